@@ -8,12 +8,14 @@ import signal
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
-    from engine.lab import Result
-    from engine.scene import Scene
+    from shatterlab.engine.lab import Result
+    from shatterlab.engine.scene import Scene
 
 USAGE = """shatterlab [FILE]
        shatterlab run SCENE [--json] [--set FIELD=VALUE ...]
@@ -26,13 +28,11 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if (home := str(Path(__file__).resolve().parent)) not in sys.path[:1]:
-        sys.path.insert(0, home)
     # Workers share two or four cores with the window; a pool of BLAS threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
     arguments = _parse(list(sys.argv[1:] if argv is None else argv))
-    from engine.scene import Refusal
+    from shatterlab.engine.scene import Refusal
 
     try:
         status: int = arguments.command(arguments)
@@ -86,13 +86,13 @@ def _steps(text: str) -> tuple[int, int | None]:
 
 
 def _read_input() -> bytes:
-    from engine import scenefile
+    from shatterlab.engine import scenefile
 
     return sys.stdin.buffer.read(scenefile.MAX_BYTES)
 
 
 def _compute(scene: "Scene") -> "Result[Any]":
-    from engine import lab, labs
+    from shatterlab.engine import lab, labs
 
     # Python's own handler would wait for the end of a library call, such as a large tree.
     if (handler := signal.getsignal(signal.SIGINT)) != signal.SIG_IGN:
@@ -119,7 +119,7 @@ def _with_progress(work: Iterable[Any]) -> Iterator[Any]:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    from engine import opening, scenefile
+    from shatterlab.engine import opening, scenefile
 
     result = _compute(opening.scene(arguments.scene, arguments.set, _read_input))
     if arguments.json:
@@ -131,14 +131,14 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _render(arguments: argparse.Namespace) -> int:
-    from engine import lab, opening
-    from engine.scene import Refusal, Scene
-    from gui import startup
+    from shatterlab.engine import lab, opening
+    from shatterlab.engine.scene import Refusal, Scene
+    from shatterlab.gui.shell import startup
 
     content = opening.scene_or_lesson(arguments.scene, arguments.set, _read_input)
     startup.application(screen=False)
-    from gui import app
-    from gui.export import handout, job, request, snapshot
+    from shatterlab.gui.export import handout, job, request, snapshot
+    from shatterlab.gui.shell import app
 
     app.prepare()
     suffix = request.check_name(arguments.output)
@@ -154,17 +154,27 @@ def _render(arguments: argparse.Namespace) -> int:
 
 
 def _open_window(arguments: argparse.Namespace) -> int:
-    from engine.scene import Refusal
-    from gui import startup
+    from shatterlab.engine.scene import Refusal
+    from shatterlab.gui.shell import startup
 
     if arguments.set and not arguments.scene:
         raise Refusal("--set needs a scene or a lab's name to change")
     startup.application(screen=True)
-    from gui import app
+    from shatterlab.gui.shell import app
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     return app.run(arguments.scene, arguments.set)
 
 
+def _name_this_folder() -> None:
+    """Make a clone the package `shatterlab`, whatever its folder is called, and whether or not it is installed."""
+    home = Path(__file__).resolve().parent
+    package = ModuleSpec("shatterlab", None, is_package=True)
+    package.submodule_search_locations = [str(home)]
+    sys.modules["shatterlab"] = module_from_spec(package)
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != home]
+
+
 if __name__ == "__main__":
+    _name_this_folder()
     sys.exit(main())

@@ -66,6 +66,10 @@ class Result(ABC, Generic[S]):
     def report(self) -> dict[str, Any]:
         """The results by name: what `run --json` prints, and what a lesson's text can quote."""
 
+    def quotable(self, step: int) -> dict[str, Any]:
+        """What a lesson can quote beside the report: the numbers at this step of the player, and those of a proof."""
+        return {}
+
     @abstractmethod
     def summary(self) -> list[str]:
         """The lines that `run` prints under the question."""

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from . import labs, lessons, scenefile
+from . import labs, scenefile
+from .lessons import lesson as lessons
 from .scene import Refusal, Scene
 
 DOCUMENT_SUFFIXES = (".json", ".lesson")

@@ -1,4 +1,7 @@
-"""Scenes: frozen, validated settings. A field declares its range, label and help once."""
+"""Scenes: frozen, validated settings. A field declares its range, label and help once.
+
+A field with `view=True` only changes what is shown of a result, so a lab may keep its work across a change of it.
+"""
 
 import json
 import reprlib
@@ -35,21 +38,23 @@ def number(
     step: float = 1,
     log: bool = False,
     percent: bool = False,
+    view: bool = False,
 ) -> Any:
     """A number from `low` to `high`. Its slider covers `slider`; any legal value can be typed."""
     hints: dict[str, Any] = {"slider": slider or (low, high), "step": step, "log": log, "percent": percent}
+    hints["view"] = view
     return Field(default, title=label, description=help, ge=low, le=high, json_schema_extra=hints)
 
 
-def choice(default: object, label: str, help: str, options: Mapping[Any, str]) -> Any:
+def choice(default: object, label: str, help: str, options: Mapping[Any, str], *, view: bool = False) -> Any:
     """One of the keys of `options`, each shown under its title."""
-    hints: dict[str, Any] = {"options": dict(options)}
+    hints: dict[str, Any] = {"options": dict(options), "view": view}
     return Field(default, title=label, description=help, json_schema_extra=hints)
 
 
-def setting(default: object, label: str, help: str, **limits: Any) -> Any:
+def setting(default: object, label: str, help: str, *, view: bool = False, **limits: Any) -> Any:
     """A switch, or a field that is edited on the stage. `limits` are pydantic's, such as max_length."""
-    return Field(default, title=label, description=help, **limits)
+    return Field(default, title=label, description=help, json_schema_extra={"view": view}, **limits)
 
 
 class Model(BaseModel):
@@ -84,9 +89,28 @@ class Model(BaseModel):
         theirs = dict(other)
         return {name for name, value in self if value is not theirs[name] and value != theirs[name]}
 
+    def changes(self, other: "Model") -> set[str]:
+        """The `differences` that do more than change the view."""
+        return {name for name in self.differences(other) if not self.hints(name).get("view")}
+
+    def complete(self) -> None:
+        """Fill in, with `imply`, the defaults that depend on other fields, and refuse what does not fit together."""
+
+    def given(self, name: str) -> bool:
+        return name in self.model_fields_set
+
+    def imply(self, name: str, value: object) -> None:
+        """The default of a field, unless it was given. The value is not validated."""
+        if not self.given(name):
+            vars(self)[name] = value  # frozen, but still being made
+
+    def model_post_init(self, context: Any, /) -> None:
+        # Not a model validator, which would run again whenever this is a part of an edited scene.
+        self.complete()
+
     @classmethod
     def hints(cls, name: str) -> dict[str, Any]:
-        """What `number` or `choice` recorded about a field's control."""
+        """What a field's declaration recorded about its control."""
         extra = cls.model_fields[name].json_schema_extra
         return extra if isinstance(extra, dict) else {}
 

@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from engine import lab, labs, opening
+from shatterlab.engine import lab, labs, opening
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "resources" / "examples"
 

@@ -1,14 +1,14 @@
 """Scenes at their extremes, for property tests over every lab."""
 
 import contextlib
-from functools import cache
+from functools import cache, reduce
 
 from annotated_types import Ge, Le
 from hypothesis import strategies as st
 
-from engine import labs, lessons, opening
-from engine.scene import Model, Refusal
-from gui import bundled
+from shatterlab.engine import bundled, labs, opening
+from shatterlab.engine.lessons import lesson as lessons
+from shatterlab.engine.scene import Model, Refusal
 
 
 @cache
@@ -34,6 +34,26 @@ def extremes(model, prefix=""):
         elif values := [*hints.get("options", ()), *limits, *hints.get("slider", ())]:
             found[prefix + name] = values
     return found
+
+
+def neighbours(scene):
+    """For each field that allows it, the scene with that field alone changed: a little, or as in another example."""
+    declared = extremes(scene)
+    for path in dict.fromkeys([*declared, *type(scene).model_fields]):
+        *parents, name = path.split(".")
+        part = reduce(getattr, parents, scene)
+        value, hints = getattr(part, name), part.hints(name)
+        if "slider" in hints and value is not None:
+            values = [value + hints["step"], value - hints["step"]]
+        elif "options" in hints or isinstance(value, bool):
+            values = declared[path]
+        else:
+            values = [getattr(other, name) for other in starting_points(scene.lab) if not parents]
+        for other in values:
+            with contextlib.suppress(Refusal):
+                if other != value:
+                    yield path, scene.edit(**{path: other})
+                    break
 
 
 @st.composite

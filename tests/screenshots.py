@@ -4,9 +4,10 @@ import os
 import tempfile
 from pathlib import Path
 
-from engine import labs
-from gui import app, bundled, runner, startup
-from gui.window import Window
+from shatterlab.engine import bundled, labs
+from shatterlab.gui.bench import runner
+from shatterlab.gui.shell import app, startup
+from shatterlab.gui.shell.window import Window
 from tests.gui.driver import Driver
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"

@@ -4,7 +4,7 @@ import io
 import zipfile
 from xml.sax.saxutils import escape, quoteattr
 
-from engine.data.source import TableScene
+from shatterlab.engine.data.source import TableScene
 
 NAMES = ("Größe", "année", "kind")
 POINTS = ((1.5, 1200.25), (2.25, -3.0), (0.125, 15.0), (7.0, 8.5), (3.5, 0.0), (-4.75, 62.0))

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-import main
-from engine import labs
+from shatterlab import main
+from shatterlab.engine import labs
 
 MAIN = Path(main.__file__)
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from engine import lessons, scenefile
-from engine.scenefile import decode
+from shatterlab.engine import scenefile
+from shatterlab.engine.lessons import lesson as lessons
+from shatterlab.engine.scenefile import decode
 
 TOP = Path(__file__).resolve().parents[1]
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").rglob("*.md"))]
@@ -41,7 +42,7 @@ def test_json_examples_open(text, tmp_path):
 def test_python_examples_run(program, capsys):
     if "shatterlab.engine" not in program:
         pytest.skip("a fragment of the source")
-    exec(program.replace("shatterlab.engine", "engine"), {})
+    exec(program, {})
     assert capsys.readouterr().out.startswith("0.04239")
 
 

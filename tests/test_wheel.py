@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from engine import labs
+from shatterlab.engine import labs
 
 TOP = Path(__file__).resolve().parents[1]
 

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
-from .. import words
-from ..lab import Bools, Floats, Ints, stream
-from ..scene import Refusal, number, setting
+from shatterlab.engine.lab import Bools, Floats, Ints, stream
+from shatterlab.engine.scene import Refusal, number, setting
+from shatterlab.engine.text import words
+
 from . import MAX_ROWS
 from .presets import PRESETS, TEST_SIZE, Preset, PresetData, Table, View
 from .source import Data, PointsData, TableScene

@@ -12,7 +12,7 @@ from typing import Self
 
 import numpy as np
 
-from ..lab import Floats, Ints
+from shatterlab.engine.lab import Floats, Ints
 
 _GUIDE = 4096
 

@@ -8,8 +8,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..lab import Floats, Ints, stream
-from ..scene import Refusal
+from shatterlab.engine.lab import Floats, Ints, stream
+from shatterlab.engine.scene import Refusal
+
 from .dataset import MOST_EDITABLE, DataScene, Dataset, draws, load, rows_of
 from .presets import PRESETS, TEST_SIZE, PresetData, View
 from .source import PointsData

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import model_validator
 
-from ..lab import Bools, Floats
-from ..scene import Model, Refusal, choice, number, quote
+from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.scene import Model, Refusal, choice, number, quote
+
 from . import MAX_ROWS
 
 TEST_SIZE = 2_000  # of the fresh sample that a shape brings with it

@@ -6,7 +6,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Discriminator, Tag, ValidationInfo, field_validator
 
-from ..scene import Model, Refusal, Scene, choice, number, quote, setting
+from shatterlab.engine.scene import Model, Refusal, Scene, choice, number, quote, setting
+
 from . import MAX_COLUMNS, MAX_ROWS, MAX_VALUES
 from .presets import PresetData
 
@@ -28,8 +29,7 @@ class PointsData(Model):
     name: str = setting("", "Name", "The table that the points came from.")
     notes: tuple[str, ...] = setting((), "Notes", "Which rows and columns were left out, in sentences.")
 
-    # Not a model validator, which would go through every point again at each edit of the scene.
-    def model_post_init(self, context: Any, /) -> None:
+    def complete(self) -> None:
         if len(self.labels) != len(self.points):
             raise Refusal(f"has {len(self.points):,} points but {len(self.labels):,} labels")
         if not (set(self.labels) <= {-1, 1} or set(self.labels) <= {0, 1}):
@@ -112,7 +112,7 @@ class TableScene(Scene):
             return self
         if folder is None:
             raise Refusal(f"{named[0]}.file: this scene may not read a file; it has to hold its table's values")
-        from .tables import files
+        from shatterlab.engine.tables import files
 
         data, test = files.read(self.data, self.test, folder, self.MOST_FEATURES)
         return self.edit(data=data, test=test)

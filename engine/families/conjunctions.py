@@ -6,7 +6,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from .. import words
+from shatterlab.engine.text import words
+
 from .family import Certificate, Family, Layout, on_line
 from .points import Points, name, names
 from .shapes import Conjunction, Hypothesis

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from .. import geometry
+from . import geometry
 from .family import Certificate, Family, Layout
 from .hulls import enclosed
 from .points import MARGIN, Points

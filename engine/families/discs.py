@@ -7,10 +7,12 @@ from itertools import combinations, groupby
 
 import numpy as np
 
-from .. import geometry, words
-from ..geometry import Point, power, squared_distance, turn
-from ..lab import Floats
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.text import words
+
+from . import geometry
 from .family import TRIANGLE, Certificate, Family, Layout
+from .geometry import Point, power, squared_distance, turn
 from .hulls import chords, crossings, enclosed
 from .points import MARGIN, Points, name, names
 from .shapes import Disc, Empty, Hypothesis

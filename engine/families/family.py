@@ -7,7 +7,7 @@ from itertools import product
 from math import comb
 from typing import ClassVar, Literal, NamedTuple
 
-from ..geometry import Exact, Point
+from .geometry import Exact, Point
 from .points import Points, names
 from .shapes import Hypothesis
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from .. import geometry
+from . import geometry
 from .family import TRIANGLE, Certificate, Family, Layout
 from .hulls import chords, crossings, enclosed
 from .points import Points, figure

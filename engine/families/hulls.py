@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, product
 
-from .. import geometry
+from . import geometry
 from .family import Certificate, Link
 from .points import Points, figure, name, names
 from .shapes import Hull

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, product
 
-from .. import geometry
-from ..geometry import Point, cross, dot
+from . import geometry
 from .family import Certificate, Family, Layout, Link
+from .geometry import Point, cross, dot
 from .points import Points, figure, name, names
 from .shapes import HalfPlane, Hull, Hypothesis
 

@@ -8,8 +8,9 @@ from functools import cached_property
 from itertools import product
 from string import ascii_uppercase
 
-from .. import words
-from ..geometry import Exact, Point
+from shatterlab.engine.text import words
+
+from .geometry import Exact, Point
 
 MARGIN = Fraction(3, 2)  # grid steps: how far a boundary keeps from the points where it can
 

@@ -6,9 +6,10 @@ from math import comb
 
 import numpy as np
 
-from .. import words
-from ..geometry import Exact
+from shatterlab.engine.text import words
+
 from .family import Certificate, Family, Layout, Link, on_line
+from .geometry import Exact
 from .points import Points, names
 from .runs import runs, with_changes
 from .shapes import Empty, Hypothesis, Polygon

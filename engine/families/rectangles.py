@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ..geometry import Point
 from .family import DIAMOND, Certificate, Family, Layout
+from .geometry import Point
 from .points import Points, name, names
 from .shapes import Box, Hypothesis
 

@@ -6,7 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
-from ..lab import Ints
+from shatterlab.engine.lab import Ints
+
 from .points import Points
 
 

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from .. import geometry, words
-from ..geometry import Exact, Point
+from shatterlab.engine.text import words
+
+from . import geometry
+from .geometry import Exact, Point
 from .points import written
 
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..geometry import Point
 from .family import Certificate, Family, Layout, on_line
+from .geometry import Point
 from .points import Points
 from .shapes import Hypothesis, Wave
 

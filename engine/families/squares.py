@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, count, product
 
-from .. import geometry
+from . import geometry
 from .family import Certificate, Family, Layout, Link
 from .points import Points, names, written
 from .rectangles import bounding_box, boxed_in, corner_handles, vacant_square

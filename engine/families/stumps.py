@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from .. import geometry, words
-from ..geometry import Exact, Point
+from shatterlab.engine.text import words
+
+from . import geometry
 from .family import TRIANGLE, Certificate, Family, Layout, Link
+from .geometry import Exact, Point
 from .half_planes import arrow_handles, beside_all
 from .points import Points, name
 from .shapes import HalfPlane, Hypothesis

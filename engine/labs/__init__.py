@@ -1,11 +1,11 @@
-"""The labs. Each is a package that defines LAB, and is imported when first used."""
+"""The labs. Each is a package whose `run.py` defines LAB, and is imported when first used."""
 
 from collections.abc import Iterator
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from ..lab import Lab, Result
-from ..scene import Refusal, Scene, quote
+from shatterlab.engine.lab import Lab, Result
+from shatterlab.engine.scene import Refusal, Scene, quote
 
 
 class Listing(NamedTuple):
@@ -30,7 +30,7 @@ TITLES = {listing.name: listing.title for listing in LABS}
 def find(name: object) -> Lab:
     if not isinstance(name, str) or name not in TITLES:
         raise Refusal(f"lab: should be one of {', '.join(TITLES)}, not {quote(name)}")
-    lab: Lab = import_module(f".{name}", __name__).LAB
+    lab: Lab = import_module(f".{name}.run", __name__).LAB
     return lab
 
 

@@ -12,7 +12,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..lab import Bools, Floats
+from shatterlab.engine.lab import Bools, Floats
+
 from .rules import Rule
 from .weak import TIE, UNITS, WEAK_LEARNERS, Search, WeakLearner, finished
 

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..lab import Bools, Floats, Ints
+from shatterlab.engine.lab import Bools, Floats, Ints
+
 from .offers import FixedSeed, Offers, replay
 
 Whole = NDArray[np.integer[Any]]

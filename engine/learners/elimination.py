@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..lab import Bools, Ints
+from shatterlab.engine.lab import Bools, Ints
 
 
 def every_literal(n: int, monotone: bool) -> Bools:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..lab import Bools, Ints, stream
+from shatterlab.engine.lab import Bools, Ints, stream
+
 from .decision_tree import Grower, Ranked, Tree
 from .offers import SEEDS
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..lab import Bools, Floats, Ints
+from shatterlab.engine.lab import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

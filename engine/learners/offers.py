@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..lab import Bools, Ints
+from shatterlab.engine.lab import Bools, Ints
 
 SEEDS = 1, 2**31 - 1  # the range of the splitter's seed
 

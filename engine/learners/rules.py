@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..lab import Bools, Floats
+from shatterlab.engine.lab import Bools, Floats
 
 
 class Constant(NamedTuple):

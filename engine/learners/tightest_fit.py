@@ -10,7 +10,8 @@ from functools import reduce
 
 import numpy as np
 
-from ..lab import Bools, Floats, Ints
+from shatterlab.engine.lab import Bools, Floats, Ints
+
 from . import interval_erm
 
 _AWAY = 2.0  # a negative example here, beyond every box, changes no fit

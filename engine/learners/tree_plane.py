@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..lab import Bools
+from shatterlab.engine.lab import Bools
+
 from .decision_tree import LEAF, Tree
 
 

@@ -15,7 +15,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..lab import Bools, Floats, Ints
+from shatterlab.engine.lab import Bools, Floats, Ints
+
 from .rules import Constant, Line, Rule, Stump, Term, Tree, Upright, spans, stump_between
 
 TIE = 1e-12

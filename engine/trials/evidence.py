@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import words
-from ..lab import Bools, Floats, Ints, Numbers
+from shatterlab.engine.lab import Bools, Floats, Ints, Numbers
+from shatterlab.engine.text import words
+
 from .histogram import Histogram
 from .scene import Experiment, TrialScene
 from .theory import Promise

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from ..lab import Floats, Ints
-from ..words import as_written
+from shatterlab.engine.lab import Floats, Ints
+from shatterlab.engine.text.words import as_written
 
 MOST_BARS = 48
 THIN_TAIL = 0.002

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..lab import Floats, Pacer, stream
+from shatterlab.engine.lab import Floats, Pacer, stream
+
 from .evidence import Curves, Evidence, Sweep
 from .histogram import Histogram
 from .scene import Experiment, TrialScene

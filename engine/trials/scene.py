@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Protocol, Self
 
 import numpy as np
-from pydantic import model_validator
 
-from ..lab import Floats
-from ..scene import Refusal, Scene, number
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.scene import Refusal, Scene, number
 
 MAX_SAMPLES = 10_000
 MAX_TRIALS = 1_000_000
@@ -59,12 +58,9 @@ class TrialScene(Scene):
     def experiment(self) -> Experiment:
         raise NotImplementedError
 
-    def complete(self) -> None:
-        """Fill in, with `imply`, the defaults that depend on other fields, and refuse what does not fit together."""
-
-    def imply(self, name: str, value: object) -> None:
-        if name not in self.model_fields_set:
-            vars(self)[name] = value  # frozen, but still being made
+    def same_trial(self, other: Self) -> bool:
+        """Whether the trial on the stage is the same in both scenes."""
+        return self.changes(other) <= {"delta", "trials"}
 
     @property
     def most_trials(self) -> int:
@@ -91,10 +87,8 @@ class TrialScene(Scene):
     def _trials_within(self, draws: int) -> int:
         return max(1, int(draws // max(1.0, self.experiment().cost(self.m))))
 
-    @model_validator(mode="after")
-    def _complete(self) -> Self:
-        self.complete()
+    def model_post_init(self, context: Any, /) -> None:
+        super().model_post_init(context)  # the experiment must be whole before its trials can be counted
         self.imply("trials", self.usual_trials)
         if self.trials > (most := self.most_trials):
             raise Refusal(f"trials: with m = {self.m:,} in this experiment the limit is {most:,} trials")
-        return self

@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
-from engine.scene import Refusal
+from shatterlab.engine.scene import Refusal
+from shatterlab.gui.bench.workbench import Workbench
+from shatterlab.gui.widgets import dialogs
+from shatterlab.gui.widgets.inputs import Menu
+from shatterlab.gui.widgets.layout import STRETCH, button, hbox, label, vbox
+from shatterlab.gui.widgets.theme import THEMES, look
 
-from .. import dialogs
-from ..theme import THEMES, look
-from ..widgets.inputs import Menu
-from ..widgets.layout import STRETCH, button, hbox, label, vbox
-from ..workbench import Workbench
 from .pictures import MOST_PAGES
 from .snapshot import Framing
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QGuiApplication
 
-from engine import labs
-from engine.lab import Result
+from shatterlab.engine import labs, storage
+from shatterlab.engine.lab import Result
+from shatterlab.gui.widgets import dialogs
+from shatterlab.gui.widgets.theme import look
 
-from .. import dialogs, storage
-from ..theme import look
 from . import handout, request
 from .dialog import ExportDialog, Steps
 from .job import Export, InWorker
@@ -19,7 +19,7 @@ from .progress import ExportProgress
 from .snapshot import Framing, Snapshot
 
 if TYPE_CHECKING:
-    from ..window import Window
+    from shatterlab.gui.shell.window import Window
 
 
 class Exporter:

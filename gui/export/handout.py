@@ -4,13 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 
-from engine import labs, prose
-from engine.lessons import Lesson
-from engine.scene import Refusal
+from shatterlab.engine import labs
+from shatterlab.engine.lessons.lesson import Lesson
+from shatterlab.engine.scene import Refusal
+from shatterlab.engine.text import prose
+from shatterlab.gui.bench.prose import Flow, Passage, typeset_passages
+from shatterlab.gui.lessons.passages import passages
+from shatterlab.gui.widgets.theme import font, look
 
-from ..lessons.passages import passages
-from ..theme import font, look
-from ..widgets.prose import Flow, Passage, typeset_passages
 from .job import Export, InWorker, once
 from .pictures import open_buffer, pdf_pages
 from .snapshot import Framing, Snapshot

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .. import storage
+from shatterlab.engine import storage
 
 
 @dataclass(frozen=True)

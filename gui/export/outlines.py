@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from PySide6.QtGui import QPainterPath
 
-from ..theme import font
+from shatterlab.gui.widgets.theme import font
 
 _SVG = "http://www.w3.org/2000/svg"
 _LETTERS = {QPainterPath.ElementType.MoveToElement: "M", QPainterPath.ElementType.LineToElement: "L",

@@ -11,8 +11,8 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from engine.lab import Result
-from engine.scene import Refusal
+from shatterlab.engine.lab import Result
+from shatterlab.engine.scene import Refusal
 
 from .job import Export, once
 from .outlines import outline_text

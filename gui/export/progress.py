@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
-from engine.scene import Refusal
+from shatterlab.engine.scene import Refusal
+from shatterlab.gui.bench.runner import Runner
+from shatterlab.gui.widgets import dialogs
+from shatterlab.gui.widgets.layout import STRETCH, button, hbox, label, vbox
 
-from .. import dialogs
-from ..runner import Runner
-from ..widgets.layout import STRETCH, button, hbox, label, vbox
 from .job import Export, InWorker
 
 

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from engine import spreadsheet
-from engine.lab import Result
-from engine.scene import Refusal
+from shatterlab.engine.lab import Result
+from shatterlab.engine.scene import Refusal
+from shatterlab.engine.text import spreadsheet
 
 from . import pictures
 from .job import Export, InWorker

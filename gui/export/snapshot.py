@@ -8,15 +8,15 @@ from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
-from engine.lab import Result
-from engine.scene import Refusal, quote
-
-from ..document import Document
-from ..labview import LabView
-from ..playhead import Playhead
-from ..theme import look
-from ..widgets.layout import vbox
-from ..widgets.plot import Plot
+from shatterlab.engine.lab import Result
+from shatterlab.engine.scene import Refusal, quote
+from shatterlab.gui import panels
+from shatterlab.gui.bench.document import Document
+from shatterlab.gui.bench.playhead import Playhead
+from shatterlab.gui.bench.view import LabView
+from shatterlab.gui.plotting.plot import Plot
+from shatterlab.gui.widgets.layout import vbox
+from shatterlab.gui.widgets.theme import look
 
 LEAST_SIDE, MOST_SIDE, MOST_PIXELS, MOST_ASPECT = 16, 16_384, 100_000_000, 10
 # The least room, in design pixels, that a whole lab and one chart are laid out in.
@@ -48,7 +48,8 @@ class Snapshot:
         with look.borrowed(framing.theme):
             self._page = QWidget()
             self._page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-            self.view = LabView(Document(result.scene, self._page), Playhead(self._page), live=False)
+            panel = panels.find(result.scene.lab)
+            self.view = LabView(panel, Document(result.scene, self._page), Playhead(self._page), live=False)
             self.view.panel.concealed = framing.concealed
             self._page.setLayout(vbox(self.view, margin=(0, 0) if framing.chart else (20, 16)))
             self._page.setFixedSize(round(width / zoom), round(height / zoom))

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
-from engine import lab, labs, lessons, prose
-from engine.lessons import Lesson, Step
-from engine.scene import Scene
-
-from .. import dialogs
-from ..runner import Runner
-from ..workbench import Workbench
+from shatterlab.engine import lab, labs
+from shatterlab.engine.lessons import lesson as lessons
+from shatterlab.engine.lessons.lesson import Lesson, Step
+from shatterlab.engine.scene import Scene
+from shatterlab.engine.text import prose
+from shatterlab.gui.bench.runner import Runner
+from shatterlab.gui.bench.workbench import Workbench
+from shatterlab.gui.widgets import dialogs
 
 if TYPE_CHECKING:
-    from ..window import Window
+    from shatterlab.gui.shell.window import Window
 
 
 class Course(QObject):

@@ -8,18 +8,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QMenu, QPlainTextEdit, QScrollArea
 
-from engine import labs, lessons, prose
-from engine.lessons import Lesson, Step
-from engine.scene import Refusal
-
-from ..theme import look
-from ..widgets.controls import Remark
-from ..widgets.icons import SignButton
-from ..widgets.inputs import Menu, TickBox
-from ..widgets.layout import button, hbox, label, side_sheet, vbox
+from shatterlab.engine import labs
+from shatterlab.engine.lessons import lesson as lessons
+from shatterlab.engine.lessons.lesson import Lesson, Step
+from shatterlab.engine.scene import Refusal
+from shatterlab.engine.text import prose
+from shatterlab.gui.controls.kinds import Remark
+from shatterlab.gui.widgets.icons import SignButton
+from shatterlab.gui.widgets.inputs import Menu, TickBox
+from shatterlab.gui.widgets.layout import button, hbox, label, side_sheet, vbox
+from shatterlab.gui.widgets.theme import look
 
 if TYPE_CHECKING:
-    from ..window import Window
+    from shatterlab.gui.shell.window import Window
 
 WIDTH = 310
 

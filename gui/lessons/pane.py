@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from engine.scene import Scene
+from shatterlab.engine.scene import Scene
+from shatterlab.gui.bench.prose import Prose
+from shatterlab.gui.widgets.icons import SignButton
+from shatterlab.gui.widgets.layout import STRETCH, button, hbox, side_sheet, vbox
+from shatterlab.gui.widgets.text import Text
 
-from ..widgets.icons import SignButton
-from ..widgets.layout import STRETCH, button, hbox, side_sheet, vbox
-from ..widgets.prose import Prose
-from ..widgets.text import Text
 from .course import Course
 from .passages import passages
 

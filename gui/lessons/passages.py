@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine import prose
-from engine.lessons import Step
-
-from ..theme import Role
-from ..widgets.prose import Passage
+from shatterlab.engine.lessons.lesson import Step
+from shatterlab.engine.text import prose
+from shatterlab.gui.bench.prose import Passage
+from shatterlab.gui.widgets.theme import Role
 
 
 def passages(step: Step, values: Mapping[str, Any] | None, answered: bool) -> list[Passage]:

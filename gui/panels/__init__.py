@@ -1,11 +1,11 @@
-"""One panel for each lab: a package that defines PANEL, and is imported when first shown."""
+"""One panel for each lab: a package whose `panel.py` defines PANEL, and is imported when first shown."""
 
 from importlib import import_module
 from typing import Any
 
-from ..panel import Panel
+from shatterlab.gui.bench.panel import Panel
 
 
 def find(lab: str) -> type[Panel[Any, Any]]:
-    panel: type[Panel[Any, Any]] = import_module(f".{lab}", __name__).PANEL
+    panel: type[Panel[Any, Any]] = import_module(f".{lab}.panel", __name__).PANEL
     return panel

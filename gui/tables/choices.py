@@ -5,13 +5,13 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from engine import words
-from engine.data.source import FileData
-from engine.data.tables.preview import Preview
-from engine.data.tables.table import Table, name_of
+from shatterlab.engine.data.source import FileData
+from shatterlab.engine.tables.preview import Preview
+from shatterlab.engine.tables.table import Table, name_of
+from shatterlab.engine.text import words
+from shatterlab.gui.widgets.inputs import Slider
+from shatterlab.gui.widgets.layout import STRETCH, button, hbox, label, tooltip, vbox
 
-from ..widgets.inputs import Slider
-from ..widgets.layout import STRETCH, button, hbox, label, tooltip, vbox
 from .reading import ChoiceBox
 from .ticks import Entry, TickList
 

@@ -9,20 +9,21 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
-from engine import labs, words
-from engine.data.source import TableScene
-from engine.data.tables import preview as previews
-from engine.data.tables.grid import Question, Work
-from engine.data.tables.points import BadCell
-from engine.data.tables.preview import Preview, Request, Source
-from engine.data.tables.table import name_of
+from shatterlab.engine import labs
+from shatterlab.engine.data.source import TableScene
+from shatterlab.engine.tables import preview as previews
+from shatterlab.engine.tables.grid import Question, Work
+from shatterlab.engine.tables.points import BadCell
+from shatterlab.engine.tables.preview import Preview, Request, Source
+from shatterlab.engine.tables.table import name_of
+from shatterlab.engine.text import words
+from shatterlab.gui.bench.runner import Runner
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.widgets import dialogs
+from shatterlab.gui.widgets.layout import button, hbox, vbox
+from shatterlab.gui.widgets.text import Text
+from shatterlab.gui.widgets.theme import look
 
-from .. import dialogs
-from ..runner import Runner
-from ..theme import look
-from ..widgets.card import Card
-from ..widgets.layout import button, hbox, vbox
-from ..widgets.text import Text
 from . import scatter, wording
 from .choices import HOLD_OUT, OTHER_FILE, Choices
 from .outcome import Outcome

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPaintEvent, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from ..theme import look
-from ..widgets.card import Card
-from ..widgets.layout import paint_card
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.widgets.layout import paint_card
+from shatterlab.gui.widgets.theme import look
 
 
 class Outcome(Card):

@@ -5,13 +5,12 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.data.source import FileData
-from engine.data.tables.grid import Question
-from engine.data.tables.preview import READING
-from engine.data.tables.table import Table
-
-from ..widgets.inputs import Menu
-from ..widgets.layout import hbox, label, tooltip, vbox
+from shatterlab.engine.data.source import FileData
+from shatterlab.engine.tables.grid import Question
+from shatterlab.engine.tables.preview import READING
+from shatterlab.engine.tables.table import Table
+from shatterlab.gui.widgets.inputs import Menu
+from shatterlab.gui.widgets.layout import hbox, label, tooltip, vbox
 
 _HEADER_ROWS = 10
 

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from engine.data.tables.preview import Scatter
-from engine.lab import Floats
-
-from ..theme import Role
-from ..widgets.axes import Axes, Axis
-from ..widgets.canvas import Canvas
-from ..widgets.markers import Shape
-from ..widgets.plot import Plot
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.tables.preview import Scatter
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.markers import Shape
+from shatterlab.gui.plotting.plot import Plot
+from shatterlab.gui.widgets.theme import Role
 
 _GOLDEN = 0.618034  # its multiples spread the points of a strip evenly
 

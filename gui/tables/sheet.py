@@ -7,11 +7,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from engine.data.tables.table import Table
-from engine.lab import Bools
+from shatterlab.engine.lab import Bools
+from shatterlab.engine.tables.table import Table
+from shatterlab.gui.widgets.layout import tooltip
+from shatterlab.gui.widgets.theme import STYLES, Role, Style, font, look
 
-from ..theme import STYLES, Role, Style, font, look
-from ..widgets.layout import tooltip
 from .ticks import Index
 
 LABEL, FEATURE, ONE_HOT, UNUSED = "label", "feature", "one-hot", "not used"

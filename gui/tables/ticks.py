@@ -7,8 +7,8 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, QS
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from ..theme import look
-from ..widgets.icons import paint_sign
+from shatterlab.gui.widgets.icons import paint_sign
+from shatterlab.gui.widgets.theme import look
 
 Index = QModelIndex | QPersistentModelIndex
 _ROW = 28

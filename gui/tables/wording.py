@@ -1,12 +1,12 @@
 """What the preview says."""
 
-from engine import words
-from engine.data.tables import choices
-from engine.data.tables.grid import Question
-from engine.data.tables.points import BadCell
-from engine.data.tables.preview import Preview
-from engine.data.tables.table import name_of
-from engine.scene import Refusal
+from shatterlab.engine.scene import Refusal
+from shatterlab.engine.tables import choices
+from shatterlab.engine.tables.grid import Question
+from shatterlab.engine.tables.points import BadCell
+from shatterlab.engine.tables.preview import Preview
+from shatterlab.engine.tables.table import name_of
+from shatterlab.engine.text import words
 
 _REMEDIES = {
     "label": "Choose the label.",

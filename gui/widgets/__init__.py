@@ -1,1 +1,1 @@
-"""The parts that every lab is built from."""
+"""The theme, and the small widgets that every room uses."""

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
-from ..theme import Role, look
 from .layout import tooltip
+from .theme import Role, look
 
 Outline = tuple[tuple[float, float], ...]
 

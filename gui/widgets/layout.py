@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QPushButton, QWidget
 
-from ..theme import Role, look
+from .theme import Role, look
 
 STRETCH = None
 Item = QWidget | QLayout | None

@@ -4,10 +4,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ..theme import Role, look
 from .icons import SignButton
 from .layout import hbox, paint_card
 from .text import Text
+from .theme import Role, look
 
 
 class Notice(QWidget):

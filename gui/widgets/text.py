@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ..theme import SMALLEST_TEXT, STYLES, Role, Style, font, font_metrics, look
+from .theme import SMALLEST_TEXT, STYLES, Role, Style, font, font_metrics, look
 
 LINE_HEIGHT = 1.28
 

@@ -6,7 +6,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-PARTS = ("boosting", "interval", "forests", "shattering", "overfitting", "tables", "frames", "response", "resources")
+PARTS = [
+    path.stem for path in sorted(Path(__file__).parent.glob("[a-z]*.py")) if "def rows(" in path.read_text("utf-8")
+]
+PARTS.remove("soak")
 PRINT_ROWS = """
 from tests.benchmarks.{} import rows
 for work, target, measured, met in rows():

@@ -5,9 +5,10 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from engine import labs
-from engine.lab import Floats, Ints, last
-from engine.labs.boosting import BoostingResult, BoostingScene
+from shatterlab.engine import labs
+from shatterlab.engine.lab import Floats, Ints, last
+from shatterlab.engine.labs.boosting.result import BoostingResult
+from shatterlab.engine.labs.boosting.scene import BoostingScene
 from tests.benchmarks.measuring import Row, Work, peak_bytes, seconds
 
 

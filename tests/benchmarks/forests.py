@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
-from engine import lab, labs
-from engine.data.dataset import load
-from engine.labs.forests import ForestsScene
-from engine.labs.forests.ensemble import COLUMNS, ROWS
+from shatterlab.engine import lab, labs
+from shatterlab.engine.data.dataset import load
+from shatterlab.engine.labs.forests.ensemble import COLUMNS, ROWS
+from shatterlab.engine.labs.forests.scene import ForestsScene
 from tests.benchmarks.measuring import Row, peak_bytes, seconds
 
 

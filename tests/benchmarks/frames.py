@@ -3,8 +3,8 @@ from statistics import median
 
 import numpy as np
 
-from engine import labs, scenefile
-from gui.runner import Runner
+from shatterlab.engine import labs, scenefile
+from shatterlab.gui.bench.runner import Runner
 from tests.benchmarks.window import open_window, timed_frame
 
 PHASES, REWEIGHT = 4, 3

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from engine import labs
-from engine.lab import last
-from engine.labs.interval import IntervalScene
+from shatterlab.engine import labs
+from shatterlab.engine.lab import last
+from shatterlab.engine.labs.interval.scene import IntervalScene
 from tests.benchmarks.measuring import Row, peak_bytes, seconds
 
 M, TRIALS = 300, 1_000_000

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine import lab, labs, scenefile
+from shatterlab.engine import lab, labs, scenefile
 from tests.benchmarks.measuring import Row, Work, seconds
 
 

@@ -2,7 +2,7 @@ import time
 
 from PySide6.QtCore import QEventLoop, QTimer
 
-from engine import labs
+from shatterlab.engine import labs
 from tests.benchmarks.window import megabytes, open_window
 
 

@@ -7,8 +7,8 @@ from statistics import median
 
 from PySide6.QtWidgets import QApplication
 
-from engine import labs
-from gui.widgets.control_rows import ChoiceRow, NumberRow
+from shatterlab.engine import labs
+from shatterlab.gui.controls.rows import ChoiceRow, NumberRow
 from tests.benchmarks.window import open_window
 
 BARE = """
@@ -25,9 +25,10 @@ plot.show()
 app.exec()
 """
 OURS = """
-import os, main
+import os
+from shatterlab import main
 from PySide6.QtCore import QTimer
-from gui.widgets.plot import Plot
+from shatterlab.gui.widgets.plot import Plot
 paint = Plot._paint
 def painted(self, painter):
     paint(self, painter)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.families import FAMILIES
-from engine.families.convex_sets import on_circle
-from engine.families.points import Points
-from engine.lab import stream
-from engine.labs.shattering.census import Census
+from shatterlab.engine.families import FAMILIES
+from shatterlab.engine.families.convex_sets import on_circle
+from shatterlab.engine.families.points import Points
+from shatterlab.engine.lab import stream
+from shatterlab.engine.labs.shattering.census import Census
 from tests.benchmarks.window import open_window
 from tests.engine import shattering_oracles as oracles
 from tests.gui.driver import LEFT, PLAIN

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from engine import labs
+from shatterlab.engine import labs
 from tests.benchmarks.resources import leave_alone
 from tests.benchmarks.window import megabytes, open_window
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine import labs, scenefile
-from engine.data.tables import preview
-from engine.data.tables.grid import finish
+from shatterlab.engine import labs, scenefile
+from shatterlab.engine.tables import preview
+from shatterlab.engine.tables.grid import finish
 
 
 def _timed(work):

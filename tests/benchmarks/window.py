@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from gui import app
-from gui.window import Window
+from shatterlab.gui.shell import app
+from shatterlab.gui.shell.window import Window
 from tests.gui.driver import Driver
 
 

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.learners.adaboost import Booster, boost, says_positive, weights_of
-from engine.learners.rules import Constant, Line, Stump, Tree, features_of
-from engine.learners.weak import WEAK_LEARNERS, Stumps
+from shatterlab.engine.learners.adaboost import Booster, boost, says_positive, weights_of
+from shatterlab.engine.learners.rules import Constant, Line, Stump, Tree, features_of
+from shatterlab.engine.learners.weak import WEAK_LEARNERS, Stumps
 
 TEN = np.column_stack([np.arange(1.0, 11), [5, 3, 1, 6, 4, 10, 8, 7, 9, 2]])
 TEN_LABELS = np.array([-1, -1, 1, 1, 1, 1, -1, -1, 1, -1])

@@ -11,16 +11,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import lab, labs, lessons, scenefile
-from engine.data import editing
-from engine.data.presets import View
-from engine.labs import boosting
-from engine.labs.boosting import BoostingScene, drafting, phrases, pictures
-from engine.labs.boosting.scene import WEAK_LEARNERS, OwnStump
-from engine.learners.adaboost import says_positive
-from engine.learners.rules import Stump
-from engine.scene import Refusal
-from gui.theme import RESOURCES
+from shatterlab.engine import lab, labs, scenefile
+from shatterlab.engine.data import editing
+from shatterlab.engine.data.presets import View
+from shatterlab.engine.labs import boosting
+from shatterlab.engine.labs.boosting import drafting, phrases, pictures
+from shatterlab.engine.labs.boosting.scene import WEAK_LEARNERS, BoostingScene, OwnStump
+from shatterlab.engine.learners.adaboost import says_positive
+from shatterlab.engine.learners.rules import Stump
+from shatterlab.engine.lessons import lesson as lessons
+from shatterlab.engine.scene import Refusal
+from shatterlab.gui.widgets.theme import RESOURCES
 from tests.examples import example
 
 TEN = {"preset": "ten-points"}

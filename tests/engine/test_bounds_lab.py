@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import lab, labs, scenefile
-from engine.labs.bounds import huge
-from engine.labs.bounds.classes import MOST_BITS, TITLES
-from engine.labs.bounds.promises import NAMES
-from engine.scene import Refusal
+from shatterlab.engine import lab, labs, scenefile
+from shatterlab.engine.labs.bounds import huge
+from shatterlab.engine.labs.bounds.classes import MOST_BITS, TITLES
+from shatterlab.engine.labs.bounds.promises import NAMES
+from shatterlab.engine.scene import Refusal
 
 EXAMPLES = Path(__file__).parents[2] / "resources" / "examples"
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import bounds
-from engine.laws import tightest as law
-from engine.trials import least_m
+from shatterlab.engine.theory import bounds
+from shatterlab.engine.theory import tightest as law
+from shatterlab.engine.trials import least_m
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import labs, scenefile, trials
-from engine.lab import last, stream
-from engine.labs.conjunctions import editing, notation
-from engine.labs.conjunctions.story import tell
-from engine.scene import Refusal
+from shatterlab.engine import labs, scenefile, trials
+from shatterlab.engine.lab import last, stream
+from shatterlab.engine.labs.conjunctions import editing, notation
+from shatterlab.engine.labs.conjunctions.story import tell
+from shatterlab.engine.scene import Refusal
 from tests.examples import agrees, example
 
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.laws.elimination import failure_law
-from engine.trials import least_m
+from shatterlab.engine.theory.elimination import failure_law
+from shatterlab.engine.trials import least_m
 
 
 def brute_force(target, chances, monotone, m):

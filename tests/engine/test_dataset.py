@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import scenefile
-from engine.data import editing
-from engine.data.dataset import DataScene, load
-from engine.data.presets import PRESETS, View
-from engine.data.source import PointsData
-from engine.scene import Refusal
+from shatterlab.engine import scenefile
+from shatterlab.engine.data import editing
+from shatterlab.engine.data.dataset import DataScene, load
+from shatterlab.engine.data.presets import PRESETS, View
+from shatterlab.engine.data.source import PointsData
+from shatterlab.engine.scene import Refusal
 
 SHAPES = [name for name, preset in PRESETS.items() if preset.shape]
 

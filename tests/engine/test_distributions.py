@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.data import distributions
-from engine.data.distributions import Atoms, Density, as_decimal
-from engine.learners.tightest_fit import inside
+from shatterlab.engine.data import distributions
+from shatterlab.engine.data.distributions import Atoms, Density, as_decimal
+from shatterlab.engine.learners.tightest_fit import inside
 
 
 @pytest.mark.parametrize("name", distributions.TITLES)

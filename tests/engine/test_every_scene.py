@@ -9,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from engine import labs, lessons, opening, scenefile
-from engine.lab import last
-from engine.scene import Refusal
-from tests.scenes import early_result, extreme_scenes, starting_points
+from shatterlab.engine import labs, opening, scenefile
+from shatterlab.engine.lab import last
+from shatterlab.engine.lessons import lesson as lessons
+from shatterlab.engine.scene import Refusal
+from tests.scenes import early_result, extreme_scenes, neighbours, starting_points
 
 SAVED = Path(__file__).resolve().parents[1] / "fixtures" / "format-1"
 
@@ -81,12 +82,26 @@ def test_damaged_bytes_are_read_or_refused(data):
         assert "\n" not in str(refusal)
 
 
+def outcome(result):
+    """All that a result says, at the start, middle and end of its player."""
+    captions = [result.caption(step) for step in (0, result.steps // 2, result.steps)]
+    return scenefile.plain(result.report()), result.summary(), captions
+
+
 @each_lab
 def test_reusing_an_earlier_result_changes_nothing(lab):
-    earlier = None
-    for scene in starting_points(lab)[:6]:
-        fresh, earlier = last(labs.run(scene)), last(labs.run(scene, earlier))
-        assert scenefile.plain(earlier.report()) == scenefile.plain(fresh.report())
+    """One field changes at a time, since a second change would hide a field that is wrongly taken to be reusable."""
+    tried = set()
+    for scene in starting_points(lab):
+        scene = scene.edit(trials=min(scene.trials, 20)) if hasattr(scene, "trials") else scene
+        earlier = None
+        for path, changed in neighbours(scene):
+            if path not in tried:
+                earlier = earlier or last(labs.run(scene))
+                fresh = outcome(last(labs.run(changed)))
+                assert outcome(last(labs.run(changed, earlier))) == fresh, path
+                tried.add(path)
+    assert len(tried) > 3
 
 
 def contains(now, saved):

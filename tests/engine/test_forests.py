@@ -13,11 +13,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import lab, labs, scenefile
-from engine.data import editing
-from engine.labs.forests.ensemble import COLUMNS, ROWS
-from engine.learners import adaboost, forest
-from engine.scene import Refusal
+from shatterlab.engine import lab, labs, scenefile
+from shatterlab.engine.data import editing
+from shatterlab.engine.labs.forests.ensemble import COLUMNS, ROWS
+from shatterlab.engine.learners import adaboost, forest
+from shatterlab.engine.scene import Refusal
 from tests.examples import example
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -123,7 +123,7 @@ def test_a_result_is_the_same_whatever_was_shown_before():
 def test_the_first_result_has_the_first_sample_before_scikit_learn_is_loaded():
     code = """
 import sys
-from engine import labs
+from shatterlab.engine import labs
 first = next(labs.run(labs.opening_scene("forests")))
 print("sklearn" in sys.modules, first.caption(first.opening_step).position, first.counts(1).sum())
 """

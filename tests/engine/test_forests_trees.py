@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
-from engine import words
-from engine.learners import offers, tree_plane
-from engine.learners.decision_tree import LEAF, Grower, Ranked
+from shatterlab.engine.learners import offers, tree_plane
+from shatterlab.engine.learners.decision_tree import LEAF, Grower, Ranked
+from shatterlab.engine.text import words
 
 
 def grow(x, positive, offered=None, counts=None, test=None, depth=None, seed=1):

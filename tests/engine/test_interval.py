@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import labs, scenefile
-from engine.data import distributions
-from engine.lab import last
-from engine.labs.interval import IntervalScene
-from engine.scene import Refusal
+from shatterlab.engine import labs, scenefile
+from shatterlab.engine.data import distributions
+from shatterlab.engine.lab import last
+from shatterlab.engine.labs.interval.scene import IntervalScene
+from shatterlab.engine.scene import Refusal
 from tests.examples import agrees, example
 
 CONCEPTS = ["zero-to-a", "interval", "rectangle"]

@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from engine.learners import interval_erm
+from shatterlab.engine.learners import interval_erm
 
 
 def disagreement(edges, target):

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import labs, scenefile, trials
-from engine.lab import last, stream
-from engine.labs.occam.story import blame, tell
-from engine.scene import Refusal
+from shatterlab.engine import labs, scenefile, trials
+from shatterlab.engine.lab import last, stream
+from shatterlab.engine.labs.occam.story import blame, tell
+from shatterlab.engine.scene import Refusal
 from tests.examples import agrees, example
 
 

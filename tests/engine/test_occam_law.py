@@ -3,8 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from engine.laws.near_tight import random_failure, worst_failure
-from engine.trials import least_m
+from shatterlab.engine.theory.near_tight import random_failure, worst_failure
+from shatterlab.engine.trials import least_m
 
 
 @pytest.mark.parametrize(

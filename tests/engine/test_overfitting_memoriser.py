@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine import lab, labs, scenefile, survey
-from engine.labs.overfitting import cube
-from engine.labs.overfitting.cube import MEMORISER, RESTRICTED, Cube
+from shatterlab.engine import lab, labs, scenefile
+from shatterlab.engine.labs.overfitting import cube
+from shatterlab.engine.labs.overfitting.cube import MEMORISER, RESTRICTED, Cube
+from shatterlab.engine.trials import survey
 
 
 def run(**fields):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import lab, labs, scenefile
-from engine.scene import Refusal
+from shatterlab.engine import lab, labs, scenefile
+from shatterlab.engine.scene import Refusal
 from tests.examples import example
 
 POINTS = {"points": [[1], [2]], "labels": [1, 0]}

@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from engine import lab, labs, scenefile
-from engine.labs.overfitting import line
-from engine.learners import interval_erm
+from shatterlab.engine import lab, labs, scenefile
+from shatterlab.engine.labs.overfitting import line
+from shatterlab.engine.learners import interval_erm
 from tests.engine.test_interval_erm import disagreement
 
 

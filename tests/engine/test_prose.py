@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import labs, prose, words
-from engine.lessons import Lesson
-from engine.scene import Refusal
+from shatterlab.engine import labs
+from shatterlab.engine.lessons.lesson import Lesson
+from shatterlab.engine.scene import Refusal
+from shatterlab.engine.text import prose, words
 
 KNOWN = {"m": 12345, "p": 0.0423911, "rounds": [{"error": 0.3}, {"error": 3 / 14}], "huge": 3**1000}
 

@@ -8,16 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import labs, opening, scenefile
-from engine.families import FAMILIES, shapes
-from engine.families.convex_sets import on_circle
-from engine.families.points import Grid
-from engine.lab import last
-from engine.labs.shattering import edits, figures
-from engine.labs.shattering.arrangements import arrangements
-from engine.labs.shattering.boards import Cube, Plane
-from engine.labs.shattering.scene import ShatteringScene
-from engine.scene import Refusal
+from shatterlab.engine import labs, opening, scenefile
+from shatterlab.engine.families import FAMILIES, shapes
+from shatterlab.engine.families.convex_sets import on_circle
+from shatterlab.engine.families.points import Grid
+from shatterlab.engine.lab import last
+from shatterlab.engine.labs.shattering import edits, figures
+from shatterlab.engine.labs.shattering.arrangements import arrangements
+from shatterlab.engine.labs.shattering.boards import Cube, Plane
+from shatterlab.engine.labs.shattering.scene import ShatteringScene
+from shatterlab.engine.scene import Refusal
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "resources" / "examples"
 TRIANGLE = [[-4, -3], [4, -2], [-1, 4]]

@@ -6,11 +6,11 @@ from itertools import product
 
 import pytest
 
-from engine.families import FAMILIES, shapes
-from engine.families.convex_sets import on_circle
-from engine.families.points import Points, name
-from engine.labs.shattering.boards import fitted_grid
-from engine.labs.shattering.census import Census
+from shatterlab.engine.families import FAMILIES, shapes
+from shatterlab.engine.families.convex_sets import on_circle
+from shatterlab.engine.families.points import Points, name
+from shatterlab.engine.labs.shattering.boards import fitted_grid
+from shatterlab.engine.labs.shattering.census import Census
 from tests.engine import shattering_oracles as oracles
 
 CLASSES = [

@@ -5,9 +5,9 @@ from typing import ClassVar
 
 import pytest
 
-from engine.data.source import PointsData, TableScene
-from engine.data.tables import preview
-from engine.scene import Refusal
+from shatterlab.engine.data.source import PointsData, TableScene
+from shatterlab.engine.scene import Refusal
+from shatterlab.engine.tables import preview
 from tests.tables import LABELS, NAMES, POINTS, ROWS, read, save, text
 
 BIRDS = """species,island,bill,mass,sex

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.data.source import FileData
-from engine.data.tables import points
-from engine.data.tables.grid import finish
-from engine.data.tables.table import load
-from engine.scene import Refusal
+from shatterlab.engine.data.source import FileData
+from shatterlab.engine.scene import Refusal
+from shatterlab.engine.tables import points
+from shatterlab.engine.tables.grid import finish
+from shatterlab.engine.tables.table import load
 from tests.tables import LABELS, NAMES, POINTS, ROWS, read, text, workbook
 
 CLEAN, BARE = text(), text(ROWS)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-import main
+from shatterlab import main
 from tests.tables import PUBLISHED
 
 

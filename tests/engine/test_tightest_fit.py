@@ -3,7 +3,7 @@ from itertools import combinations_with_replacement, product
 import numpy as np
 import pytest
 
-from engine.learners.tightest_fit import fewest_mistakes, growing, inside, tightest, tightest_below
+from shatterlab.engine.learners.tightest_fit import fewest_mistakes, growing, inside, tightest, tightest_below
 
 CLASSES = pytest.mark.parametrize(("dimensions", "from_zero"), [(1, True), (1, False), (2, False)])
 

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import survey, trials
-from engine.lab import Pacer, last
-from engine.scene import Refusal
-from engine.trials.histogram import Histogram
+from shatterlab.engine import trials
+from shatterlab.engine.lab import Pacer, last
+from shatterlab.engine.scene import Refusal
+from shatterlab.engine.trials import survey
+from shatterlab.engine.trials.histogram import Histogram
 
 
 @dataclass(frozen=True)

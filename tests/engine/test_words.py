@@ -1,6 +1,6 @@
 from fractions import Fraction
 
-from engine import words
+from shatterlab.engine.text import words
 
 
 def test_close_numbers_get_the_figures_that_tell_them_apart():

@@ -3,9 +3,10 @@ import gc
 import pytest
 import shiboken6
 
-from gui import app, runner
-from gui.theme import look
-from gui.window import Window
+from shatterlab.gui.bench import runner
+from shatterlab.gui.shell import app
+from shatterlab.gui.shell.window import Window
+from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import Driver
 
 

@@ -8,12 +8,12 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit
 
-from engine import scenefile
-from gui import runner
-from gui.export.progress import ExportProgress
-from gui.theme import look
-from gui.widgets.plot import Plot
-from gui.widgets.text import Text
+from shatterlab.engine import scenefile
+from shatterlab.gui.bench import runner
+from shatterlab.gui.export.progress import ExportProgress
+from shatterlab.gui.plotting.plot import Plot
+from shatterlab.gui.widgets.text import Text
+from shatterlab.gui.widgets.theme import look
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier

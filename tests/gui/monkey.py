@@ -10,14 +10,14 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from engine import labs, scenefile
-from engine.lab import last
-from gui import bundled, runner
-from gui.export.dialog import ExportDialog
-from gui.export.progress import ExportProgress
-from gui.theme import look
-from gui.widgets.control_rows import ChoiceRow, NumberRow
-from gui.widgets.plot import Plot
+from shatterlab.engine import bundled, labs, scenefile
+from shatterlab.engine.lab import last
+from shatterlab.gui.bench import runner
+from shatterlab.gui.controls.rows import ChoiceRow, NumberRow
+from shatterlab.gui.export.dialog import ExportDialog
+from shatterlab.gui.export.progress import ExportProgress
+from shatterlab.gui.plotting.plot import Plot
+from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import LEFT, PLAIN, RIGHT
 
 COMMON_KEYS = "Space Left Right Up Down Home End Tab Tab Tab Shift+Tab Return Delete Ins PgDown PgDown PgUp"

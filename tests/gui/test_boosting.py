@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 
-from engine import scenefile
-from gui.theme import look
+from shatterlab.engine import scenefile
+from shatterlab.gui.widgets.theme import look
 
 TEN = {"preset": "ten-points"}
 

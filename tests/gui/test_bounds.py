@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtGui import QAction
 
-from gui.widgets.formula import typeset
+from shatterlab.gui.bench.formula import typeset
 
 
 def test_picking_a_class_fills_in_its_numbers(user):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from gui.theme import look
+from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import RIGHT
 
 

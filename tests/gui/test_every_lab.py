@@ -7,12 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import labs, opening
-from engine.lab import last
-from engine.scene import Refusal
-from gui import bundled
-from gui.export.snapshot import Framing, Snapshot
-from gui.widgets.formula import typeset
+from shatterlab.engine import bundled, labs, opening
+from shatterlab.engine.lab import last
+from shatterlab.engine.scene import Refusal
+from shatterlab.gui.bench.formula import typeset
+from shatterlab.gui.export.snapshot import Framing, Snapshot
 from tests.scenes import early_result, extreme_scenes
 
 each_lab = pytest.mark.parametrize("lab", labs.TITLES)

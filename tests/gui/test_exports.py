@@ -8,11 +8,12 @@ import pytest
 from PIL import Image, ImageFilter
 from PySide6.QtWidgets import QApplication
 
-from engine import lab, labs, spreadsheet
-from engine.lessons import Lesson
-from gui.export import handout, job, request
-from gui.export.progress import ExportProgress
-from gui.export.snapshot import Framing
+from shatterlab.engine import lab, labs
+from shatterlab.engine.lessons.lesson import Lesson
+from shatterlab.engine.text import spreadsheet
+from shatterlab.gui.export import handout, job, request
+from shatterlab.gui.export.progress import ExportProgress
+from shatterlab.gui.export.snapshot import Framing
 
 
 def needs(program):

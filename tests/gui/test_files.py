@@ -7,9 +7,9 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QMessageBox
 
-from engine import labs
-from gui.preferences import home
-from gui.thumbnail import Thumbnail
+from shatterlab.engine import labs
+from shatterlab.gui.shell.preferences import home
+from shatterlab.gui.shell.thumbnail import Thumbnail
 
 
 def test_a_saved_scene_spells_out_every_field_and_opens_again(user, tmp_path):

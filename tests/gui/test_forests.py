@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from engine import scenefile
-from engine.labs.forests.wording import share
-from gui.panels.forests import wall
-from gui.theme import look
+from shatterlab.engine import scenefile
+from shatterlab.engine.labs.forests.wording import share
+from shatterlab.gui.panels.forests import wall
+from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import LEFT, PLAIN, RIGHT
 
 TEN = {"lab": "forests", "data": {"preset": "ten-points"}, "trees": 9}

@@ -5,8 +5,9 @@ import pytest
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QImage, QMouseEvent, QPainter
 
-from gui.theme import look
-from gui.widgets import formula, markers
+from shatterlab.gui.bench import formula
+from shatterlab.gui.plotting import markers
+from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import LEFT, PLAIN
 
 

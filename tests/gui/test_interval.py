@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from gui import bundled
+from shatterlab.engine import bundled
 from tests.gui.driver import RIGHT
 
 

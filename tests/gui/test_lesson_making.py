@@ -3,7 +3,7 @@ import json
 import pytest
 from PySide6.QtTest import QTest
 
-from engine import lessons
+from shatterlab.engine.lessons import lesson as lessons
 
 SCENE = {"lab": "interval", "m": 10, "trials": 1000}
 LESSON = {

@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from engine import lab, labs, lessons, prose
-from gui import bundled
-from gui.widgets.formula import typeset
+from shatterlab.engine import bundled, lab, labs
+from shatterlab.engine.lessons import lesson as lessons
+from shatterlab.engine.text import glossary, prose
+from shatterlab.gui.bench.formula import typeset
 
 
 def texts(step):
@@ -64,8 +65,6 @@ def test_page_down_plays_the_lesson_with_the_engines_answers(user, listing):
 
 
 def test_every_formula_of_the_glossary_can_be_typeset():
-    formulas = [
-        part for text in bundled.glossary().values() for kind, part in prose.pieces(text, {}) if kind == "formula"
-    ]
+    formulas = [part for term in glossary.terms() for kind, part in prose.pieces(term.text, {}) if kind == "formula"]
     assert len(formulas) > 30
     assert all("<path" in typeset(formula) for formula in formulas)

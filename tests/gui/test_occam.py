@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
-from gui.panels.occam import pens
-from gui.theme import look
+from shatterlab.gui.panels.occam import pens
+from shatterlab.gui.widgets.theme import look
 
 
 def load(user, **fields):

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from engine.labs.overfitting import line
+from shatterlab.engine.labs.overfitting import line
 
 AGES = {
     "points": [[20 + 5 * place] for place in range(16)],

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLabel, QLineEdit, QScrollBar, QWidget
 
-from gui.theme import SMALLEST_TEXT, THEMES, look
+from shatterlab.gui.widgets.theme import SMALLEST_TEXT, THEMES, look
 
 
 def test_presenting_folds_the_sides_away_and_makes_all_text_24_pixels(user):

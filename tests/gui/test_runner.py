@@ -4,9 +4,9 @@ import threading
 import shiboken6
 from PySide6.QtCore import QObject
 
-from engine import labs
-from gui.runner import PATIENCE, Runner
-from gui.theme import look
+from shatterlab.engine import labs
+from shatterlab.gui.bench.runner import PATIENCE, Runner
+from shatterlab.gui.widgets.theme import look
 
 
 def test_work_runs_off_the_gui_thread(prepared, qtbot):

@@ -6,12 +6,12 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.families import FAMILIES
-from engine.families.convex_sets import on_circle
-from engine.families.half_planes import HalfPlanes
-from engine.labs.shattering import census
-from gui.panels.shattering import wall
-from gui.theme import look
+from shatterlab.engine.families import FAMILIES
+from shatterlab.engine.families.convex_sets import on_circle
+from shatterlab.engine.families.half_planes import HalfPlanes
+from shatterlab.engine.labs.shattering import census
+from shatterlab.gui.panels.shattering import wall
+from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import LEFT, PLAIN, RIGHT
 
 TRIANGLE = [[-4, -3], [4, -2], [-1, 4]]

@@ -6,8 +6,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
-from engine import opening, scenefile
-from gui.theme import look
+from shatterlab.engine import opening, scenefile
+from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import LEFT, PLAIN
 from tests.tables import LABELS, NAMES, POINTS, PUBLISHED, ROWS, save, text, workbook
 

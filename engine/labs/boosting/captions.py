@@ -3,10 +3,11 @@
 import math
 from typing import TYPE_CHECKING
 
-from ... import words
-from ...lab import Caption
-from ...learners.adaboost import Round
-from ...learners.rules import Constant, Stump
+from shatterlab.engine.lab import Caption
+from shatterlab.engine.learners.adaboost import Round
+from shatterlab.engine.learners.rules import Constant, Stump
+from shatterlab.engine.text import words
+
 from .phrases import brief, error_digits, from_log, rule_text
 from .timeline import MARK, PHASES, PICK, REWEIGHT, moment
 

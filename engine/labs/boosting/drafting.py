@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ...data.dataset import Dataset
-from ...learners.rules import stump_between
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.learners.rules import stump_between
+
 from .phrases import tidy_threshold
 from .scene import OwnStump
 

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...data.dataset import Dataset
-from ...lab import Bools, Floats
-from ...learners.adaboost import Round, Stop, says_positive, weights_of
-from ...learners.rules import Rule
-from ...learners.weak import WeakLearner
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.learners.adaboost import Round, Stop, says_positive, weights_of
+from shatterlab.engine.learners.rules import Rule
+from shatterlab.engine.learners.weak import WeakLearner
+
 from .votemap import VoteMap
 
 REMEMBERED = 3  # rounds; an animation needs the one before and the one after

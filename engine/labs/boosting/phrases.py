@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ... import words
-from ...learners.rules import Constant, Line, Rule, Stump, Tree
+from shatterlab.engine.learners.rules import Constant, Line, Rule, Stump, Tree
+from shatterlab.engine.text import words
 
 
 def brief(features: Sequence[str]) -> tuple[str, ...]:

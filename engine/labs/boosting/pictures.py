@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...data.dataset import Dataset
-from ...data.presets import View
-from ...lab import Bools, Floats
-from ...learners.adaboost import says_positive
-from ...learners.rules import Line, Rule, features_of, leaves
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.data.presets import View
+from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.learners.adaboost import says_positive
+from shatterlab.engine.learners.rules import Line, Rule, features_of, leaves
+
 from .votemap import VoteMap
 
 FAINTEST = 0.3  # the shade of the narrowest majority, so that its side can still be told

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ... import words
-from ...data.presets import PresetData
-from ...lab import Bools, Caption, Numbers, Result
-from ...learners.rules import Stump
-from ...learners.weak import TIE
+from shatterlab.engine.data.presets import PresetData
+from shatterlab.engine.lab import Bools, Caption, Numbers, Result
+from shatterlab.engine.learners.rules import Stump
+from shatterlab.engine.learners.weak import TIE
+from shatterlab.engine.text import words
+
 from . import captions, timeline
 from .history import History, Track
 from .phrases import error_digits, from_log, rule_report, rule_text

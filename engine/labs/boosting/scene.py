@@ -4,9 +4,9 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import model_validator
 
-from ...data import MAX_COLUMNS, MAX_ROWS
-from ...data.dataset import DataScene
-from ...scene import Model, Refusal, choice, number, setting
+from shatterlab.engine.data import MAX_COLUMNS, MAX_ROWS
+from shatterlab.engine.data.dataset import DataScene
+from shatterlab.engine.scene import Model, Refusal, choice, number, setting
 
 MAX_ROUNDS = 10_000
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...data.dataset import Dataset
-from ...lab import Floats
-from ...learners.adaboost import Booster, Round, Stop, says_positive
-from ...learners.rules import Stump
-from ...learners.weak import WEAK_LEARNERS
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.learners.adaboost import Booster, Round, Stop, says_positive
+from shatterlab.engine.learners.rules import Stump
+from shatterlab.engine.learners.weak import WEAK_LEARNERS
+
 from .history import History
 from .scene import BoostingScene, OwnStump
 from .votemap import empty_map

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...data.dataset import Dataset
-from ...learners.adaboost import says_positive
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.learners.adaboost import says_positive
+
 from .votemap import Boxes
 
 EVERY_ROUND = 1_000  # after this, or on more than FEW_CELLS, rounds are measured a few percent apart

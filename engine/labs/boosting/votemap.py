@@ -6,9 +6,9 @@ from typing import Self, cast
 
 import numpy as np
 
-from ...lab import Floats
-from ...learners.adaboost import Round, says_positive
-from ...learners.rules import Constant, Line, Rule, Stump, Term, Upright, leaves, spans
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.learners.adaboost import Round, says_positive
+from shatterlab.engine.learners.rules import Constant, Line, Rule, Stump, Term, Upright, leaves, spans
 
 MOST_TRACED = 250  # slanted rules whose boundary is traced exactly; with more it is read off the map
 _UPRIGHT = 1e-200  # stands in for the second factor of a line that runs straight up

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from ... import bounds
-from ...laws import elimination, near_tight, tightest
+from shatterlab.engine.theory import bounds, elimination, near_tight, tightest
+
 from .huge import Size
 
 TITLES = {

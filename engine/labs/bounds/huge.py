@@ -5,8 +5,8 @@ import re
 from decimal import Decimal
 from typing import Literal
 
-from ... import words
-from ...scene import Refusal, quote
+from shatterlab.engine.scene import Refusal, quote
+from shatterlab.engine.text import words
 
 MOST_DIGITS = 4000  # Python reads no JSON integer much longer than this
 Size = int | Literal["infinite"]

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from string import Template
 
-from ... import bounds, words
-from ...trials import least_m
+from shatterlab.engine.text import words
+from shatterlab.engine.theory import bounds
+from shatterlab.engine.trials import least_m
+
 from . import huge
 from .classes import Class, Problem
 

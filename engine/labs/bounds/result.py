@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ... import bounds, labs, words
-from ...lab import Caption, Floats, Numbers, Result
-from ...scene import Refusal, Scene
+from shatterlab.engine import labs
+from shatterlab.engine.lab import Caption, Floats, Numbers, Result
+from shatterlab.engine.scene import Refusal, Scene
+from shatterlab.engine.text import words
+from shatterlab.engine.theory import bounds
+
 from . import huge
 from .classes import Class
 from .promises import NAMES, SYMBOLS, Promise, promises

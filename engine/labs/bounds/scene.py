@@ -4,8 +4,9 @@ from typing import Any, Literal, Self
 
 from pydantic import field_validator, model_validator
 
-from ... import bounds
-from ...scene import Refusal, Scene, choice, number, setting
+from shatterlab.engine.scene import Refusal, Scene, choice, number, setting
+from shatterlab.engine.theory import bounds
+
 from . import classes, huge
 from .classes import MOST_BITS, TITLES, Class
 from .promises import NAMES

@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
-from ...lab import Bools
-from ...scene import Refusal, quote
+from shatterlab.engine.lab import Bools
+from shatterlab.engine.scene import Refusal, quote
+
 from .scene import ConjunctionsScene, Example
 from .story import Story
 

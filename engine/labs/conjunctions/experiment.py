@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...lab import Bools, Floats
-from ...laws.elimination import chance_of_all
-from ...learners import elimination
-from ...words import as_written
+from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.learners import elimination
+from shatterlab.engine.text.words import as_written
+from shatterlab.engine.theory.elimination import chance_of_all
 
 _CHUNK = 48  # samples drawn at once, so that their bits stay in the processor's cache
 

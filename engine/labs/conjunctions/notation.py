@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from ... import words
-from ...scene import Refusal, quote
+from shatterlab.engine.scene import Refusal, quote
+from shatterlab.engine.text import words
 
 _LITERAL = r"(-|−|¬|!|~|not\s*)?x?(?<!\d)(\d{1,4})(?!\d)"
 

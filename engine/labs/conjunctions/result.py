@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ... import bounds, trials, words
-from ...lab import Caption, Numbers, Result
-from ...laws.elimination import mean_error
-from ...learners import elimination
+from shatterlab.engine import trials
+from shatterlab.engine.lab import Caption, Numbers, Result
+from shatterlab.engine.learners import elimination
+from shatterlab.engine.text import words
+from shatterlab.engine.theory import bounds
+from shatterlab.engine.theory.elimination import mean_error
+
 from . import notation
 from .scene import ConjunctionsScene
 from .story import Story

@@ -4,8 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Discriminator, Field, StrictInt, Tag, field_validator
 
-from ...scene import Model, Refusal, choice, number, quote, setting
-from ...trials import TrialScene
+from shatterlab.engine.scene import Model, Refusal, choice, number, quote, setting
+from shatterlab.engine.trials import TrialScene
+
 from .experiment import Elimination
 
 MOST_VARIABLES = 100

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ... import bounds, trials
-from ...lab import Bools, Floats, Ints
-from ...learners import elimination
-from ...words import as_written
+from shatterlab.engine import trials
+from shatterlab.engine.lab import Bools, Floats, Ints
+from shatterlab.engine.learners import elimination
+from shatterlab.engine.text.words import as_written
+from shatterlab.engine.theory import bounds
+
 from .scene import ConjunctionsScene
 
 

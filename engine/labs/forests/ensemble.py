@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...data.dataset import Dataset
-from ...lab import Bools, Floats
-from ...learners import adaboost, forest, tree_plane
-from ...learners.decision_tree import Ranked, Tree
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.learners import adaboost, forest, tree_plane
+from shatterlab.engine.learners.decision_tree import Ranked, Tree
 
 COLUMNS, ROWS = 360, 270  # of a vote map
 CHECKPOINT = 16  # members between two kept sums of the map

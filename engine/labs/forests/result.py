@@ -7,10 +7,11 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ...data.dataset import Dataset
-from ...lab import Bools, Caption, Floats, Ints, Numbers, Result
-from ...learners import forest
-from ...learners.decision_tree import Tree
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.lab import Bools, Caption, Floats, Ints, Numbers, Result
+from shatterlab.engine.learners import forest
+from shatterlab.engine.learners.decision_tree import Tree
+
 from . import wording
 from .ensemble import Ensemble
 from .scene import LEARNERS, ForestsScene

@@ -4,11 +4,12 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 
-from ...data.dataset import Dataset, load
-from ...data.source import PointsData
-from ...lab import Pacer
-from ...learners.decision_tree import Ranked, library_is_loaded
-from ...learners.forest import Recipe
+from shatterlab.engine.data.dataset import Dataset, load
+from shatterlab.engine.data.source import PointsData
+from shatterlab.engine.lab import Lab, Pacer
+from shatterlab.engine.learners.decision_tree import Ranked, library_is_loaded
+from shatterlab.engine.learners.forest import Recipe
+
 from .ensemble import Ensemble, grow_adaboost, grow_forest
 from .result import ForestsResult
 from .scene import ForestsScene
@@ -75,3 +76,6 @@ def _affordable(data: Dataset, recipes: set[Recipe]) -> int:
 
 def _missing(ensemble: Ensemble, size: int) -> int:
     return 0 if ensemble.ended else max(0, size - len(ensemble.members))
+
+
+LAB = Lab(ForestsScene, run)

@@ -5,12 +5,12 @@ from typing import Any, Literal, Self
 
 from pydantic import field_validator, model_validator
 
-from ... import words
-from ...data.dataset import DataScene, width_of
-from ...data.presets import PRESETS, TEST_SIZE, PresetData
-from ...data.source import Data, PointsData
-from ...learners.forest import Recipe
-from ...scene import Refusal, choice, number, quote, setting
+from shatterlab.engine.data.dataset import DataScene, width_of
+from shatterlab.engine.data.presets import PRESETS, TEST_SIZE, PresetData
+from shatterlab.engine.data.source import Data, PointsData
+from shatterlab.engine.learners.forest import Recipe
+from shatterlab.engine.scene import Refusal, choice, number, quote, setting
+from shatterlab.engine.text import words
 
 MAX_TREES = 5_000
 MAX_DEPTH = 64

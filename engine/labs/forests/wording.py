@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from ... import words
-from ...lab import Caption
-from ...learners import forest
+from shatterlab.engine.lab import Caption
+from shatterlab.engine.learners import forest
+from shatterlab.engine.text import words
+
 from .scene import LEARNERS
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ...laws import tightest
+from shatterlab.engine.theory import tightest
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...data.distributions import Density, Distribution, as_decimal
-from ...lab import Bools, Floats
-from ...learners import tightest_fit
-from ...trials import MAX_SAMPLES, column
+from shatterlab.engine.data.distributions import Density, Distribution, as_decimal
+from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.learners import tightest_fit
+from shatterlab.engine.trials import MAX_SAMPLES, column
+
 from .concepts import Concept
 
 MOST_FOR_RECTANGLE_ERM = 200

@@ -4,10 +4,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from ... import trials
-from ...data import distributions
-from ...data.distributions import Density, Distribution
-from ...scene import Refusal, choice, number, setting
+from shatterlab.engine import trials
+from shatterlab.engine.data import distributions
+from shatterlab.engine.data.distributions import Density, Distribution
+from shatterlab.engine.scene import Refusal, choice, number, setting
+
 from .concepts import CONCEPTS
 from .experiment import World
 

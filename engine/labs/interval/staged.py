@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ... import trials
-from ...lab import Bools, Floats, Ints
-from ...learners import tightest_fit
+from shatterlab.engine import trials
+from shatterlab.engine.lab import Bools, Floats, Ints
+from shatterlab.engine.learners import tightest_fit
+
 from .experiment import Samples, World
 from .scene import IntervalScene
 from .theory import strips_of

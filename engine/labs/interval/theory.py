@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ... import bounds, trials
-from ...data.distributions import Atoms, as_decimal
-from ...lab import Floats
-from ...laws.tightest import four_point_failure
-from ...words import as_written
+from shatterlab.engine import trials
+from shatterlab.engine.data.distributions import Atoms, as_decimal
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.text.words import as_written
+from shatterlab.engine.theory import bounds
+from shatterlab.engine.theory.tightest import four_point_failure
+
 from .experiment import World
 from .scene import IntervalScene
 

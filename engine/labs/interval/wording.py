@@ -1,8 +1,9 @@
 """What the Interval lab says: its answer, its formula, and the verdict on one trial."""
 
-from ... import words
-from ...lab import Floats
-from ...trials import Evidence
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.text import words
+from shatterlab.engine.trials import Evidence
+
 from . import theory
 from .experiment import World
 from .scene import IntervalScene

@@ -12,8 +12,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...lab import Bools, Floats, Ints
-from ...trials import column
+from shatterlab.engine.lab import Bools, Floats, Ints
+from shatterlab.engine.trials import column
+
 from .survivors import Deaths, pick
 
 Box = tuple[int, int, int, int]

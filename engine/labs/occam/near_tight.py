@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...lab import Bools, Floats, Ints
-from ...trials import MAX_SAMPLES
+from shatterlab.engine.lab import Bools, Floats, Ints
+from shatterlab.engine.trials import MAX_SAMPLES
+
 from .survivors import Deaths, pick
 
 _BITS_A_BLOCK = 16_000_000

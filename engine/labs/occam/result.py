@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ... import trials, words
-from ...lab import Caption, Floats, Ints, Numbers, Result
+from shatterlab.engine import trials
+from shatterlab.engine.lab import Caption, Floats, Ints, Numbers, Result
+from shatterlab.engine.text import words
+
 from .scene import OccamScene
 from .story import Story
 

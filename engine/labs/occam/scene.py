@@ -4,9 +4,10 @@ from typing import Any, Literal
 
 from pydantic import StrictInt
 
-from ...scene import Refusal, choice, number, quote, setting
-from ...trials import TrialScene
-from ...words import as_written
+from shatterlab.engine.scene import Refusal, choice, number, quote, setting
+from shatterlab.engine.text.words import as_written
+from shatterlab.engine.trials import TrialScene
+
 from .grid import Grid, class_size
 from .near_tight import NearTight
 

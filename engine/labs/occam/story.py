@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ... import trials
-from ...lab import Floats, Ints
+from shatterlab.engine import trials
+from shatterlab.engine.lab import Floats, Ints
+
 from .grid import Grid
 from .scene import OccamScene
 from .survivors import Deaths, pick

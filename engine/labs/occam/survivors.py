@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...lab import Ints
+from shatterlab.engine.lab import Ints
 
 
 @dataclass(frozen=True, eq=False)

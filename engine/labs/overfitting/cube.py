@@ -12,7 +12,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from ...lab import Bools, Floats, Ints
+from shatterlab.engine.lab import Bools, Floats, Ints
 
 CONCEPTS = {"and": "x₁ and x₂", "majority": "Most bits are 1", "parity": "An odd number of 1s"}
 MEMORISER, RESTRICTED = 0, 1

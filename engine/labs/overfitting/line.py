@@ -7,9 +7,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ... import bounds
-from ...lab import Bools, Floats, Ints
-from ...learners import interval_erm
+from shatterlab.engine.lab import Bools, Floats, Ints
+from shatterlab.engine.learners import interval_erm
+from shatterlab.engine.theory import bounds
 
 METHODS = ("SRM", "hold-out", "ERM")
 SRM, HOLDOUT, ERM = range(3)

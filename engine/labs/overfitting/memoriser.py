@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ... import survey, words
-from ...lab import Bools, Caption, Floats, Ints, Numbers, Result
+from shatterlab.engine.lab import Bools, Caption, Floats, Ints, Numbers, Result
+from shatterlab.engine.text import words
+from shatterlab.engine.trials import survey
+
 from . import cube
 from .cube import MEMORISER, RESTRICTED, Cube, Outcome
 from .scene import MOST_SAMPLES, OverfittingScene

@@ -5,10 +5,11 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ...data.presets import PresetData
-from ...data.source import PointsData, TableScene
-from ...scene import Refusal, choice, number, setting
-from ...trials import MAX_TRIALS
+from shatterlab.engine.data.presets import PresetData
+from shatterlab.engine.data.source import PointsData, TableScene
+from shatterlab.engine.scene import Refusal, choice, number, setting
+from shatterlab.engine.trials import MAX_TRIALS
+
 from .cube import CONCEPTS, Cube
 from .line import Line, Selection
 

@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ... import survey, words
-from ...data.dataset import DataScene, Dataset, load
-from ...lab import Bools, Caption, Floats, Ints, Numbers, Result, stream
-from ...learners import interval_erm
+from shatterlab.engine.data.dataset import DataScene, Dataset, load
+from shatterlab.engine.lab import Bools, Caption, Floats, Ints, Numbers, Result, stream
+from shatterlab.engine.learners import interval_erm
+from shatterlab.engine.text import words
+from shatterlab.engine.trials import survey
+
 from . import line
 from .line import ERM, HOLDOUT, METHODS, SRM
 from .scene import OverfittingScene

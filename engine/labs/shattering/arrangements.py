@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
-from ...families.convex_sets import on_circle
-from ...families.family import DIAMOND, TRIANGLE, Family, Layout, on_line
-from ...families.intervals import Intervals
-from ...families.points import Grid
-from ...lab import stream
+from shatterlab.engine.families.convex_sets import on_circle
+from shatterlab.engine.families.family import DIAMOND, TRIANGLE, Family, Layout, on_line
+from shatterlab.engine.families.intervals import Intervals
+from shatterlab.engine.families.points import Grid
+from shatterlab.engine.lab import stream
+
 from .boards import BOARDS, MOST_DRAWN_BITS, MOST_POINTS
 
 

@@ -8,10 +8,10 @@ from fractions import Fraction
 from itertools import product
 from typing import ClassVar
 
-from ...families.family import Domain, Layout
-from ...families.points import Grid
-from ...families.sine import halvings
-from ...geometry import Exact, Point, size
+from shatterlab.engine.families.family import Domain, Layout
+from shatterlab.engine.families.geometry import Exact, Point, size
+from shatterlab.engine.families.points import Grid
+from shatterlab.engine.families.sine import halvings
 
 MOST_POINTS = 16
 MOST_DRAWN_BITS = 4

@@ -8,10 +8,11 @@ from itertools import combinations
 
 import numpy as np
 
-from ...families.family import Certificate, Family
-from ...families.points import Points
-from ...families.shapes import Hypothesis
-from ...lab import Bools, Ints
+from shatterlab.engine.families.family import Certificate, Family
+from shatterlab.engine.families.points import Points
+from shatterlab.engine.families.shapes import Hypothesis
+from shatterlab.engine.lab import Bools, Ints
+
 from .boards import BOARDS
 from .figures import Figure, figure
 

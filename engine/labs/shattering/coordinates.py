@@ -7,8 +7,8 @@ from typing import Annotated
 
 from pydantic import PlainSerializer, PlainValidator
 
-from ...geometry import Exact, Point
-from ...scene import Refusal, quote
+from shatterlab.engine.families.geometry import Exact, Point
+from shatterlab.engine.scene import Refusal, quote
 
 LARGEST = 10**18
 DECIMAL_PLACES = 50

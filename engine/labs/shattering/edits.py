@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from ...families import FAMILIES, find
-from ...families.family import Family, Layout
-from ...geometry import Point, minus
-from ...scene import Refusal, quote
+from shatterlab.engine.families import FAMILIES, find
+from shatterlab.engine.families.family import Family, Layout
+from shatterlab.engine.families.geometry import Point, minus
+from shatterlab.engine.scene import Refusal, quote
+
 from .arrangements import arrangements, opening_points
 from .boards import MOST_POINTS, frames
 from .coordinates import exact_points, read_points

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...lab import Caption, Ints
+from shatterlab.engine.lab import Caption, Ints
+
 from .census import Census, position, read_labeling
 from .result import ShatteringResult
 from .scene import ShatteringScene

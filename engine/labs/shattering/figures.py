@@ -7,10 +7,10 @@ from itertools import combinations
 
 import numpy as np
 
-from ... import geometry
-from ...families import shapes
-from ...geometry import Point
-from ...lab import Floats
+from shatterlab.engine.families import geometry, shapes
+from shatterlab.engine.families.geometry import Point
+from shatterlab.engine.lab import Floats
+
 from .boards import RADIUS, Board, Place, Powers
 
 FAR = 40.0  # grid steps: beyond the edge of the widest stage

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ... import words
-from ...families.family import Layout
-from ...families.points import name, names
-from ...families.shapes import Hypothesis
-from ...lab import Caption, stream
+from shatterlab.engine.families.family import Layout
+from shatterlab.engine.families.points import name, names
+from shatterlab.engine.families.shapes import Hypothesis
+from shatterlab.engine.lab import Caption, stream
+from shatterlab.engine.text import words
+
 from . import edits
 from .census import Census
 from .result import ShatteringResult

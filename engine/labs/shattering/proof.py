@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ... import words
-from ...families.points import Points
-from ...lab import Caption
+from shatterlab.engine.families.points import Points
+from shatterlab.engine.lab import Caption
+from shatterlab.engine.text import words
+
 from .census import Census
 from .result import ShatteringResult
 from .scene import ShatteringScene

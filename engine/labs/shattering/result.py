@@ -7,9 +7,10 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from typing import Any
 
-from ... import words
-from ...families.points import name, names
-from ...lab import Numbers, Result
+from shatterlab.engine.families.points import name, names
+from shatterlab.engine.lab import Numbers, Result
+from shatterlab.engine.text import words
+
 from .census import Census, Verdict
 from .scene import ShatteringScene
 

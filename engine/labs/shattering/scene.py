@@ -4,10 +4,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
-from ...families import FAMILIES, find
-from ...families.family import Family
-from ...families.points import Grid, Points, name
-from ...scene import Model, Refusal, Scene, choice, number, quote, setting
+from shatterlab.engine.families import FAMILIES, find
+from shatterlab.engine.families.family import Family
+from shatterlab.engine.families.points import Grid, Points, name
+from shatterlab.engine.scene import Model, Refusal, Scene, choice, number, quote, setting
+
 from .arrangements import opening_points
 from .boards import BOARDS, MOST_POINTS, Board, Powers, fitted_grid, frames
 from .coordinates import Coordinate, exact, exact_points

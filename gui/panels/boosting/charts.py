@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine import words
-from engine.lab import Floats
-from engine.labs.boosting import BoostingResult
-from engine.labs.boosting.history import Track
-from engine.labs.boosting.phrases import sign_text
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.labs.boosting.history import Track
+from shatterlab.engine.labs.boosting.phrases import sign_text
+from shatterlab.engine.labs.boosting.result import BoostingResult
+from shatterlab.engine.text import words
+from shatterlab.gui.charts.curve_ends import End, name_ends
+from shatterlab.gui.charts.gestures import scrubber
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas, Dash
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.widgets.theme import Role
 
-from ...theme import Role
-from ...widgets.axes import Axes, Axis
-from ...widgets.canvas import Canvas, Dash
-from ...widgets.card import Card
-from ...widgets.curve_ends import End, name_ends
-from ...widgets.gestures import scrubber
 from . import chips
 from .shapes import role_of
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ...theme import Role
-from ...widgets.axes import Axis
-from ...widgets.canvas import Canvas
-from ...widgets.gestures import anywhere
-from ...widgets.spot import Spot
+from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.plotting.axes import Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import Role
 
 ROOM = 32  # design pixels to keep free above the picture
 _HEIGHT = 25

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from engine import words
-from engine.data import editing
-from engine.data.dataset import Dataset
-from engine.labs.boosting import BoostingResult, BoostingScene, drafting
-from engine.labs.boosting.result import Attempt
-from engine.labs.boosting.scene import OwnStump
-from engine.labs.boosting.timeline import VOTE, moment, step_of
+from shatterlab.engine.data import editing
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.labs.boosting import drafting
+from shatterlab.engine.labs.boosting.result import Attempt, BoostingResult
+from shatterlab.engine.labs.boosting.scene import BoostingScene, OwnStump
+from shatterlab.engine.labs.boosting.timeline import VOTE, moment, step_of
+from shatterlab.engine.text import words
+from shatterlab.gui.bench.panel import Panel
+from shatterlab.gui.controls.kinds import Button, Choice, Control, Number
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.spot import Spot
 
-from ...panel import Panel
-from ...widgets.canvas import Canvas
-from ...widgets.controls import Button, Choice, Control, Number
-from ...widgets.spot import Spot
 from . import chips
 
 GRIP = 9  # design pixels on either side of the line

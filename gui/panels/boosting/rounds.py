@@ -3,18 +3,18 @@
 import math
 from collections.abc import Callable, Sequence
 
-from engine import words
-from engine.labs.boosting import BoostingResult
-from engine.labs.boosting.phrases import rule_text
-from engine.labs.boosting.pictures import rule_picture
-from engine.learners.rules import features_of
+from shatterlab.engine.labs.boosting.phrases import rule_text
+from shatterlab.engine.labs.boosting.pictures import rule_picture
+from shatterlab.engine.labs.boosting.result import BoostingResult
+from shatterlab.engine.learners.rules import features_of
+from shatterlab.engine.text import words
+from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.plotting.axes import Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import Role, Style
 
-from ...theme import Role, Style
-from ...widgets.axes import Axis
-from ...widgets.canvas import Canvas
-from ...widgets.card import Card
-from ...widgets.gestures import anywhere
-from ...widgets.spot import Spot
 from . import chips
 from .charts import Showing
 from .shapes import draw_outline, draw_regions

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from engine.labs.boosting.pictures import RulePicture
-
-from ...theme import Role
-from ...widgets.axes import Axis
-from ...widgets.canvas import Canvas
+from shatterlab.engine.labs.boosting.pictures import RulePicture
+from shatterlab.gui.plotting.axes import Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.widgets.theme import Role
 
 
 def in_shares(canvas: Canvas) -> Canvas:

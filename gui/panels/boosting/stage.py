@@ -9,25 +9,25 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import words
-from engine.data.presets import View
-from engine.lab import Bools, Floats, Ints
-from engine.labs.boosting import BoostingResult
-from engine.labs.boosting.history import History
-from engine.labs.boosting.phrases import brief, rule_text, sign_text
-from engine.labs.boosting.pictures import VotePicture, rule_picture, vote_picture
-from engine.labs.boosting.timeline import MARK, PHASES, PICK, REWEIGHT, VOTE, moment, step_of
-from engine.learners.rules import Constant, Rule, Tree, features_of
+from shatterlab.engine.data.presets import View
+from shatterlab.engine.lab import Bools, Floats, Ints
+from shatterlab.engine.labs.boosting.history import History
+from shatterlab.engine.labs.boosting.phrases import brief, rule_text, sign_text
+from shatterlab.engine.labs.boosting.pictures import VotePicture, rule_picture, vote_picture
+from shatterlab.engine.labs.boosting.result import BoostingResult
+from shatterlab.engine.labs.boosting.timeline import MARK, PHASES, PICK, REWEIGHT, VOTE, moment, step_of
+from shatterlab.engine.learners.rules import Constant, Rule, Tree, features_of
+from shatterlab.engine.text import words
+from shatterlab.gui.bench.point_editor import PointEditor
+from shatterlab.gui.charts import point_stage
+from shatterlab.gui.plotting.axes import Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.plotting.markers import Shape
+from shatterlab.gui.plotting.motion import eased
+from shatterlab.gui.plotting.tint import tint
+from shatterlab.gui.widgets.theme import Role, look
 
-from ...theme import Role, look
-from ...widgets import point_stage
-from ...widgets.axes import Axis
-from ...widgets.canvas import Canvas
-from ...widgets.card import Card
-from ...widgets.markers import Shape
-from ...widgets.motion import eased
-from ...widgets.point_editor import PointEditor
-from ...widgets.tint import tint
 from . import chips
 from .own import OwnLearner
 from .shapes import draw_outline, draw_regions, in_shares

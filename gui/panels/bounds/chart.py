@@ -8,18 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF
 
-from engine import words
-from engine.lab import Floats
-from engine.labs.bounds import BoundsResult
-from engine.labs.bounds.promises import NAMES
-from engine.labs.bounds.scene import MOST_SAMPLES
-
-from ...theme import Role, Style
-from ...widgets.axes import Axes, Axis
-from ...widgets.canvas import Canvas, Dash
-from ...widgets.markers import Shape
-from ...widgets.plot import Plot
-from ...widgets.spot import Spot
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.labs.bounds.promises import NAMES
+from shatterlab.engine.labs.bounds.result import BoundsResult
+from shatterlab.engine.labs.bounds.scene import MOST_SAMPLES
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas, Dash
+from shatterlab.gui.plotting.markers import Shape
+from shatterlab.gui.plotting.plot import Plot
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import Role, Style
 
 Edit = Callable[..., object]
 

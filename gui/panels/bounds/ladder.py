@@ -2,16 +2,16 @@
 
 import math
 
-from engine import words
-from engine.labs.bounds import BoundsResult
-from engine.labs.bounds.promises import NAMES
+from shatterlab.engine.labs.bounds.promises import NAMES
+from shatterlab.engine.labs.bounds.result import BoundsResult
+from shatterlab.engine.text import words
+from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.plotting.axes import Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import Role, Style
 
-from ...theme import Role, Style
-from ...widgets.axes import Axis
-from ...widgets.canvas import Canvas
-from ...widgets.card import Card
-from ...widgets.gestures import anywhere
-from ...widgets.spot import Spot
 from .chart import SWATCH, Edit, paint_swatch, role_of, upright
 
 LEAST_HEIGHT = 220

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.lab import Floats
-
-from ...theme import Role
-from ...widgets.canvas import Canvas
+from shatterlab.engine.lab import Floats
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.widgets.theme import Role
 
 LEFT_MARGIN, RIGHT_MARGIN = 80, 98
 NAMED = 36  # the least width of a column that holds a name such as ¬x₁₀

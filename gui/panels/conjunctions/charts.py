@@ -6,16 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from engine import words
-from engine.lab import Floats
-from engine.labs.conjunctions import ConjunctionsResult
-
-from ...theme import look
-from ...widgets.axes import Axes, Axis
-from ...widgets.canvas import Canvas
-from ...widgets.card import Card
-from ...widgets.comparison import Amount, paint_amounts
-from ...widgets.gestures import scrubber
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.labs.conjunctions.result import ConjunctionsResult
+from shatterlab.engine.text import words
+from shatterlab.gui.charts.comparison import Amount, paint_amounts
+from shatterlab.gui.charts.gestures import scrubber
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.widgets.theme import look
 
 Choose = Callable[[int], object]
 

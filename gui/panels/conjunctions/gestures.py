@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from engine.labs.conjunctions import ConjunctionsResult, editing
+from shatterlab.engine.labs.conjunctions import editing
+from shatterlab.engine.labs.conjunctions.result import ConjunctionsResult
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.spot import Spot
 
-from ...widgets.canvas import Canvas
-from ...widgets.spot import Spot
 from . import rows
 from .board import Board, Lane
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.lab import Bools, Floats
-from engine.labs.conjunctions.scene import ConjunctionsScene
-from engine.labs.conjunctions.story import Story
+from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.labs.conjunctions.scene import ConjunctionsScene
+from shatterlab.engine.labs.conjunctions.story import Story
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.motion import eased
+from shatterlab.gui.widgets.theme import Role
 
-from ...theme import Role
-from ...widgets.canvas import Canvas
-from ...widgets.motion import eased
 from .board import Board, Lane
 
 DIGITS = 13  # the least width of a column that holds a 0 or a 1

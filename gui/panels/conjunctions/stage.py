@@ -5,13 +5,13 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine import words
-from engine.lab import Floats, Ints
-from engine.labs.conjunctions import notation
-from engine.labs.conjunctions.story import Story
+from shatterlab.engine.lab import Floats, Ints
+from shatterlab.engine.labs.conjunctions import notation
+from shatterlab.engine.labs.conjunctions.story import Story
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.widgets.theme import Role
 
-from ...theme import Role
-from ...widgets.canvas import Canvas
 from .board import Board, Lane
 from .rows import Moment
 

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.lab import Floats
-from engine.labs.forests import ForestsResult
-from engine.labs.forests.wording import share
-from engine.learners import forest
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.labs.forests.result import ForestsResult
+from shatterlab.engine.labs.forests.wording import share
+from shatterlab.engine.learners import forest
+from shatterlab.gui.charts.curve_ends import End, name_ends
+from shatterlab.gui.charts.gestures import scrubber
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas, Dash
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.widgets.theme import Role, look
 
-from ...theme import Role, look
-from ...widgets.axes import Axes, Axis
-from ...widgets.canvas import Canvas, Dash
-from ...widgets.card import Card
-from ...widgets.curve_ends import End, name_ends
-from ...widgets.gestures import scrubber
 from .frame import Frame
 
 Seek = Callable[[int], object]  # to the vote of this many trees

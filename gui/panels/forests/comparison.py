@@ -4,13 +4,21 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine import words
-from engine.labs.forests import ForestsResult
-from engine.labs.forests.scene import LEARNERS
-from engine.labs.forests.wording import share
+from shatterlab.engine.labs.forests.result import ForestsResult
+from shatterlab.engine.labs.forests.scene import LEARNERS
+from shatterlab.engine.labs.forests.wording import share
+from shatterlab.engine.text import words
+from shatterlab.gui.charts.point_stage import (
+    MOST_DRAWN,
+    data_note,
+    data_tile,
+    draw_boundary,
+    draw_map,
+    draw_points,
+    marker_size,
+)
+from shatterlab.gui.plotting.canvas import Canvas
 
-from ...widgets.canvas import Canvas
-from ...widgets.point_stage import MOST_DRAWN, data_note, data_tile, draw_boundary, draw_map, draw_points, marker_size
 from .stage import WASH, ring
 
 GAP, HEAD, BAR = 12, 41, 22

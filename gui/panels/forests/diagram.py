@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine import words
-from engine.labs.forests import ForestsResult
-from engine.learners.decision_tree import LEAF, Tree
+from shatterlab.engine.labs.forests.result import ForestsResult
+from shatterlab.engine.learners.decision_tree import LEAF, Tree
+from shatterlab.engine.text import words
+from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.spot import Spot
 
-from ...widgets.canvas import Canvas
-from ...widgets.gestures import anywhere
-from ...widgets.spot import Spot
 from .frame import Frame
 from .tree_layout import Place, lay_out
 

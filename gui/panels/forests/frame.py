@@ -3,10 +3,8 @@
 import math
 from typing import NamedTuple
 
-from engine.labs.forests import ForestsResult
-from engine.labs.forests.result import Phase
-
-from ...widgets.motion import share_of_step
+from shatterlab.engine.labs.forests.result import ForestsResult, Phase
+from shatterlab.gui.plotting.motion import share_of_step
 
 
 class Frame(NamedTuple):

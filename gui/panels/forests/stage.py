@@ -5,16 +5,16 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import words
-from engine.data.dataset import Dataset
-from engine.lab import Bools, Floats, Ints
-from engine.labs.forests import ForestsResult
-from engine.learners import tree_plane
-from engine.learners.decision_tree import LEAF, Tree
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.lab import Bools, Floats, Ints
+from shatterlab.engine.labs.forests.result import ForestsResult
+from shatterlab.engine.learners import tree_plane
+from shatterlab.engine.learners.decision_tree import LEAF, Tree
+from shatterlab.engine.text import words
+from shatterlab.gui.charts.point_stage import data_note, draw_boundary, draw_map, draw_points, drawn_rows, marker_size
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.motion import ease
 
-from ...widgets.canvas import Canvas
-from ...widgets.motion import ease
-from ...widgets.point_stage import data_note, draw_boundary, draw_map, draw_points, drawn_rows, marker_size
 from .frame import Frame
 
 MOST_CELLS = 1_001  # of a tree's boxes that are drawn one by one

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.learners.decision_tree import LEAF, Tree
+from shatterlab.engine.learners.decision_tree import LEAF, Tree
 
 LEAF_WIDTH, GAP = 30, 8
 MOST_OPEN = 60

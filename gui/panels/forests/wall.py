@@ -6,18 +6,18 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import words
-from engine.labs.forests import ForestsResult
-from engine.labs.forests.ensemble import COLUMNS
-from engine.labs.forests.wording import share
-from engine.learners.decision_tree import LEAF, Tree
+from shatterlab.engine.labs.forests.ensemble import COLUMNS
+from shatterlab.engine.labs.forests.result import ForestsResult
+from shatterlab.engine.labs.forests.wording import share
+from shatterlab.engine.learners.decision_tree import LEAF, Tree
+from shatterlab.engine.text import words
+from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.point_stage import data_tile, draw_map
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.plotting.tint import tint
+from shatterlab.gui.widgets.theme import look
 
-from ...theme import look
-from ...widgets.canvas import Canvas
-from ...widgets.gestures import anywhere
-from ...widgets.point_stage import data_tile, draw_map
-from ...widgets.spot import Spot
-from ...widgets.tint import tint
 from .frame import Frame
 
 GAP, LABEL, NARROWEST = 7, 20, 58

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from engine.data.distributions import PLANE_ONLY
-from engine.labs.interval import IntervalScene, theory
-
-from ...widgets.controls import Choice, Control, Number, for_field
+from shatterlab.engine.data.distributions import PLANE_ONLY
+from shatterlab.engine.labs.interval import theory
+from shatterlab.engine.labs.interval.scene import IntervalScene
+from shatterlab.gui.controls.kinds import Choice, Control, Number, for_field
 
 Edit = Callable[..., object]
 INTACT = {"noise": 0.0, "test_distribution": "same", "dependence": 0.0, "hole": 0.0}

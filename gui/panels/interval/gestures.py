@@ -4,12 +4,10 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from engine.data.distributions import Density
-from engine.labs.interval import IntervalScene
-from engine.labs.interval.scene import LEAST_PEAK
-
-from ...widgets.canvas import Canvas
-from ...widgets.spot import Spot
+from shatterlab.engine.data.distributions import Density
+from shatterlab.engine.labs.interval.scene import LEAST_PEAK, IntervalScene
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.spot import Spot
 
 STOPS = 200  # an end snaps to this many places
 KNOTS = np.linspace(0, 1, 101)

@@ -4,15 +4,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine import words
-from engine.data.distributions import Atoms, Density
-from engine.lab import Floats, Ints
-from engine.labs.interval import wording
-from engine.labs.interval.staged import Trial
+from shatterlab.engine.data.distributions import Atoms, Density
+from shatterlab.engine.lab import Floats, Ints
+from shatterlab.engine.labs.interval import wording
+from shatterlab.engine.labs.interval.staged import Trial
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.widgets.theme import Role, Style
 
-from ...theme import Role, Style
-from ...widgets.axes import Axes, Axis
-from ...widgets.canvas import Canvas
 from .gestures import Gestures
 from .moment import Moment
 from .profile import Profile

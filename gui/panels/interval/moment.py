@@ -6,13 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.lab import Bools, Floats
-from engine.labs.interval import IntervalScene
-from engine.labs.interval.staged import Trial
-from engine.learners.tightest_fit import inside
-
-from ...widgets.canvas import Canvas
-from ...widgets.motion import eased, share_of_step
+from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.labs.interval.scene import IntervalScene
+from shatterlab.engine.labs.interval.staged import Trial
+from shatterlab.engine.learners.tightest_fit import inside
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.motion import eased, share_of_step
 
 LANDING = 0.55  # the share of a step in which a sample arrives; the hypothesis moves in the rest
 

@@ -6,16 +6,16 @@ from itertools import product
 import numpy as np
 from PySide6.QtGui import QPainterPath
 
-from engine import words
-from engine.data.distributions import Atoms, Density, Distribution
-from engine.lab import Floats
-from engine.labs.interval import wording
+from shatterlab.engine.data.distributions import Atoms, Density, Distribution
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.labs.interval import wording
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.axes import Axis
+from shatterlab.gui.plotting.canvas import Canvas, Dash
+from shatterlab.gui.plotting.motion import ease
+from shatterlab.gui.plotting.tint import tint
+from shatterlab.gui.widgets.theme import Role
 
-from ...theme import Role
-from ...widgets.axes import Axis
-from ...widgets.canvas import Canvas, Dash
-from ...widgets.motion import ease
-from ...widgets.tint import tint
 from .gestures import Gestures
 from .moment import Moment
 from .profile import Profile

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.data.distributions import Atoms, Density, Line
-from engine.lab import Floats
-
-from ...theme import Role
-from ...widgets.canvas import Canvas, Dash
+from shatterlab.engine.data.distributions import Atoms, Density, Line
+from shatterlab.engine.lab import Floats
+from shatterlab.gui.plotting.canvas import Canvas, Dash
+from shatterlab.gui.widgets.theme import Role
 
 
 class Profile:

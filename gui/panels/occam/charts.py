@@ -4,15 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine import words
-from engine.labs.occam import OccamResult
-
-from ...theme import Role
-from ...widgets.axes import Axes, Axis
-from ...widgets.canvas import Canvas
-from ...widgets.card import Card
-from ...widgets.comparison import Amount, paint_amounts
-from ...widgets.gestures import scrubber
+from shatterlab.engine.labs.occam.result import OccamResult
+from shatterlab.engine.text import words
+from shatterlab.gui.charts.comparison import Amount, paint_amounts
+from shatterlab.gui.charts.gestures import scrubber
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.widgets.theme import Role
 
 Seek = Callable[[int], object]
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.lab import Floats, Ints
-from engine.labs.occam.story import Story
+from shatterlab.engine.lab import Floats, Ints
+from shatterlab.engine.labs.occam.story import Story
 
 HEAD, FOOT = 42, 22  # design pixels for the words above and below a pen
 RIM = 9  # inside a pen, so that large markers stay in it

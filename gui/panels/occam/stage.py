@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from engine import words
-from engine.lab import Ints
-from engine.labs.occam.story import Story
+from shatterlab.engine.lab import Ints
+from shatterlab.engine.labs.occam.story import Story
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.markers import Shape
+from shatterlab.gui.plotting.motion import eased
+from shatterlab.gui.plotting.tint import tint
+from shatterlab.gui.widgets.theme import Role
 
-from ...theme import Role
-from ...widgets.canvas import Canvas
-from ...widgets.markers import Shape
-from ...widgets.motion import eased
-from ...widgets.tint import tint
 from .pens import DIVIDE, RIM, Pen
 
 MOST_GRAVES = 2500  # a larger pen is drawn as an image, with a cell for each hypothesis

@@ -5,18 +5,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine import words
-from engine.lab import Floats
-from engine.labs.occam import OccamResult
-from engine.labs.occam.grid import Grid
-from engine.labs.occam.story import Story, blame
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.labs.occam.grid import Grid
+from shatterlab.engine.labs.occam.result import OccamResult
+from shatterlab.engine.labs.occam.story import Story, blame
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.plotting.motion import eased
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import Role
 
-from ...theme import Role
-from ...widgets.axes import Axes, Axis
-from ...widgets.canvas import Canvas
-from ...widgets.card import Card
-from ...widgets.motion import eased
-from ...widgets.spot import Spot
 from .stage import LANDING, dying
 
 MoveCorner = Callable[[int, float, float], object]

@@ -5,15 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine import trials, words
-from engine.labs.overfitting import MemoriserResult
-from engine.labs.overfitting.cube import MEMORISER, RESTRICTED
-from engine.labs.overfitting.memoriser import BARS, bar_of
+from shatterlab.engine import trials
+from shatterlab.engine.labs.overfitting.cube import MEMORISER, RESTRICTED
+from shatterlab.engine.labs.overfitting.memoriser import BARS, MemoriserResult, bar_of
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.plotting.spot import Spot
 
-from ...widgets.axes import Axes, Axis
-from ...widgets.canvas import Canvas
-from ...widgets.card import Card
-from ...widgets.spot import Spot
 from .tallies import Tally, paint_tallies
 
 Edit = Callable[..., object]

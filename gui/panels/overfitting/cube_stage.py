@@ -6,18 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine import words
-from engine.lab import Bools
-from engine.labs.overfitting import MemoriserResult
-from engine.labs.overfitting.cube import CONCEPTS, MEMORISER, RESTRICTED, class_size
-from engine.labs.overfitting.memoriser import MOST_DRAWN_BITS
-
-from ...theme import Role
-from ...widgets.axes import Axis
-from ...widgets.canvas import Canvas
-from ...widgets.card import Card
-from ...widgets.motion import eased
-from ...widgets.spot import Spot
+from shatterlab.engine.lab import Bools
+from shatterlab.engine.labs.overfitting.cube import CONCEPTS, MEMORISER, RESTRICTED, class_size
+from shatterlab.engine.labs.overfitting.memoriser import MOST_DRAWN_BITS, MemoriserResult
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.axes import Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.plotting.motion import eased
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import Role
 
 _LINE = 20
 _GAP = 18

@@ -5,16 +5,17 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine import trials, words
-from engine.lab import Floats
-from engine.labs.overfitting import SrmResult
-from engine.labs.overfitting.line import CHOSEN, ERM, ERRORS, HOLDOUT, METHODS, SRM
+from shatterlab.engine import trials
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.labs.overfitting.line import CHOSEN, ERM, ERRORS, HOLDOUT, METHODS, SRM
+from shatterlab.engine.labs.overfitting.srm import SrmResult
+from shatterlab.engine.text import words
+from shatterlab.gui.charts.gestures import scrubber
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.widgets.theme import Role
 
-from ...theme import Role
-from ...widgets.axes import Axes, Axis
-from ...widgets.canvas import Canvas
-from ...widgets.card import Card
-from ...widgets.gestures import scrubber
 from .tallies import Tally, paint_tallies
 
 ROLES: tuple[Role, ...] = ("bound", "neutral", "hypothesis")  # of the curve that each method minimises

@@ -6,17 +6,15 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from engine import words
-from engine.lab import Bools, Floats
-from engine.labs.overfitting import SrmResult
-from engine.labs.overfitting.srm import Fitted
-
-from ...theme import Role
-from ...widgets.axes import Axes, Axis
-from ...widgets.canvas import Canvas
-from ...widgets.card import Card
-from ...widgets.motion import eased
-from ...widgets.spot import Spot
+from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.labs.overfitting.srm import Fitted, SrmResult
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.plotting.motion import eased
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import Role
 
 Edit = Callable[..., object]
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine import words
-from engine.lab import Floats, Ints
-
-from ...theme import Role
-from ...widgets.axes import Axis
-from ...widgets.canvas import Canvas
-from ...widgets.spot import Spot
+from shatterlab.engine.lab import Floats, Ints
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.axes import Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import Role
 
 _HEADING = 21
 _NAME = 50  # the room that the exact law's name takes

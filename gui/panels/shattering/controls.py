@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from engine.labs.shattering import edits
-from engine.labs.shattering.arrangements import arrangements
-from engine.labs.shattering.boards import MOST_POINTS
-from engine.labs.shattering.coordinates import write_points
-from engine.labs.shattering.scene import ShatteringScene, can_explain
-
-from ...widgets.controls import Button, Choice, Control, Entry, Number, for_field
+from shatterlab.engine.labs.shattering import edits
+from shatterlab.engine.labs.shattering.arrangements import arrangements
+from shatterlab.engine.labs.shattering.boards import MOST_POINTS
+from shatterlab.engine.labs.shattering.coordinates import write_points
+from shatterlab.engine.labs.shattering.scene import ShatteringScene, can_explain
+from shatterlab.gui.controls.kinds import Button, Choice, Control, Entry, Number, for_field
 
 Edit = Callable[..., object]
 

@@ -7,16 +7,15 @@ from itertools import product
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF
 
-from engine import words
-from engine.families.family import Certificate, Link
-from engine.families.points import name
-from engine.families.shapes import Hypothesis
-from engine.labs.shattering.boards import RADIUS, Board, Circle, Cube, Line, Place, Plane
-from engine.labs.shattering.figures import FAR, cube_edges, figure
-
-from ...theme import Role
-from ...widgets.canvas import Canvas
-from ...widgets.spot import Spot
+from shatterlab.engine.families.family import Certificate, Link
+from shatterlab.engine.families.points import name
+from shatterlab.engine.families.shapes import Hypothesis
+from shatterlab.engine.labs.shattering.boards import RADIUS, Board, Circle, Cube, Line, Place, Plane
+from shatterlab.engine.labs.shattering.figures import FAR, cube_edges, figure
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import Role
 
 WASH = 0.15  # of the colour of + over the places that a hypothesis calls +
 _OUTWARDS = sorted(product(range(-16, 17), range(-4, 5)), key=lambda way: math.hypot(*way))

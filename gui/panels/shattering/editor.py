@@ -4,15 +4,14 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from engine.families.points import name
-from engine.geometry import Exact, Point
-from engine.labs.shattering import edits
-from engine.labs.shattering.boards import MOST_POINTS
-from engine.labs.shattering.coordinates import exact_points
-from engine.labs.shattering.scene import ShatteringScene
-
-from ...document import Document
-from ...widgets.spot import Spot
+from shatterlab.engine.families.geometry import Exact, Point
+from shatterlab.engine.families.points import name
+from shatterlab.engine.labs.shattering import edits
+from shatterlab.engine.labs.shattering.boards import MOST_POINTS
+from shatterlab.engine.labs.shattering.coordinates import exact_points
+from shatterlab.engine.labs.shattering.scene import ShatteringScene
+from shatterlab.gui.bench.document import Document
+from shatterlab.gui.plotting.spot import Spot
 
 FINE = Fraction(1, 10)  # of a grid step
 COARSE = Fraction(1, 2)

@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QRectF
 
-from engine import words
-from engine.labs.shattering.boards import Circle
-from engine.labs.shattering.game import Game
+from shatterlab.engine.labs.shattering.boards import Circle
+from shatterlab.engine.labs.shattering.game import Game
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.axes import Axis
+from shatterlab.gui.plotting.canvas import Canvas
 
-from ...widgets.axes import Axis
-from ...widgets.canvas import Canvas
 from . import drawing
 from .editor import Editor
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 
-from engine.families.family import Family
-from engine.labs.shattering.boards import MOST_POINTS
-from engine.labs.shattering.census import Census
-
-from ...theme import Role
-from ...widgets.axes import Axes, Axis
-from ...widgets.canvas import Canvas, Dash
-from ...widgets.card import Card
-from ...widgets.curve_ends import End, name_ends
-from ...widgets.spot import Spot
+from shatterlab.engine.families.family import Family
+from shatterlab.engine.labs.shattering.boards import MOST_POINTS
+from shatterlab.engine.labs.shattering.census import Census
+from shatterlab.gui.charts.curve_ends import End, name_ends
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas, Dash
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import Role
 
 
 def show(card: Card, census: Census) -> None:

@@ -5,20 +5,20 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from engine.families.points import names
-from engine.families.shapes import Hypothesis, Wave
-from engine.labs.shattering import edits
-from engine.labs.shattering.arrangements import arrangements
-from engine.labs.shattering.boards import Board, Place, Powers
-from engine.labs.shattering.census import Census
-from engine.labs.shattering.game import Game
-from engine.labs.shattering.scene import ShatteringScene
+from shatterlab.engine.families.points import names
+from shatterlab.engine.families.shapes import Hypothesis, Wave
+from shatterlab.engine.labs.shattering import edits
+from shatterlab.engine.labs.shattering.arrangements import arrangements
+from shatterlab.engine.labs.shattering.boards import Board, Place, Powers
+from shatterlab.engine.labs.shattering.census import Census
+from shatterlab.engine.labs.shattering.game import Game
+from shatterlab.engine.labs.shattering.scene import ShatteringScene
+from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.motion import ease
+from shatterlab.gui.plotting.spot import Spot
 
-from ...widgets.axes import Axes, Axis
-from ...widgets.canvas import Canvas
-from ...widgets.gestures import anywhere
-from ...widgets.motion import ease
-from ...widgets.spot import Spot
 from . import drawing, fitting, waves
 from .editor import Editor
 

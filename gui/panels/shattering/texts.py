@@ -6,16 +6,16 @@ from functools import partial
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
-from engine import words
-from engine.labs.shattering import edits
-from engine.labs.shattering.game import Game
+from shatterlab.engine.labs.shattering import edits
+from shatterlab.engine.labs.shattering.game import Game
+from shatterlab.engine.text import words
+from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.controls.kinds import Button
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.text import wrap
+from shatterlab.gui.widgets.theme import Role, font
 
-from ...theme import Role, font
-from ...widgets.canvas import Canvas
-from ...widgets.controls import Button
-from ...widgets.gestures import anywhere
-from ...widgets.spot import Spot
-from ...widgets.text import wrap
 from .drawing import draw_button
 
 _JUDGING = "The program judges, and shows the answer."

@@ -10,15 +10,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPen, QPolygonF
 
-from engine.lab import Floats, Ints
-from engine.labs.shattering.boards import RADIUS, Board, Circle, Cube, Place, Powers
-from engine.labs.shattering.census import Census, position
-from engine.labs.shattering.figures import Figure, cube_edges
+from shatterlab.engine.lab import Floats, Ints
+from shatterlab.engine.labs.shattering.boards import RADIUS, Board, Circle, Cube, Place, Powers
+from shatterlab.engine.labs.shattering.census import Census, position
+from shatterlab.engine.labs.shattering.figures import Figure, cube_edges
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.motion import ease
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import look
 
-from ...theme import look
-from ...widgets.canvas import Canvas
-from ...widgets.motion import ease
-from ...widgets.spot import Spot
 from .drawing import WASH
 
 _GAP = 5

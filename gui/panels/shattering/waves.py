@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from engine import words
-from engine.families.points import name
-from engine.families.shapes import Hypothesis, Wave
-from engine.families.sine import halvings
-from engine.lab import Floats
-from engine.labs.shattering.boards import Powers
-from engine.labs.shattering.figures import close_up, wave_curve
+from shatterlab.engine.families.points import name
+from shatterlab.engine.families.shapes import Hypothesis, Wave
+from shatterlab.engine.families.sine import halvings
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.labs.shattering.boards import Powers
+from shatterlab.engine.labs.shattering.figures import close_up, wave_curve
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.axes import Axis
+from shatterlab.gui.plotting.canvas import Canvas
 
-from ...widgets.axes import Axis
-from ...widgets.canvas import Canvas
 from .drawing import WASH, step_size
 
 _SCALE = 22  # design pixels, for the values of x

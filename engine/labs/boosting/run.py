@@ -1,0 +1,75 @@
+"""The Boosting lab: AdaBoost round by round, with the proof of its bound alongside."""
+
+from collections.abc import Callable, Iterator
+
+from shatterlab.engine.data.dataset import load
+from shatterlab.engine.lab import Lab, Pacer
+
+from . import training, truth
+from .history import History, Track
+from .result import BoostingResult
+from .scene import BoostingScene
+from .votemap import Boxes
+
+FIRST_RESULT = 0.05  # seconds; a short run arrives whole, so that a drag does not flicker between rounds
+MOST_REPEATS = 50
+LEARNING = 0.9  # the share of the progress that the rounds take
+
+
+class _Feed:
+    """Yields often, so that a newer scene never waits. As a run grows long it mostly repeats its last result,
+    since drawing each new one would take more time than the learning.
+    """
+
+    def __init__(self) -> None:
+        self.pacer = Pacer(FIRST_RESULT)
+        self._yields = self._renew_at = 0
+        self._result: BoostingResult | None = None
+
+    def next(self, make: Callable[[], BoostingResult]) -> BoostingResult:
+        self._yields += 1
+        if self._result is None or self._yields >= self._renew_at:
+            self._result, self._renew_at = make(), self._yields + min(2 + self._yields // 3, MOST_REPEATS)
+        self.pacer = Pacer()
+        return self._result
+
+
+def run(scene: BoostingScene, earlier: BoostingResult | None) -> Iterator[BoostingResult]:
+    data = load(scene, (earlier.scene, earlier.history.data) if earlier else None)
+    start = earlier and training.reused(scene, data, earlier.scene, earlier.history)
+    if earlier and start is earlier.history and earlier.progress == 1:
+        track = earlier.track if scene.point == earlier.scene.point else _track(scene, start)
+        yield BoostingResult(scene, 1, start, earlier.true_errors, track, earlier.unavoidable)
+        return
+    work, feed = training.Training(scene, start or training.fresh(scene, data)), _Feed()
+
+    def learning() -> BoostingResult:
+        history = work.history()
+        return BoostingResult(scene, LEARNING * history.played / scene.rounds, history, {}, None)
+
+    for _ in work.play():
+        if feed.pacer.due():
+            yield feed.next(learning)
+    history = work.history()
+    track, unavoidable = _track(scene, history), training.unavoidable_mistakes(data)
+    true_errors: dict[int, float] = {}
+
+    def measuring() -> BoostingResult:
+        progress = LEARNING + (1 - LEARNING) * max(true_errors) / (history.played + 1)
+        return BoostingResult(scene, progress, history, dict(true_errors), track, unavoidable)
+
+    if data.exact and isinstance(history.vote_map, Boxes):
+        for after, error in truth.true_errors(data, history.vote_map):
+            true_errors[after] = error
+            if feed.pacer.due():
+                yield feed.next(measuring)
+    yield BoostingResult(scene, 1, history, true_errors, track, unavoidable)
+
+
+def _track(scene: BoostingScene, history: History) -> Track | None:
+    if scene.point and scene.point <= history.data.rows:
+        return history.track(scene.point - 1)
+    return history.track(int(history.weights(history.played).argmax())) if history.data.rows else None
+
+
+LAB = Lab(BoostingScene, run)

@@ -1,1 +1,0 @@
-"""The exact laws of the learners' true errors: what engine.bounds only bounds."""

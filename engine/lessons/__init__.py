@@ -1,0 +1,1 @@
+"""Lessons as data. They run nothing and load nothing."""

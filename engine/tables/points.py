@@ -1,0 +1,246 @@
+"""Choices applied to a table, and then in the same way to its test table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from shatterlab.engine.data import MAX_VALUES
+from shatterlab.engine.data.source import FileData, PointsData
+from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.scene import Refusal, quote
+from shatterlab.engine.text import words
+
+from . import choices
+from .cells import may_be_negative, name_key
+from .column import MOST_CLASSES, Column
+from .grid import Question, Work
+from .table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """What is taken from the training table."""
+
+    table: Table
+    label: int
+    positive: frozenset[str]
+    features: Sequence[int]
+    categories: dict[int, dict[str, str]]  # of each feature that is text: the name for each key
+    others_negative: bool  # whether a label that the training table lacks is a negative one
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        names: list[str] = []
+        for index in self.features:
+            name = self.table.columns[index].name
+            names += [f"{name} = {v}" for v in self.categories[index].values()] if index in self.categories else [name]
+        return tuple(names)
+
+    @property
+    def class_names(self) -> tuple[str, str]:
+        classes = choices.classes_of(self.table.columns[self.label])
+        pairs = list(zip(classes.keys, classes.names, strict=True))
+        plus = [name for key, name in pairs if key in self.positive]
+        minus = [name for key, name in pairs if key not in self.positive]
+        return _either(minus, "the rest"), _either(plus, f"{plus[0]} and {len(plus) - 1:,} more")
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    plan: Plan
+    name: str
+    columns: dict[int, Column]  # this table's own, for each that the plan uses
+    kept: Bools  # for each row of the table
+    values: Floats
+    positive: Bools
+    notes: tuple[str, ...]
+
+    def data(self) -> Work[PointsData]:
+        points: list[tuple[float, ...]] = []
+        step = max(1, 20_000 // self.values.shape[1])
+        for start in range(0, len(self.values), step):
+            points += map(tuple, self.values[start : start + step].tolist())
+            yield start / len(self.values)
+        # The values are known to be finite floats, and validating millions in one call would stall the window.
+        return PointsData.model_construct(
+            points=tuple(points), labels=tuple(np.where(self.positive, 1, -1).tolist()), features=self.plan.names,
+            classes=self.plan.class_names, name=self.name, notes=self.notes,
+        )  # fmt: skip
+
+
+class BadCell(Question):
+    def __init__(self, cause: str, setting: str, advice: str, row: int, column: Column) -> None:
+        super().__init__(cause, setting, advice)
+        self.row, self.column = row, column
+
+
+def training(table: Table, wanted: FileData, most_features: int) -> Examples:
+    if table.doubt:
+        raise table.doubt
+    label = choices.label(table, wanted.label, wanted.positive)
+    positive = choices.positive(table.columns[label], wanted.positive)
+    features = choices.features(table, label, wanted.features, most_features)
+    columns = dict(enumerate(table.columns))
+    kept = _complete_rows([columns[index] for index in (*features, label)])
+    categories = {index: _categories(columns[index], kept) for index in features if not columns[index].numeric}
+    plan = Plan(table, label, positive, features, categories, wanted.positive is not None)
+    if (width := len(plan.names)) > most_features:
+        cause = f"one-hot encoding makes {width:,} features, and the limit here is {most_features:,}"
+        raise Question(cause, "features", f"without {choices.some([columns[index].name for index in categories])}")
+    notes = _column_notes(plan)
+    if wanted.label is None and not all(column.empty for column in table.columns[label + 1 :]):
+        notes.append(f"The label is {quote(columns[label].name)}.")
+    examples = _examples(plan, table, columns, notes)
+    if examples.positive.all() or not examples.positive.any():
+        gappy = _gappiest([columns[index] for index in (*features, label)])
+        raise Refusal(f"only one class is left without the rows that have a missing cell, in {gappy}")
+    return examples
+
+
+def testing(table: Table, plan: Plan) -> Examples:
+    if table.doubt:
+        raise table.doubt
+    columns = _matching_columns(table, plan)
+    notes = []
+    own, known = choices.classes_of(columns[plan.label]), choices.classes_of(plan.table.columns[plan.label])
+    if new := [name for key, name in zip(own.keys, own.names, strict=True) if key not in known.keys]:
+        if not (plan.others_negative and plan.positive.intersection(own.keys)):
+            theirs = f"the labels of {plan.table.name} are {choices.some(known.names)}"
+            raise Refusal(f"has the label {choices.some(new, 4)}, but {theirs}")
+        notes.append(f"Labels that only the test rows have count as negative: {choices.some(new, 4)}.")
+    for index, categories in plan.categories.items():
+        if new := [name for key, name in _categories(columns[index]).items() if key not in categories]:
+            notes.append(f"Only the test rows have {choices.some(new, 3)} in {quote(columns[index].name)}.")
+    if table.format == "LIBSVM" and (extra := len(table.columns) - len(plan.table.columns)) > 0:
+        notes.append(f"Left out {words.count(extra, 'column')} that only the test rows have.")
+    return _examples(plan, table, columns, notes)
+
+
+def _examples(plan: Plan, table: Table, columns: dict[int, Column], notes: list[str]) -> Examples:
+    used = [columns[index] for index in (*plan.features, plan.label)]
+    kept = _complete_rows(used)
+    if (size := int(kept.sum()) * len(plan.names)) > MAX_VALUES:
+        raise Refusal(f"its features would make {size:,} values, more than the limit of {MAX_VALUES:,}")
+    parts: list[Floats | Bools] = []
+    for index in plan.features:
+        column = columns[index]
+        if index in plan.categories:
+            classes = choices.classes_of(column)
+            codes, places = classes.codes[kept], {key: place for place, key in enumerate(classes.keys)}
+            parts += [codes == places.get(key, -2) for key in plan.categories[index]]
+        else:
+            _check_numbers(table, column)
+            parts.append(column.values[kept])
+    if grouped := [(column, column.thousands) for column in used[:-1] if column.thousands is not None]:
+        column, row = grouped[0]
+        notes = [*notes, f"{quote(column.cells[row])} in {quote(column.name)} was read as {column.values[row]:.0f}."]
+    classes = choices.classes_of(used[-1])
+    positive = np.array([key in plan.positive for key in classes.keys])[classes.codes[kept]]
+    values = np.empty((len(positive), len(parts)), order="F")
+    for place, part in enumerate(parts):
+        values[:, place] = part
+    return Examples(
+        plan, table.name, columns, kept, values, positive, (_row_note(table, used, kept), *notes, *table.notes)
+    )
+
+
+def _complete_rows(used: list[Column]) -> Bools:
+    kept = np.ones(len(used[0].cells), bool)
+    for column in used:
+        kept &= ~column.missing
+    if not kept.any():
+        raise Refusal(f"every row has a missing cell, in {_gappiest(used)}")
+    return kept
+
+
+def _gappiest(used: list[Column]) -> str:
+    """The names of the columns with the most missing cells."""
+    gappy = sorted((column for column in used if column.missing.any()), key=lambda column: -column.missing.sum())
+    return choices.some([column.name for column in gappy], 4)
+
+
+def _check_numbers(table: Table, column: Column) -> None:
+    def place(row: int) -> str:
+        return f"row {table.numbers[row]:,}, column {quote(column.name)}: {quote(column.cells[row])}"
+
+    unsure = column.unsure
+    if len(column.strays) and column.thousands in column.strays[:1].tolist():
+        unsure = column.thousands
+    elif len(column.strays):
+        row, others = int(column.strays[0]), len(column.strays) - 1
+        if may_be_negative(column.cells[row]):
+            cause = f"{place(row)} is not a number as it stands: a negative one needs its minus sign in front"
+            raise BadCell(cause, "features", "without that column, or correct its cells", row, column)
+        cause = f"{place(row)} is not a number like the rest of its column"
+        cause += f" (nor {'is' if others == 1 else 'are'} {words.count(others, 'other cell')})" if others else ""
+        raise BadCell(cause, "features", "without that column, or correct the cell", row, column)
+    if unsure is not None:
+        cause = f"{place(unsure)} could have a decimal mark or a thousands mark"
+        raise BadCell(cause, "decimal", 'to "." or ",", whichever is the decimal mark', unsure, column)
+
+
+def _categories(column: Column, kept: Bools | None = None) -> dict[str, str]:
+    if (classes := column.classes) is None:
+        cause = f"{quote(column.name)} has more than {MOST_CLASSES:,} different texts to encode"
+        raise Question(cause, "features", "without it")
+    codes = np.unique(classes.codes if kept is None else classes.codes[kept]).tolist()
+    return {classes.keys[code]: classes.names[code] for code in codes if code >= 0}
+
+
+def _matching_columns(table: Table, plan: Plan) -> dict[int, Column]:
+    """The test table's column for each that is used of the training table: by name if both have names."""
+    theirs, own, used = plan.table.columns, table.columns, (*plan.features, plan.label)
+    other = f"has other columns than {plan.table.name}"
+    if table.format == plan.table.format == "LIBSVM":  # a column that is all zeros is not written
+        rows = len(table.numbers)
+        zeros = Column("", True, ("0",) * rows, np.zeros(rows), np.zeros(rows, bool), True, ".", None, None)
+        by_name = {column.name: column for column in own}
+        return {index: by_name.get(theirs[index].name, zeros) for index in used}
+    names, wanted = [name_key(column.name) for column in own], [name_key(column.name) for column in theirs]
+    if table.named and plan.table.named and names != wanted:
+        lacking = [theirs[index].name for index in used if wanted[index] not in names]
+        extra = [column.name for column, name in zip(own, names, strict=True) if column.named and name not in wanted]
+        unclear = [theirs[i].name for i in used if names.count(wanted[i]) > 1 or wanted.count(wanted[i]) > 1]
+        if lacking or extra or unclear:
+            causes = {"it lacks": lacking, "it also has": extra, "it is unclear which is": unclear}
+            raise Refusal(
+                f"{other}: " + "; ".join(f"{how} {choices.some(what, 6)}" for how, what in causes.items() if what)
+            )
+        return {index: own[names.index(wanted[index])] for index in used}
+    if len(own) != len(theirs):
+        raise Refusal(f"{other}: {words.count(len(own), 'column')}, not {len(theirs):,}")
+    return {index: own[index] for index in used}
+
+
+def _row_note(table: Table, used: list[Column], kept: Bools) -> str:
+    if not kept.all():
+        gappy = choices.some([column.name for column in used if column.missing.any()], 6)
+        note = f"Left out {int((~kept).sum()):,} of {len(kept):,} rows, for a missing cell in {gappy}."
+    elif len(kept) == 1:
+        note = "One row is used."
+    else:
+        note = f"{len(kept):,} rows are used." if table.dropped else f"All {len(kept):,} rows are used."
+    if not (dropped := table.dropped):
+        return note
+    shown = [f"row {row.number:,} ({quote(' '.join(filter(None, row.cells))[:30])})" for row in dropped[:3]]
+    more = [f"{len(dropped) - 3:,} more"] if len(dropped) > 3 else []
+    return f"{note} Left out {words.count(len(dropped), 'row')} as not data: {words.listed(shown + more)}."
+
+
+def _column_notes(plan: Plan) -> list[str]:
+    table, reasons = plan.table, dict[str, list[str]]()
+    used = {*plan.features, plan.label}
+    for index, column in enumerate(table.columns):
+        if index not in used and (column.named or not column.empty):
+            reason = "empty" if column.empty else "not chosen" if column.numeric else "text"
+            reasons.setdefault("counts the rows" if index == 0 and table.counts_rows else reason, []).append(
+                column.name
+            )
+    listing = "; ".join(f"{choices.some(names, 20)} ({reason})" for reason, names in reasons.items())
+    total = sum(map(len, reasons.values()))
+    return [f"Left out {words.count(total, 'column')}: {listing}." if reasons else "No column is left out."]
+
+
+def _either(names: list[str], otherwise: str) -> str:
+    return words.listed(names, "or") if len(names) <= 3 else otherwise

@@ -1,0 +1,184 @@
+"""A table as far as it can be read with the choices so far, and what is still in the way."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from shatterlab.engine.data.source import FileData, TableScene
+from shatterlab.engine.lab import Bools, Floats, stream
+from shatterlab.engine.scene import Refusal
+
+from . import choices, points
+from .column import Classes
+from .grid import Question, Work, within
+from .points import Examples
+from .table import Table, load
+
+MOST_PLOTTED = 1500
+READING = ("header", "decimal", "separator", "encoding", "sheet")
+_SIBLINGS = (
+    ("training", "testing"), ("Training", "Testing"), ("train(ing)?", "test"), ("Train(ing)?", "Test"),
+    ("TRAIN(ING)?", "TEST"), (r"\.data$", ".test"), (r"\.tra$", ".tes"), (r"\.trn$", ".tst"), (r"\.tr$", ".t"),
+    ("$", ".t"),
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Source:
+    content: Path | str  # a file, or pasted text
+    options: FileData = field(default_factory=lambda: FileData.parse({"file": "-"}))
+
+    def reads_like(self, other: "Source") -> bool:
+        return self.content == other.content and self.options.differences(other.options).isdisjoint(READING)
+
+
+@dataclass(frozen=True)
+class Request:
+    data: Source
+    most_features: int
+    test: Source | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """Some of the rows, on the one or two features that best tell the classes apart."""
+
+    titles: tuple[str, ...]
+    values: Floats
+    positive: Bools | None  # None until the classes are known
+    rows: int  # that there are in all
+
+
+@dataclass(eq=False)
+class Preview:
+    request: Request
+    table: Table
+    test_table: Table | None = None
+    candidates: dict[int, int] = field(default_factory=dict)  # for the label: how many values each has
+    label: int | None = None
+    classes: Classes | None = None
+    positive: frozenset[str] = frozenset()
+    features: tuple[int, ...] = ()
+    examples: Examples | None = None
+    test_examples: Examples | None = None
+    problem: Refusal | None = None
+    test_problem: Refusal | None = None
+    scatter: Scatter | None = None
+
+    @property
+    def ready(self) -> bool:
+        return self.problem is None and self.test_problem is None
+
+
+def make(request: Request, earlier: Preview | None = None) -> Work[Preview]:
+    """Only a table that cannot be read at all is refused. Files that `earlier` read are not read again."""
+    data, test = request.data, request.test
+    if earlier and data.reads_like(earlier.request.data):
+        table = earlier.table
+    else:
+        table, earlier = (yield from within(load(data.content, data.options), 0, 0.7 if test else 1)), None
+    preview = Preview(request, table)
+    _choose(preview)
+    yield 0.7 if test else 1
+    if test:
+        try:
+            if earlier and earlier.test_table and earlier.request.test and test.reads_like(earlier.request.test):
+                preview.test_table = earlier.test_table
+            else:
+                preview.test_table = yield from within(load(test.content, test.options, table.mark), 0.7, 1)
+            if preview.examples:
+                preview.test_examples = points.testing(preview.test_table, preview.examples.plan)
+        except Refusal as refusal:
+            preview.test_problem = refusal.with_traceback(None)
+    preview.scatter = _scatter(preview)
+    return preview
+
+
+def first(request: Request) -> Work[Preview]:
+    """With a test file beside the table taken too, unless it turns out not to belong to it."""
+    beside = sibling(request.data.content) if isinstance(request.data.content, Path) else None
+    preview = yield from make(replace(request, test=Source(beside)) if beside else request)
+    if preview.test_problem and not isinstance(preview.test_problem, Question):
+        return (yield from make(request, preview))
+    return preview
+
+
+def scene(request: Request, earlier: Preview | None, into: TableScene, holdout: float) -> Work[TableScene]:
+    preview = yield from make(request, earlier)
+    if problem := preview.problem or preview.test_problem:
+        raise problem
+    assert preview.examples
+    data = yield from preview.examples.data()
+    test = (yield from preview.test_examples.data()) if preview.test_examples else None
+    return into.with_table(data, test, holdout)
+
+
+def sibling(path: Path) -> Path | None:
+    """The test file of a training file: x_test.csv for x_train.csv, x.test for x.data, and x.t for x."""
+    names = [re.sub(rf"(.*){old}", rf"\g<1>{new}", path.name, count=1) for old, new in _SIBLINGS]
+    with suppress(OSError):
+        return next(filter(Path.is_file, (path.with_name(name) for name in names if name != path.name)), None)
+    return None
+
+
+def _choose(preview: Preview) -> None:
+    """Guess more than a scene would, since here the guess is shown and can be changed."""
+    table, wanted, most = preview.table, preview.request.data.options, preview.request.most_features
+    preview.candidates = few = choices.candidates(table)
+    try:
+        preview.label = choices.label(table, wanted.label, wanted.positive)
+    except Refusal:
+        if len(table.columns) - 1 in few and 2 not in few.values():
+            preview.label, wanted = len(table.columns) - 1, wanted.edit(label=len(table.columns))
+    usual = choices.usual_features(table, preview.label)
+    if wanted.features is None and len(usual) > most:
+        usual = [index for index in usual if index or not table.counts_rows][:most]
+        wanted = wanted.edit(features=[index + 1 for index in usual])
+    preview.features = tuple(usual)
+    with suppress(Refusal):
+        if wanted.features is not None:
+            preview.features = tuple(choices.named_features(table, wanted.features))
+    if preview.label is not None:
+        preview.classes = classes = table.columns[preview.label].classes
+        with suppress(Refusal):
+            if classes and wanted.positive is not None:
+                preview.positive = frozenset(choices.class_keys(classes, wanted.positive))
+            else:
+                preview.positive = choices.positive(table.columns[preview.label], None)
+    try:
+        preview.examples = points.training(table, wanted, most)
+    except Refusal as refusal:
+        preview.problem = refusal.with_traceback(None)
+
+
+def _scatter(preview: Preview) -> Scatter | None:
+    if examples := preview.examples:
+        rows = _some_rows(len(examples.values))
+        values, positive = examples.values[rows].clip(-1e150, 1e150), examples.positive[rows]
+        pair = sorted(np.argsort(-_separation(values, positive), kind="stable")[:2].tolist())
+        names = examples.plan.names
+        return Scatter(tuple(names[index] for index in pair), values[:, pair], positive, len(examples.values))
+    columns = [column for index in preview.features if (column := preview.table.columns[index]).numeric][:2]
+    if not columns:
+        return None
+    values = np.column_stack([column.values for column in columns])
+    values = values[np.isfinite(values).all(axis=1)].clip(-1e150, 1e150)
+    titles = tuple(column.name for column in columns)
+    return Scatter(titles, values[_some_rows(len(values))], None, len(values)) if len(values) else None
+
+
+def _some_rows(rows: int) -> list[int]:
+    return sorted(stream(0, "preview").permutation(rows)[:MOST_PLOTTED].tolist())
+
+
+def _separation(values: Floats, positive: Bools) -> Floats:
+    """The distance between the classes' means, in standard deviations. Yes-or-no features plot badly, so go last."""
+    if positive.all() or not positive.any():
+        return np.zeros(values.shape[1])
+    gap = np.abs(values[positive].mean(axis=0) - values[~positive].mean(axis=0))
+    two_valued = ((values == values.min(axis=0)) | (values == values.max(axis=0))).all(axis=0)
+    separation: Floats = gap / np.maximum(values.std(axis=0), 1e-100) * np.where(two_valued, 1e-3, 1)
+    return separation

@@ -1,0 +1,1 @@
+"""Numbers in words, the markup of lessons, and CSV."""

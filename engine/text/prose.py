@@ -1,0 +1,98 @@
+"""The text of lessons and of the glossary: $formulas$, **emphasis** and {{values}} from a result."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+from typing import Any, Literal, NamedTuple
+
+from shatterlab.engine.lab import Result
+from shatterlab.engine.scene import Model, Scene
+
+from . import words
+
+# As in Markdown, a formula hugs its dollar signs, so that "$5 or $10" stays text.
+_MARKUP = re.compile(r"(?<!\\)\$(?=\S)(?P<formula>[^$\n]{1,400}?)(?<=\S)\$(?!\d)|\*\*(?P<strong>[^*\n]+)\*\*")
+_VALUE = re.compile(r"\{\{([A-Za-z_][\w.-]*)(?::(percent|count))?\}\}")
+# Commands that could make a short formula expand without end, or that point outside the lesson.
+_NOT_MATHEMATICS = re.compile(r"\\([a-z]?def|let|(re)?new[a-z]*|Declare\w*|href|url|include\w*|input)(?![A-Za-z])")
+_DEEPEST = 8
+_MISSING = object()
+
+
+class Piece(NamedTuple):
+    kind: Literal["plain", "strong", "formula"]
+    text: str
+
+
+def values(scene: Scene, result: Result[Any] | None = None) -> dict[str, Any]:
+    """What a text can quote. A result hides a field of the same name, which is then `scene.NAME`."""
+    return {**dict(scene), "scene": scene, **(result.report() if result else {})}
+
+
+def pieces(text: str, known: Mapping[str, Any], waiting: bool = False) -> Iterator[Piece]:
+    """Text with its values filled in. An unknown name stays as typed, or is "…" while `waiting` for a result."""
+
+    def fill(part: str, tex: bool = False) -> str:
+        def write(match: re.Match[str]) -> str:
+            value = _look_up(known, match[1])
+            if value is _MISSING:
+                return (r"\ldots " if tex else "…") if waiting else match[0]
+            written = _written(value, match[2], tex)
+            return f"{{{written}}}" if tex else written
+
+        return _VALUE.sub(write, part if tex else part.replace("\\$", "$"))
+
+    start = 0
+    for match in _MARKUP.finditer(text):
+        yield Piece("plain", fill(text[start : match.start()]))
+        if match["strong"]:
+            for kind, inner in pieces(match["strong"], known, waiting):
+                yield Piece("strong" if kind == "plain" else kind, inner)
+        elif _is_mathematics(match["formula"]):
+            yield Piece("formula", fill(match["formula"], tex=True))
+        else:
+            yield Piece("plain", match[0])
+        start = match.end()
+    yield Piece("plain", fill(text[start:]))
+
+
+def _look_up(known: Mapping[str, Any], path: str) -> object:
+    """Follow names and list positions, as in "rounds.0.error". Only data is reached, never an attribute."""
+    value: Any = known
+    for name in path.split("."):
+        value = dict(value) if isinstance(value, Model) else value.tolist() if hasattr(value, "tolist") else value
+        if isinstance(value, Mapping) and name in value:
+            value = value[name]
+        elif (
+            isinstance(value, list | tuple)
+            and re.fullmatch(r"-?\d{1,9}", name)
+            and -len(value) <= int(name) < len(value)
+        ):
+            value = value[int(name)]
+        else:
+            return _MISSING
+    return value
+
+
+def _written(value: Any, style: str | None, tex: bool) -> str:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, list | tuple):
+        if style == "count":
+            return _written(len(value), None, tex)
+        return ", ".join(_written(item, style, tex) for item in value[:12]) + ", …" * (len(value) > 12)
+    if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
+        text = ("yes" if value else "no") if isinstance(value, bool) else value if isinstance(value, str) else "unknown"
+        return r"\text{" + re.sub(r"[^\w .,+−-]|_", " ", text) + "}" if tex else text
+    if isinstance(value, int) and abs(value) >= 10**300:
+        power = round(math.log10(abs(value)))  # too large for a float
+        return rf"\approx 10^{{{power}}}" if tex else f"about 10{words.superscript(power)}"
+    if style == "percent":
+        return words.tex(100 * value) + r"\%" if tex else words.percent(value)
+    return words.tex(value) if tex else words.decimal(value)
+
+
+def _is_mathematics(latex: str) -> bool:
+    brackets = re.findall(r"[{}]|\\left|\\right", latex)
+    depths = accumulate(1 if bracket in ("{", r"\left") else -1 for bracket in brackets)
+    return not _NOT_MATHEMATICS.search(latex) and max(depths, default=0) <= _DEEPEST

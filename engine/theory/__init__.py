@@ -1,0 +1,1 @@
+"""Closed-form bounds, and the exact laws of what they only bound."""

@@ -1,0 +1,1 @@
+"""One open lab: its document, runner, playhead, view and panel."""

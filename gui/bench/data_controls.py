@@ -1,0 +1,70 @@
+"""The controls of the data that Boosting and Forests share."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from shatterlab.engine.data import editing
+from shatterlab.engine.data.dataset import DataScene, Dataset
+from shatterlab.engine.data.presets import PRESETS, PresetData
+from shatterlab.gui.controls.kinds import Button, Choice, Control, Remark, for_field
+
+from .point_editor import TOOLS, PointEditor
+
+BLANK = "blank"
+_TOOL_HELP = (
+    "What the mouse does to the points. By keyboard, Tab to the picture: the arrow keys walk or carry, "
+    "Enter flips or adds, Insert sprays and Delete erases."
+)
+
+
+class DataControls(NamedTuple):
+    source: Control  # which data
+    front: list[Control]  # the two that matter most for such data
+    table: Control
+    more: list[Control]
+
+
+def data_controls(editor: PointEditor, data: Dataset | None, ask_for_table: Callable[[], object]) -> DataControls:
+    """`data` is the dataset on show, if there is one yet."""
+    scene: DataScene = editor.document.scene
+    edit, source = editor.edit, scene.data
+    preset = source.preset if isinstance(source, PresetData) else None
+
+    def choose(name: str) -> None:
+        edit(**(editing.blank(scene) if name == BLANK else editing.choose_preset(scene, name)))
+        if name == BLANK:
+            editor.choose_tool("plus")
+
+    options = {name: each.title for name, each in PRESETS.items()} | {BLANK: "Empty: draw your own"}
+    own = getattr(source, "name", "") or "Your own points"
+    usable = not data or data.editable
+    tool = Choice("tool", "Tool", _TOOL_HELP, editor.tool, TOOLS, editor.choose_tool, enabled=usable)
+    noise = for_field(scene, "noise", edit)
+    holdout = replace(for_field(scene, "holdout", edit), enabled=scene.test is None)
+    # The first touch of a shape's points puts the tool where their number was, and moves no other control.
+    ranked: list[Control] = [tool, noise, holdout]
+    if preset and PRESETS[preset].shape:
+        ranked = [for_field(scene, "data.size", edit), noise, tool, holdout]
+    elif data and data.width == scene.width and data.width > 2:
+        ranked = [_feature_choice(editor, data, 0), _feature_choice(editor, data, 1), holdout, noise, tool]
+    if scene.test is not None:
+        help = f"The error is now measured on {data.tested_on if data else 'test data'}."
+        ranked.append(Button("untest", "Drop the test data", help, lambda: edit(test=None)))
+    if data and data.notes:
+        ranked.append(Remark("notes", " ".join(data.notes), "Where the table is from, and what was left out of it."))
+    return DataControls(
+        Choice("preset", "Data", "A built-in data set, or an empty picture to draw in.", preset, options, choose, own),
+        ranked[:2],
+        Button("table", "Open a table…", "Learn from a file of your own.", ask_for_table),
+        ranked[2:],
+    )
+
+
+def _feature_choice(editor: PointEditor, data: Dataset, axis: int) -> Choice:
+    name = ("across", "up")[axis]
+    help = f"The feature that is drawn {name}. The learner uses all of them, whichever are drawn."
+    return Choice(
+        name, f"Drawn {name}", help, data.drawn[axis], dict(enumerate(data.features)),
+        lambda feature: editor.edit(**editing.draw_feature(data, axis, feature)),
+    )  # fmt: skip

@@ -1,0 +1,255 @@
+"""Tools that add, drag, flip, spray and erase points on a stage, by mouse and by keyboard."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from shatterlab.engine.data import editing
+from shatterlab.engine.data.dataset import DataScene, Dataset, load
+from shatterlab.engine.data.presets import View
+from shatterlab.engine.scene import Refusal
+from shatterlab.engine.text import words
+from shatterlab.gui.charts.point_stage import marker_size, visible
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.spot import Spot
+
+from .document import Document
+
+TOOLS = {
+    "move": "Select and drag",
+    "plus": "Add or spray ●",
+    "minus": "Add or spray ■",
+    "flip": "Flip",
+    "erase": "Erase",
+}
+_HINTS = {
+    "move": "Drag · double-click flips or adds · right-click erases",
+    "plus": "Click to add a ● · drag to spray",
+    "minus": "Click to add a ■ · drag to spray",
+    "flip": "Click a point to flip its label",
+    "erase": "Click or drag over points to erase them",
+}
+REACH, BRUSH, PUFF_GAP, NUDGE = 14, 26, 9, 8  # design pixels
+
+
+class PointEditor:
+    """Call `attach` at the end of painting the stage, before any handle that should lie on top of the points.
+
+    The keyboard has up to three spots. "points" walks from point to point with the arrow keys, "selected" carries
+    the point that was reached, and "pen" is where the adding tools put a point.
+    """
+
+    def __init__(self, document: Document, edit: Callable[..., object], changed: Callable[[], object]) -> None:
+        """`edit` takes the scene's changed fields; `changed` is called when the tool or the selection changes."""
+        self.document, self.edit, self._changed = document, edit, changed
+        self.tool = "move"
+        self.selected: int | None = None  # a row of the dataset
+        self._pen = (0.5, 0.5)  # as shares of the picture
+        self._held: int | None = None
+        self._carried: tuple[float, float] | None = None  # where the held point is, which the picture may not know yet
+        self._last = (0.0, 0.0)
+        self._offset = (0.0, 0.0)
+        self._editing = False
+        self._loaded: tuple[DataScene, Dataset] | None = None
+        document.changed.connect(self._forget_selection)
+
+    @property
+    def state(self) -> tuple[object, ...]:
+        """Give this to `plot.display`, so that the stage is painted again when it changes."""
+        return self.tool, self.selected, self._pen, self._carried
+
+    def row(self, data: Dataset) -> int | None:
+        """The selected row, if `data` has it."""
+        return self.selected if self.selected is not None and self.selected < data.rows else None
+
+    def hint(self, data: Dataset) -> str:
+        if not data.editable:
+            return "Click a point to select it · too many to edit"
+        return _HINTS[self.tool] if data.rows or self.tool != "move" else "Double-click to add a point, or pick a tool"
+
+    def choose_tool(self, tool: str) -> None:
+        self.tool = tool
+        self._changed()
+
+    def select(self, row: int | None) -> None:
+        self.selected = row
+        self._changed()
+
+    def attach(self, canvas: Canvas, data: Dataset, tip: Callable[[int], str] | None = None) -> None:
+        """Make the points touchable, and ring the selected one. `tip` adds a line to a point's tooltip."""
+        walker = Spot("points", nudge=partial(self._walk, canvas, data))
+        carrier = Spot("selected")
+        stage = Spot("stage", partial(self._tip, canvas, data, tip), partial(self._click, canvas, data), tab=False)
+        if data.editable:
+            carry, erase = partial(self._carry, canvas), partial(self._on_selected, editing.erase)
+            walker = replace(walker, click=lambda x, y: self._on_selected(editing.flip), remove=erase)
+            carrier = replace(walker, key="selected", nudge=carry)
+            stage = replace(
+                stage, double_click=partial(self._double_click, canvas) if self.tool == "move" else None,
+                press=partial(self._press, canvas), drag=partial(self._drag, canvas), nudge=carry, remove=erase,
+                remove_at=partial(self._erase, canvas, REACH), release=self._release,
+            )  # fmt: skip
+        if data.rows:
+            canvas.region(walker)
+        if (row := self.row(data)) is not None:
+            shown = float(data.across[row]), float(data.up[row])
+            x, y = self._carried or shown
+            if (x, y) != shown:
+                canvas.examples(x, y, data.y[row] > 0, marker_size(canvas, data.rows))
+            canvas.dots(x, y, "ink", 30, edge="ink", width=2, alpha=0)
+            canvas.handle(x, y, carrier, 19)
+        if self.tool in ("plus", "minus") and data.editable:
+            x0, x1, y0, y1 = visible(canvas)
+            add, spray = partial(self._add, canvas, self._label), partial(self._spray, canvas)
+            pen = Spot("pen", nudge=self._move_pen, click=add, double_click=spray)
+            canvas.handle(x0 + self._pen[0] * (x1 - x0), y0 + self._pen[1] * (y1 - y0), pen, 10)
+        canvas.region(stage)  # last, so that it lies on top and takes every click
+
+    @property
+    def _label(self) -> int:
+        return -1 if self.tool == "minus" else 1
+
+    def _apply(self, change: Callable[..., editing.Changes], *args: object) -> None:
+        self._editing = True
+        try:
+            if changes := change(self.document.scene, *args):
+                self.edit(**changes)
+        except Refusal as refusal:
+            self.document.refused.emit(str(refusal))
+        finally:
+            self._editing = False
+
+    def _forget_selection(self, replaced: DataScene) -> None:
+        if not self._editing and replaced.differences(self.document.scene) & {"data", "holdout"}:
+            self.selected = self._held = self._carried = self._loaded = None
+
+    def _newest(self) -> Dataset:
+        """The picture may be a result behind, and an edit must name the rows of the newest scene."""
+        scene = self.document.scene
+        self._loaded = scene, load(scene, self._loaded)
+        return self._loaded[1]
+
+    def _tip(self, canvas: Canvas, data: Dataset, more: Callable[[int], str] | None, x: float, y: float) -> str:
+        if (row := _under(canvas, data, x, y)) is None:
+            return ""
+        label = data.classes[int(data.y[row] > 0)] + (", flipped by noise" if data.flipped[row] else "")
+        place = ", ".join(f"{data.features[n]} = {words.decimal(data.x[row, n], 6)}" for n in data.drawn)
+        return "\n".join([f"Point {data.row_number(row):,}: {label}", place, *([more(row)] if more else [])])
+
+    def _click(self, canvas: Canvas, shown: Dataset, x: float, y: float) -> None:
+        if self.tool == "move" or not shown.editable:
+            self.select(_under(canvas, shown, x, y))
+        elif self.tool == "erase":
+            self._erase(canvas, REACH, x, y)
+        elif self.tool != "flip":
+            self._add(canvas, self._label, x, y)
+        elif (row := _under(canvas, self._newest(), x, y)) is not None:
+            self._apply(editing.flip, row)
+
+    def _double_click(self, canvas: Canvas, x: float, y: float) -> None:
+        if (row := _under(canvas, self._newest(), x, y)) is None:
+            self._add(canvas, 1, x, y)
+        else:
+            self._apply(editing.flip, row)
+
+    def _press(self, canvas: Canvas, x: float, y: float) -> None:
+        self._last, self._held = (x, y), None
+        if self.tool in ("move", "flip"):
+            data = self._newest()
+            if (row := _under(canvas, data, x, y)) is not None:
+                self._held, self._offset = row, (float(data.across[row]) - x, float(data.up[row]) - y)
+            self.select(row)
+        elif self.tool == "erase":
+            self._erase(canvas, BRUSH, x, y)
+        else:
+            self._spray(canvas, x, y)
+
+    def _drag(self, canvas: Canvas, x: float, y: float) -> None:
+        travelled = (canvas.pixel(x, y) - canvas.pixel(*self._last)).manhattanLength()
+        if self._held is not None:
+            x, y = x + self._offset[0], y + self._offset[1]
+            self._carried = self._placed(canvas, x, y)[:2] if self._newest().width > 1 else None
+            self._move(canvas, self._held, x, y)
+            self._changed()
+        elif self.tool == "erase":
+            self._erase(canvas, BRUSH, x, y, self._last)
+            self._last = x, y
+        elif self.tool in ("plus", "minus") and travelled >= PUFF_GAP:
+            self._last = x, y
+            self._spray(canvas, x, y)
+
+    def _release(self, x: float, y: float) -> None:
+        self._carried = None
+        self._changed()
+
+    def _placed(self, canvas: Canvas, x: float, y: float, margin: float = 0) -> tuple[float, float, View]:
+        """A place within the picture, and a view that holds it and looks the same as the present one."""
+        seen, view = visible(canvas), self._newest().view
+        x, y = float(editing.tidy(x, seen.x0, seen.x1)[0]), float(editing.tidy(y, seen.y0, seen.y1)[0])
+        dx, dy = _radii(canvas, margin)
+        inside = view.x0 <= x - dx and x + dx <= view.x1 and view.y0 <= y - dy and y + dy <= view.y1
+        return x, y, view if inside else seen
+
+    def _add(self, canvas: Canvas, label: int, x: float, y: float) -> None:
+        x, y, view = self._placed(canvas, x, y)
+        self._apply(editing.add, x, y, label, view)
+
+    def _spray(self, canvas: Canvas, x: float, y: float) -> None:
+        if canvas.rect.contains(canvas.pixel(x, y)):
+            x, y, view = self._placed(canvas, x, y, BRUSH)
+            self._apply(editing.spray, x, y, _radii(canvas, BRUSH), self._label, view)
+
+    def _move(self, canvas: Canvas, row: int, x: float, y: float) -> None:
+        self._apply(editing.move, row, *self._placed(canvas, x, y))
+
+    def _erase(
+        self, canvas: Canvas, reach: float, x: float, y: float, start: tuple[float, float] | None = None
+    ) -> None:
+        """The nearest point within reach, or with the brush all those on the way from `start`."""
+        data = self._newest()
+        if reach == REACH:
+            rows = [] if (row := _under(canvas, data, x, y)) is None else [row]
+        else:
+            stops = np.linspace(start or (x, y), (x, y), 12).tolist()
+            near = [editing.distances(data, across, up, _radii(canvas, reach)) <= 1 for across, up in stops]
+            rows = np.flatnonzero(np.any(near, axis=0)).tolist()
+        if rows:
+            self.selected = None
+            self._apply(editing.erase, rows)
+
+    def _on_selected(self, change: Callable[..., editing.Changes]) -> None:
+        if (row := self.row(self._newest())) is not None:
+            self.selected = None if change is editing.erase else row
+            self._apply(change, row)
+
+    def _carry(self, canvas: Canvas, right: int, up: int) -> None:
+        data, (dx, dy) = self._newest(), _radii(canvas, NUDGE)
+        if (row := self.row(data)) is not None:
+            self._move(canvas, row, float(data.across[row]) + right * dx, float(data.up[row]) + up * dy)
+
+    def _walk(self, canvas: Canvas, data: Dataset, right: int, up: int) -> None:
+        """Left and right go through every point in order; up and down go to the nearest point that way."""
+        across, down = canvas.pixels(data.across, data.up)
+        if (row := self.row(data)) is None:
+            self.select(int(np.hypot(across - canvas.rect.center().x(), down - canvas.rect.center().y()).argmin()))
+        elif right:
+            order = np.lexsort((down, across))
+            self.select(int(order[(int(np.flatnonzero(order == row)[0]) + right) % data.rows]))
+        elif (ahead := (down[row] - down) * up).max() > 0:
+            self.select(int(np.where(ahead > 0, ahead + 2 * np.abs(across - across[row]), np.inf).argmin()))
+
+    def _move_pen(self, right: int, up: int) -> None:
+        self._pen = min(max(self._pen[0] + right / 40, 0), 1), min(max(self._pen[1] + up / 40, 0), 1)
+        self._changed()
+
+
+def _radii(canvas: Canvas, pixels: float) -> tuple[float, float]:
+    x0, x1, y0, y1 = visible(canvas)
+    return (x1 - x0) / canvas.width * pixels, (y1 - y0) / canvas.height * pixels
+
+
+def _under(canvas: Canvas, data: Dataset, x: float, y: float) -> int | None:
+    distances = editing.distances(data, x, y, _radii(canvas, REACH))
+    return int(distances.argmin()) if data.rows and distances.min() <= 1 else None

@@ -1,0 +1,43 @@
+"""What the panels of the labs that repeat an experiment have in common."""
+
+import math
+from typing import TypeVar
+
+from shatterlab.engine.trials import Evidence, TrialScene
+from shatterlab.gui.charts.failure_chart import show_failure_chart
+from shatterlab.gui.charts.histogram import show_histogram
+from shatterlab.gui.controls.kinds import Button
+
+from .panel import Panel, R
+
+S = TypeVar("S", bound=TrialScene)
+
+
+class TrialPanel(Panel[S, R]):
+    """Subclasses make the cards "histogram" and "failures", and fill them with `show_evidence`."""
+
+    _evidence: Evidence | None = None
+
+    def show_evidence(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        show_histogram(self.cards["histogram"], evidence, self.replay)
+        show_failure_chart(self.cards["failures"], evidence, self.choose_m)
+
+    def choose_m(self, m: int) -> None:
+        self.edit(m=m)
+
+    def replay(self, trial: int) -> None:
+        if self.edit(trial=trial):
+            self.playhead.seek(None)
+
+    def unlucky_button(self) -> Button:
+        # While the answer is hidden, a grey button would tell that no trial failed.
+        enabled = self._evidence is not None and (self.concealed or self._evidence.failures > 0)
+        help = "Play the next trial whose true error is above ε."
+        return Button("unlucky", "Replay an unlucky trial", help, self._play_unlucky, enabled=enabled)
+
+    def _play_unlucky(self) -> None:
+        evidence = self._evidence
+        if evidence and (trial := evidence.next_trial(evidence.scene.epsilon, math.inf, self.scene.trial)):
+            self.replay(trial)
+            self.playhead.play(0)

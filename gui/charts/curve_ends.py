@@ -1,0 +1,29 @@
+"""Names beside the right-hand ends of curves."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.widgets.theme import Role
+
+LINE = 18  # design pixels
+
+
+class End(NamedTuple):
+    value: float
+    name: str  # of one line or more
+    role: Role
+
+
+def name_ends(canvas: Canvas, ends: Iterable[End], x: float | None = None) -> None:
+    """In the curves' order, and pushed apart where they end close together. They end at `x`, or else at the edge."""
+    x, pixels = canvas.x.high if x is None else x, canvas.in_pixels()
+    falling = sorted(ends, key=lambda end: -end.value)
+    heights = [LINE * (1 + end.name.count("\n")) for end in falling]
+    free_from = -LINE / 2
+    for place, (value, name, role) in enumerate(falling):
+        end = canvas.pixel(x, max(value, canvas.y.low)) - canvas.rect.topLeft()
+        lowest = canvas.height + 5 - sum(heights[place:])
+        top = min(max(end.y() - heights[place] / 2, free_from), lowest)
+        pixels.text(end.x() + 7, top + heights[place] / 2, name, role, "strong", (0, 0.5), backed=x < canvas.x.high)
+        free_from = top + heights[place]

@@ -1,0 +1,165 @@
+"""The chance of failure against m: simulated, exact and bounded."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from shatterlab.engine.lab import Floats, Ints
+from shatterlab.engine.text import words
+from shatterlab.engine.trials import Evidence, confidence
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas, Dash
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import Role, look
+
+ROW = 20  # design pixels for a line of text
+
+
+class Bound(NamedTuple):
+    name: str
+    chances: Floats  # at the curves' sizes
+    now: float  # at the scene's m
+    m: int | None  # the sample size that it asks for
+    dash: Dash
+
+
+def show_failure_chart(card: Card, evidence: Evidence, choose_m: Callable[[int], object]) -> None:
+    """Dragging across the chart calls `choose_m`."""
+    hint = "Dots are simulated, with 95% intervals" if card.height() >= look.px(250) else ""
+    card.say("Chance of failing, as samples grow", hint=hint)
+    reach = float(evidence.curves.sizes[-1])
+    # A loose bound would squeeze all that is measured into the first few pixels.
+    wide = reach > 5 * evidence.sweep.sizes[-1]
+    floor = 10.0 ** max(-15, math.floor(math.log10(evidence.scene.delta / 20)))
+    x, y = Axis(1 if wide else 0, reach, "samples m", log=wide, whole=True), Axis(floor, 1.3, log=True, percent=True)
+    ever_vacuous = any(bound.chances[1] >= 1 for bound in _bounds(evidence))
+    card.plot.display(Axes(x, y, top=8 * ever_vacuous), _paint, evidence, choose_m)
+
+
+def _bounds(evidence: Evidence) -> list[Bound]:
+    """Those whose assumptions hold."""
+    curves = evidence.curves
+    bounds = [
+        Bound(promise.name, chances, promise.chance(evidence.scene.m), promise.m, "dotted")
+        for promise, chances in curves.others
+        if not promise.lapsed
+    ]
+    if curves.bound is not None:
+        bounds.append(Bound(curves.bound_name, curves.bound, evidence.failure_bound or 0, evidence.m_bound, "dashed"))
+    return bounds
+
+
+def _paint(canvas: Canvas, evidence: Evidence, choose_m: Callable[[int], object]) -> None:
+    scene = evidence.scene
+    canvas.box(scene.m, canvas.y.low, scene.m, canvas.y.high, edge="selection", width=9)
+    canvas.hline(scene.delta, "muted", 1.2, label=f"δ = {words.percent(scene.delta)}")
+    _paint_curves(canvas, evidence)
+    _paint_simulation(canvas, evidence)
+    _paint_words(canvas, evidence)
+
+    def choose(x: float, y: float) -> None:
+        # The chart's range grows with m, so a drag stops short of its edge.
+        choose_m(round(max(1, min(x, canvas.x.high / 1.1, evidence.most_m))))
+
+    def nudge(across: int, up: int) -> None:
+        choose_m(max(1, min(scene.m + across, evidence.most_m)))
+
+    canvas.region(Spot("m", "Click or drag to choose m", click=choose, drag=choose, nudge=nudge))
+
+
+def _loose(evidence: Evidence) -> list[Bound]:
+    """Bounds that fall steeply and close together, where a name beside one could be taken for another's."""
+    bounds = _bounds(evidence)
+    least = min((m for m in (evidence.m_exact, *(bound.m for bound in bounds)) if m), default=0)
+    return [bound for bound in bounds if len(bounds) > 1 and (bound.m or 0) > 1.5 * least]
+
+
+def _paint_curves(canvas: Canvas, evidence: Evidence) -> None:
+    curves, named_later = evidence.curves, [bound.name for bound in _loose(evidence)]
+    shown = curves.sizes >= canvas.x.low
+    sizes = curves.sizes[shown]
+    for promise, chances in curves.others:
+        if promise.lapsed:
+            canvas.line(sizes, np.minimum(chances[shown], 1), "muted", 1.8, "dotted", label=promise.name)
+    for bound in _bounds(evidence):
+        name = "" if bound.name in named_later else bound.name
+        # Past 100% a bound says nothing, so it runs along the top.
+        canvas.line(sizes, np.minimum(bound.chances[shown], 1), "bound", 2.4, bound.dash, label=name)
+    if curves.exact is not None and curves.exact.any():
+        canvas.line(sizes, curves.exact[shown], label="exact", at=0.8)
+    elif curves.exact is not None:
+        canvas.label(canvas.data(canvas.rect.center())[0], canvas.y.low * 2, "exact: 0 for every m")
+
+
+def _paint_words(canvas: Canvas, evidence: Evidence) -> None:
+    bounds = _bounds(evidence)
+    needs: dict[int | None, Role] = {bound.m: "bound" for bound in bounds}
+    needs[evidence.m_exact] = "ink"
+    taken = _paint_needs(canvas, {m: role for m, role in needs.items() if m}, evidence.scene.delta)
+    if any(bound.now >= 1 for bound in bounds):
+        remark = "at 100% a bound is vacuous"
+        taken.append(canvas.text(canvas.x.low, 1, remark, "bound", anchor=(0, 1), offset=(4, -3)))
+    for bound in sorted(_loose(evidence), key=lambda bound: -(bound.m or 0)):
+        taken.append(_name_across(canvas, evidence.curves.sizes, bound, taken))
+
+
+def _name_across(canvas: Canvas, sizes: Ints, bound: Bound, taken: list[QRectF]) -> QRectF:
+    """Write a bound's name across its own curve, as high as is clear of the texts in `taken`."""
+    rect, top = canvas.rect, canvas.pixel(1, 1).y() + 14
+    across, down = canvas.pixels(sizes, np.minimum(bound.chances, 1))
+    wide, places = canvas.text_width(bound.name, "strong"), []
+    for y in np.arange(top, max(top + 1, rect.bottom() - ROW / 2), 4).tolist():
+        x = max(rect.left() + wide / 2, min(float(np.interp(y, down, across)), rect.right() - wide / 2))
+        places.append(QRectF(x - wide / 2, y - ROW / 2, wide, ROW))
+    place = min(places, key=lambda place: sum(map(place.adjusted(-14, 0, 14, 0).intersects, taken)))
+    return _write(canvas, place.center(), bound.name, "bound")
+
+
+def _paint_needs(canvas: Canvas, needs: dict[int, Role], delta: float) -> list[QRectF]:
+    """The sample sizes at which the curves reach δ. Returns the places of their figures."""
+    taken: list[QRectF] = []
+    for rank, (m, role) in enumerate(sorted(needs.items())):
+        canvas.line((m, m), (canvas.y.low, delta), role, 1, alpha=0.6)
+        # The least size is written to the left of its line, so that close sizes read in their true order.
+        foot, wide = canvas.pixel(m, canvas.y.low), canvas.text_width(f"{m:,}", "strong") + 8
+        cramped = foot.x() + wide > canvas.rect.right()
+        left = cramped or (rank == 0 and foot.x() - wide > canvas.rect.left())
+        area = QRectF(foot.x() - wide * left, foot.y() - 22, wide, 19)
+        while any(area.intersects(other) for other in taken):
+            area.translate(0, -20)
+        taken.append(area)
+        _write(canvas, area.center(), f"{m:,}", role)
+    return taken
+
+
+def _write(canvas: Canvas, centre: QPointF, text: str, role: Role) -> QRectF:
+    inside = centre - canvas.rect.topLeft()
+    return canvas.in_pixels().text(inside.x(), inside.y(), text, role, "strong", backed=True)
+
+
+def _paint_simulation(canvas: Canvas, evidence: Evidence) -> None:
+    scene, sweep, floor = evidence.scene, evidence.sweep, canvas.y.low
+    # Of the sizes at which nothing failed, the first says all that they can.
+    others = (np.array(sweep.sizes) != scene.m) & ((sweep.failures > 0) | (np.cumsum(sweep.failures == 0) == 1))
+    if sweep.trials:
+        _paint_estimates(canvas, np.array(sweep.sizes)[others], sweep.failures[others], sweep.trials, 8)
+    _paint_estimates(canvas, np.array([scene.m]), np.array([evidence.failures]), evidence.done, 12)
+    here, rate = max(scene.m, canvas.x.low), evidence.failures / evidence.done
+    if rate >= floor:
+        # In a small chart the longer name finds no room near its dot, and would cover others.
+        roomy = canvas.width >= 450 and canvas.height >= 150
+        canvas.label(here, rate, "simulated" + f", m = {scene.m:,}" * roomy, "error", gap=11)
+    else:
+        found = f"{evidence.failures:,} failed" if rate else "none failed"
+        canvas.line((here, here), (floor, 1), "error", alpha=0, label=f"{found} at m = {scene.m:,}", at=0)
+
+
+def _paint_estimates(canvas: Canvas, sizes: Ints, failures: Ints, trials: int, size: float) -> None:
+    """Where nothing failed there is no dot on a log scale: only the interval's upper end is known."""
+    low, high = confidence(failures, trials)
+    canvas.segments(sizes, np.maximum(low, canvas.y.low / 2), sizes, high, "error", 1.8)
+    canvas.dots(sizes, failures / trials, "error", size, edge="ink")

@@ -1,0 +1,92 @@
+"""The true errors of many trials, under their exact law."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.text import words
+from shatterlab.engine.trials import Evidence
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import look
+
+Replay = Callable[[int], object]
+
+
+def show_histogram(card: Card, evidence: Evidence, replay: Replay) -> None:
+    """True errors under their exact law. A click on a bar calls `replay` with a trial from it."""
+    hint = "Click a bar to replay one of its trials" if card.height() >= look.px(200) else ""
+    card.say(f"True error over {words.count(evidence.done, 'trial')}", hint=hint)
+    tallest = max(evidence.histogram.counts.max() / evidence.done, 0 if evidence.law is None else evidence.law.max())
+    axes = Axes(
+        Axis(0, float(evidence.histogram.folded().edges[-1]), "true error"), Axis(0, 1.14 * tallest, hidden=True)
+    )
+    card.plot.display(axes, _paint_histogram, evidence, replay)
+
+
+def _paint_histogram(canvas: Canvas, evidence: Evidence, replay: Replay) -> None:
+    histogram, scene = evidence.histogram.folded(), evidence.scene
+    edges, failing = histogram.edges, histogram.failing
+    centres = (edges[:-1] + edges[1:]) / 2
+    # A bar that holds any trial must be visible, to be clicked.
+    least = 1.5 * canvas.y.high / canvas.height
+    shares = np.where(histogram.counts > 0, np.maximum(histogram.counts / evidence.done, least), 0)
+    canvas.box(scene.epsilon, 0, edges[-1], canvas.y.high, "error", 0.07)
+    canvas.boxes(edges[:failing], 0, edges[1 : failing + 1], shares[:failing], "neutral", 0.6, gap=1.5)
+    canvas.boxes(edges[failing:-1], 0, edges[failing + 1 :], shares[failing:], "error", gap=1.5)
+    staged = histogram.bar_of(evidence.errors[scene.trial - 1]) if scene.trial <= evidence.done else None
+    if staged is not None:
+        canvas.box(edges[staged], 0, edges[staged + 1], shares[staged], edge="hypothesis", width=2.4)
+    if evidence.law is not None:
+        closed = len(centres) - histogram.open_ended
+        _paint_law(canvas, edges[: closed + 1], evidence.law[:closed])
+    canvas.vline(scene.epsilon, label=f"ε = {words.decimal(scene.epsilon)}")
+    middle = (scene.epsilon + edges[-1]) / 2
+    canvas.label(middle, 0.6 * canvas.y.high, f"{evidence.failures:,} failed", "error", gap=0)
+    if staged is not None:
+        canvas.label(centres[staged], shares[staged], f"trial {scene.trial:,}", "hypothesis")
+    if histogram.open_ended:
+        tail = f"{int(histogram.counts[-1]):,} above {words.decimal(edges[-2])}"
+        canvas.label(edges[-1], shares[-1], tail, "muted", "small", gap=5)
+
+    def replay_bar(bar: int) -> None:
+        if trial := evidence.next_trial(*histogram.span(bar), scene.trial):
+            replay(trial)
+
+    def replay_neighbour(across: int, up: int) -> None:
+        filled, here = np.flatnonzero(histogram.counts), staged or 0
+        beyond = filled[filled > here] if across > 0 else filled[filled < here][::-1] if across else [here]
+        if len(beyond):
+            replay_bar(int(beyond[0]))
+
+    def describe(x: float, y: float) -> str:
+        bar = histogram.bar_of(x)
+        low, high = words.decimal(edges[bar]), words.decimal(edges[bar + 1])
+        span = f"above {low}" if math.isinf(histogram.span(bar)[1]) else f"from {low} to {high}"
+        return f"{words.count(int(histogram.counts[bar]), 'trial')} with a true error {span}"
+
+    canvas.region(Spot("bars", describe, click=lambda x, y: replay_bar(histogram.bar_of(x)), nudge=replay_neighbour))
+
+
+def _paint_law(canvas: Canvas, edges: Floats, law: Floats) -> None:
+    """A curve where the law is smooth, and otherwise a mark on each bar. The worst error often has a spike."""
+    centres, last = (edges[:-1] + edges[1:]) / 2, int(np.flatnonzero(law > 0).max(initial=0))
+    smooth = next((bars for bars in (len(law), last) if _is_smooth(law[:bars])), 0)
+    marked = (law > 1e-4) & (np.arange(len(law)) >= smooth)
+    canvas.segments(edges[:-1][marked], law[marked], edges[1:][marked], law[marked])
+    if smooth:
+        canvas.line(centres[:smooth], law[:smooth], label="exact", at=0.25)
+    else:
+        canvas.label(centres[law.argmax()], law.max(), "exact")
+
+
+def _is_smooth(law: Floats) -> bool:
+    """Whether the chances rise once and then fall, so that a curve through them tells the truth."""
+    if (law > 1e-4).sum() < 5:
+        return False
+    peak, unseen = int(law.argmax()), law.max() / 500
+    return bool((np.diff(law[: peak + 1]) > -unseen).all() and (np.diff(law[peak:]) < unseen).all())

@@ -1,0 +1,133 @@
+"""The picture of labelled points that Boosting and Forests share: axes, points and the map of a vote."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.data.presets import View
+from shatterlab.engine.lab import Floats, Ints
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.axes import Axes, Axis
+from shatterlab.gui.plotting.canvas import Canvas, Dash
+from shatterlab.gui.plotting.markers import CROWD
+from shatterlab.gui.plotting.tint import tint
+from shatterlab.gui.widgets.theme import Role
+
+MOST_DRAWN = 20_000
+
+
+def stage_axes(data: Dataset, hidden: bool = False) -> Axes:
+    x0, x1, y0, y1 = data.view
+    names = [data.features[feature] for feature in data.drawn]
+    across = Axis(x0, x1, names[0], hidden=hidden)
+    return Axes(across, Axis(y0, y1, names[-1], hidden=hidden or data.width == 1), equal=data.equal)
+
+
+def data_tile(canvas: Canvas, data: Dataset, left: float, top: float, width: float, height: float) -> Canvas:
+    """A small picture of the whole view, placed in pixels."""
+    x0, x1, y0, y1 = data.view
+    wide, high = x1 - x0, y1 - y0
+    if data.equal:
+        unit = max(wide / max(width, 1), high / max(height, 1))
+        dx, dy = (unit * max(width, 1) - wide) / 2, (unit * max(height, 1) - high) / 2
+        x0, x1, y0, y1 = x0 - dx, x1 + dx, y0 - dy, y1 + dy
+    return canvas.tile(left, top, width, height, Axis(x0, x1), Axis(y0, y1))
+
+
+def visible(canvas: Canvas) -> View:
+    """What the canvas shows, which with equal axes is more than the data's own view."""
+    return View(canvas.x.low, canvas.x.high, canvas.y.low, canvas.y.high)
+
+
+def marker_size(canvas: Canvas, rows: int) -> float:
+    """A size at which this many points neither vanish nor hide the picture."""
+    return float(np.clip(0.32 * np.sqrt(canvas.width * canvas.height / max(min(rows, MOST_DRAWN), 1)), 3, 20))
+
+
+def drawn_rows(data: Dataset) -> Ints:
+    """Every row, or an even spread of them where there are too many to draw."""
+    return np.arange(0, data.rows, -(-data.rows // MOST_DRAWN) or 1)
+
+
+def draw_points(
+    canvas: Canvas, data: Dataset, sizes: ArrayLike | None = None, rows: Ints | None = None,
+    edge: Role | None = "card", width: float = 1.2, alpha: float = 1,
+) -> None:  # fmt: skip
+    """The points of `rows`, with a dot inside those that noise flipped. `sizes` is one size, or one for every row."""
+    rows = drawn_rows(data) if rows is None else rows
+    size = np.broadcast_to(marker_size(canvas, data.rows) if sizes is None else sizes, data.rows)[rows]
+    x, y, flipped = data.across[rows], data.up[rows], data.flipped[rows]
+    positive, outline = data.y[rows] > 0, edge if len(rows) < 3000 or edge != "card" else None
+    # A crowd is drawn in layers, or the label drawn last would seem to own every place where the two mix.
+    layers = int(np.clip(min(positive.sum(), (~positive).sum()) // (2 * CROWD), 1, 8))
+    for some in (slice(layer, None, layers) for layer in range(layers)):
+        canvas.examples(x[some], y[some], positive[some], size[some], outline, width, alpha)
+    if flipped.any():
+        canvas.dots(x[flipped], y[flipped], "card" if alpha > 0.5 else "ink", 0.45 * size[flipped], "diamond", None)
+
+
+def draw_map(canvas: Canvas, data: Dataset, votes: ArrayLike, strength: float = 0.3, extend: bool = True) -> None:
+    """A vote from −1 to 1, indexed [up, across] at the places of `data.grid`.
+
+    With `extend` the outer cells reach to the canvas's edge. That is true of cuts along the axes, since all of
+    them lie among the points; turn it off for slanted ones.
+    """
+    pixels = tint(np.asarray(votes)[::-1], strength)
+    x0, x1, y0, y1 = data.view
+    if extend:
+        rows, columns, _ = pixels.shape
+        cell = (x1 - x0) / columns, (y1 - y0) / rows
+        left, right = (_cells(gap, cell[0], columns) for gap in (x0 - canvas.x.low, canvas.x.high - x1))
+        below, above = (_cells(gap, cell[1], rows) for gap in (y0 - canvas.y.low, canvas.y.high - y1))
+        if left or right or below or above:
+            whole = np.pad(pixels.view(np.uint32)[..., 0], ((above, below), (left, right)), mode="edge")
+            pixels = whole[..., None].view(np.uint8)
+        x0, x1, y0, y1 = x0 - left * cell[0], x1 + right * cell[0], y0 - below * cell[1], y1 + above * cell[1]
+    canvas.image(pixels, x0, y0, x1, y1)
+
+
+def draw_boundary(
+    canvas: Canvas, data: Dataset, positive: ArrayLike, role: Role = "ink", width: float = 2, dash: Dash = "solid",
+    alpha: float = 1, extend: bool = True,
+) -> None:  # fmt: skip
+    """The outline of the cells of a map, indexed [up, across], in which the vote is positive."""
+    plus = np.asarray(positive, dtype=bool)
+    x0, x1, y0, y1 = data.view
+    xs, ys = np.linspace(x0, x1, plus.shape[1] + 1), np.linspace(y0, y1, plus.shape[0] + 1)
+    if extend:
+        xs[[0, -1]] = min(x0, canvas.x.low), max(x1, canvas.x.high)
+        ys[[0, -1]] = min(y0, canvas.y.low), max(y1, canvas.y.high)
+    y, left, right = _runs(plus[1:] != plus[:-1], ys, xs)
+    x, bottom, top = _runs((plus[:, 1:] != plus[:, :-1]).T, xs, ys)
+    if len(x) + len(y):
+        ends = (np.concatenate(pair) for pair in ((left, x), (y, bottom), (right, x), (y, top)))
+        canvas.segments(next(ends), next(ends), next(ends), next(ends), role, width, dash, alpha)
+
+
+def data_note(data: Dataset) -> str:
+    """What the picture leaves out, and what its marks mean: for a card's note."""
+    parts = []
+    if data.has_named_classes:
+        parts.append(f"● is {data.classes[1]}; ■ is {data.classes[0]}.")
+    if not data.planar:
+        parts.append(f"Drawn: 2 of {data.width:,} features. All are used.")
+    elif data.width == 1:
+        parts.append("One feature: height means nothing.")
+    if data.rows > MOST_DRAWN:
+        parts.append(f"{len(drawn_rows(data)):,} of {data.rows:,} points are drawn.")
+    elif data.places < 0.75 * data.rows:
+        parts.append(f"The points share {words.count(data.places, 'place')}.")
+    if flipped := int(data.flipped.sum()):
+        parts.append(f"◈ Noise flipped {words.count(flipped, 'label')}.")
+    return " ".join(parts)
+
+
+def _cells(gap: float, cell: float, count: int) -> int:
+    return int(np.clip(np.ceil(gap / cell - 1e-6), 0, 8 * count))
+
+
+def _runs(differs: ArrayLike, lines: Floats, edges: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each unbroken stretch of boundary along a grid line: the line, and the stretch's two ends."""
+    steps = np.diff(np.asarray(differs, dtype=np.int8), axis=1, prepend=np.int8(0), append=np.int8(0))
+    line, place = np.divmod(np.flatnonzero(steps), steps.shape[1])
+    return lines[line[::2] + 1], edges[place[::2]], edges[place[1::2]]

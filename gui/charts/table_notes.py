@@ -1,0 +1,26 @@
+"""A strip under a lab's cards that says where its table is from, and what was left out of it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QFontMetricsF
+
+from shatterlab.gui.plotting.arrangement import Split, column, fixed
+from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.widgets.layout import tooltip
+from shatterlab.gui.widgets.text import LINE_HEIGHT, wrap
+from shatterlab.gui.widgets.theme import SMALLEST_TEXT, font
+
+MOST_LINES = 4
+_MARGINS = 30, 20  # of a card, across and up
+
+
+def with_notes(cards: Card | Split, strip: Card, name: str, notes: Sequence[str], width: float) -> Card | Split:
+    """An arrangement with the strip below it, if there are notes. The strip is a card around an empty widget."""
+    if not notes:
+        return cards
+    text = f"{name}: {' '.join(notes)}"
+    lines = wrap(text, QFontMetricsF(font("small")), width - _MARGINS[0], MOST_LINES)
+    strip.say("", text)
+    strip.setToolTip(tooltip(text))
+    strip.enlarge.hide()
+    return column(cards, fixed(_MARGINS[1] + len(lines) * SMALLEST_TEXT * LINE_HEIGHT, strip))

@@ -1,0 +1,114 @@
+"""The column of controls beside a lab."""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from shatterlab.gui.widgets.layout import STRETCH, button, side_sheet, vbox
+
+from .kinds import Control
+from .rows import ROWS, Row
+
+
+class ControlColumn(QScrollArea):
+    """The main controls, the rest behind "More", and at the foot those that every lab has."""
+
+    dragging = Signal(bool)
+    refused = Signal(str)
+    used = Signal()
+    typed = Signal()
+    rearranged = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self._rows: dict[tuple[str, type], Row] = {}
+        self._order: list[QWidget | None] = []
+        self._given: tuple[Sequence[Control], ...] = ((), (), ())
+        self._only: Collection[str] | None = None
+        self._unfolded = False
+        self._column = vbox(gap=11, margin=(18, 16))
+        self._sheet = side_sheet(self._column)
+        self.more = button("More", self._toggle, "Show or hide the other controls", kind="flat")
+        self.more.setParent(self._sheet)
+        self.setWidget(self._sheet)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    @property
+    def rows(self) -> dict[str, Row]:
+        """The rows on show, by name."""
+        return {row.objectName(): row for row in self._order if isinstance(row, Row)}
+
+    @property
+    def offered(self) -> list[Control]:
+        return [control for group in self._given for control in group]
+
+    @property
+    def usual(self) -> list[str]:
+        """The names of the controls that the lab puts in front."""
+        return [control.name for control in self._given[0]]
+
+    @property
+    def wanted_height(self) -> int:
+        self._column.invalidate()
+        return max(self._column.sizeHint().height(), self._column.heightForWidth(self.width()))
+
+    def offer(self, main: Sequence[Control], more: Sequence[Control], foot: Sequence[Control]) -> None:
+        self._given = main, more, foot
+        self._arrange()
+
+    def feature(self, names: Collection[str] | None) -> None:
+        """Put only these controls in front, and fold the others away. None undoes it."""
+        self._only, self._unfolded = names, False
+        self._arrange()
+
+    def _toggle(self) -> None:
+        self._unfolded = not self._unfolded
+        self._arrange()
+
+    def _arrange(self) -> None:
+        main, more, foot = self._given
+        if self._only is not None:
+            every, only = self.offered, self._only
+            main, more, foot = [c for c in every if c.name in only], [c for c in every if c.name not in only], ()
+        self.more.setText("▾  Fewer controls" if self._unfolded else "▸  More controls")
+        order: list[QWidget | None] = [*map(self._row, main)]
+        if more:
+            order += [self.more, *map(self._row, more if self._unfolded else ())]
+        order += [STRETCH, *map(self._row, foot)]
+        if order == self._order:
+            return
+        self._order = order
+        while self._column.takeAt(0):
+            pass
+        for widget in (self.more, *self._rows.values()):
+            widget.setVisible(widget in order)
+        stops: list[QWidget] = []
+        for item in order:
+            if item is None:
+                self._column.addStretch(1)
+            else:
+                self._column.addWidget(item)
+                stops += [w for w in (item, *item.findChildren(QWidget)) if _is_tab_stop(w)]
+        for first, second in pairwise(stops):
+            self.setTabOrder(first, second)
+        self.rearranged.emit()
+
+    def _row(self, control: Control) -> Row:
+        key = control.name, type(control)
+        if key not in self._rows:
+            row = self._rows[key] = ROWS[type(control)](control)
+            row.setParent(self._sheet)
+            row.dragging.connect(self.dragging)
+            row.refused.connect(self.refused)
+            row.used.connect(self.used)
+            row.typed.connect(self.typed)
+        self._rows[key].take(control)
+        return self._rows[key]
+
+
+def _is_tab_stop(widget: QWidget) -> bool:
+    in_popup = widget.window().windowType() == Qt.WindowType.Popup
+    return bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and not in_popup

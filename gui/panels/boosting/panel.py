@@ -1,0 +1,160 @@
+"""The Boosting lab's panel."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from shatterlab.engine.labs.boosting.result import BoostingResult
+from shatterlab.engine.labs.boosting.scene import CHARTS, SCALES, BoostingScene
+from shatterlab.engine.labs.boosting.timeline import MARK, REWEIGHT, moment, step_of, voted
+from shatterlab.gui.bench.data_controls import DataControls, data_controls
+from shatterlab.gui.bench.panel import Controls, Panel
+from shatterlab.gui.bench.point_editor import PointEditor
+from shatterlab.gui.charts.table_notes import with_notes
+from shatterlab.gui.plotting.arrangement import Slot, Split, column, fixed, row, share
+from shatterlab.gui.plotting.card import Card
+
+from . import charts, rounds
+from .chips import Chip
+from .own import OwnLearner
+from .stage import Manner, Stage
+
+HURRIED = 6  # steps a second, beyond which a round's phases are not told apart
+SHORT = 560  # design pixels; a lower room has one chart
+RULES, RULES_WIDTH = 106, 170  # design pixels for the rules: under the stage, or beside it
+TABS = {"errors": "Errors", "edges": "Edges", "margins": "Margins", "point": "Point", "table": "Table"}
+SCALE_TABS = {"linear": "Linear", "log": "Log error", "log-rounds": "Log round"}
+SHOW = {
+    "errors": charts.show_errors,
+    "edges": charts.show_edges,
+    "margins": charts.show_margins,
+    "point": charts.show_point,
+    "table": rounds.show_table,
+}
+
+
+class BoostingPanel(Panel[BoostingScene, BoostingResult]):
+    def build(self) -> None:
+        stage = self.card("stage", "The points and their weights")
+        self.rules = self.card("rules", "The rules", gives_away=True)
+        for name, title in CHARTS.items():
+            self.card(name, title, gives_away=True)
+        self.notes = self.card("notes", "Notes on the table", body=QWidget())
+        self.editor = PointEditor(self.document, self._edit_points, self._touched)
+        self.own = OwnLearner(self)
+        self.stage = Stage(stage, self.editor, self.own, self.playhead.seek)
+        self._dragging = False
+        self._choosers = {
+            (field, value): partial(self._choose, field, value)
+            for field, values in (("chart", CHARTS), ("scale", SCALES))
+            for value in values
+        }
+        stage.plot.dragging.connect(self._set_dragging)
+        self.document.changed.connect(self._select_followed_point)
+        self._select_followed_point()
+
+    def arrangement(self, result: BoostingResult) -> Card | Split:
+        data = result.history.data
+        return with_notes(self._pictures(result), self.notes, data.name, data.notes, self.room[0])
+
+    def _pictures(self, result: BoostingResult) -> Split:
+        stage, shown = self.cards["stage"], self._charts(result)
+        with_rules = column(stage, fixed(RULES, self.rules))
+        if len(shown) == len(CHARTS):
+            return row(share(2, with_rules), column(*shown[:3]), column(*shown[3:]))
+        if self.room[1] < SHORT:
+            return row(share(56, stage), share(44, column(shown[0], fixed(RULES, self.rules))))
+        if len(shown) == 1:
+            return column(share(3, stage), share(2, shown[0]))
+        if self.aspect < 1.3:
+            return column(share(3, row(stage, fixed(RULES_WIDTH, self.rules))), share(2, row(*shown)))
+        return row(share(63, with_rules), Slot(column(*shown), 37, 60 * (self.room[0] < 960)))
+
+    def controls(self, scene: BoostingScene) -> Controls:
+        data, own = self._data_controls(), self.own.controls(scene, self.result.history.data if self.result else None)
+        if scene.draft:
+            return [data.source, "rounds", *own]
+        return [data.source, *data.front, "weak_learner", "rounds", *own, data.table]
+
+    def more_controls(self, scene: BoostingScene) -> Controls:
+        data = self._data_controls()
+        aside: Controls = [*data.front, "weak_learner", data.table] if scene.draft else []
+        return [*aside, *data.more, "chart", "scale"]
+
+    def keeps_position(self, old: BoostingScene, new: BoostingScene) -> bool:
+        """Another data set opens at its end; touching the points leaves the player where it is."""
+        presets = [getattr(scene.data, "preset", None) for scene in (old, new)]
+        if presets[1] is None:
+            return new.view is not None or new.data is old.data
+        return presets[0] in (presets[1], None)
+
+    def draw(self, result: BoostingResult, t: float) -> None:
+        playhead, (number, phase) = self.playhead, moment(t)
+        hurried = playhead.playing and result.pace(playhead.step) * playhead.speed > HURRIED
+        following = self.cards["point"].isVisibleTo(self)
+        self.stage.show(result, t, Manner(hurried, self.concealed, following, self.live))
+        if self.rules.isVisibleTo(self):
+            rounds.show_rules(self.rules, result, number, number - (phase < REWEIGHT and not hurried), self._seek_round)
+        shown = self._charts(result)
+        for card in (card for card in shown if card.isVisibleTo(self)):
+            # A rule's error is known once its mistakes are marked, and a point's weight once it has moved.
+            known = {"edges": MARK, "point": REWEIGHT, "table": 0}.get(card.name)
+            done = voted(t) if known is None or hurried else number - (phase < known)
+            tabs = self._tabs(result, card, shown) if self.live else ()
+            SHOW[card.name](card, charts.Showing(result, done, self._seek_round, tabs))
+        self.own.notice(result)
+
+    def _charts(self, result: BoostingResult) -> list[Card]:
+        """The errors and the chosen chart, or only the chosen one where the room is short. A vast room has them all."""
+        chart, (width, height) = result.scene.chart, self.room
+        if width >= 1700 and height >= 900:
+            return [self.cards[name] for name in CHARTS]
+        if height < SHORT or width < 720:
+            return [self.cards[chart]]
+        return [self.cards["errors"], self.cards["edges" if chart == "errors" else chart]]
+
+    def _tabs(self, result: BoostingResult, card: Card, shown: list[Card]) -> tuple[Chip, ...]:
+        if len(shown) == len(CHARTS) and card.name != "errors":
+            return ()
+        if card is not shown[-1]:
+            field, titles, tips, chosen = "scale", SCALE_TABS, SCALES, result.scene.scale
+        else:
+            titles = {name: title for name, title in TABS.items() if len(shown) == 1 or name != "errors"}
+            field, tips, chosen = "chart", CHARTS, card.name
+        return tuple(
+            Chip(key, text, tips[key], self._choosers[field, key], key == chosen) for key, text in titles.items()
+        )
+
+    def _choose(self, field: str, value: str) -> None:
+        self.edit(**{field: value})
+        if field == "chart" and self.enlarged:
+            self.enlarge(self.cards[value])
+
+    def _data_controls(self) -> DataControls:
+        return data_controls(self.editor, self.result.history.data if self.result else None, self.table_asked.emit)
+
+    def _seek_round(self, number: int) -> None:
+        self.playhead.seek(step_of(number))
+
+    def _set_dragging(self, dragging: bool) -> None:
+        self._dragging = dragging
+
+    def _selected_point(self) -> int | None:
+        return None if self.editor.selected is None else self.editor.selected + 1
+
+    def _edit_points(self, **changes: object) -> bool:
+        """Erasing renumbers the points, so the followed one changes in the same edit."""
+        return self.edit(**{"point": self._selected_point(), **changes})
+
+    def _touched(self) -> None:
+        """A click on a point shows its history. A drag leaves the chart as it is."""
+        point = self._selected_point()
+        if point != self.scene.point:
+            self.edit(point=point, chart="point" if point and not self._dragging else self.scene.chart)
+        self.changed.emit()
+
+    def _select_followed_point(self) -> None:
+        self.editor.selected = self.scene.point and self.scene.point - 1
+
+
+PANEL = BoostingPanel

@@ -1,0 +1,369 @@
+"""Drawing by role. Places are data coordinates; widths, sizes and offsets are design pixels."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Literal
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike, NDArray
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPen
+
+from shatterlab.engine.lab import Floats
+from shatterlab.gui.widgets.text import wrap
+from shatterlab.gui.widgets.theme import Role, Style, font, font_metrics, look
+
+from . import markers, placement
+from .axes import Axis
+from .markers import Shape
+from .parts import Surface
+from .record import Record, Shown, Touchable
+from .spot import Spot
+
+Dash = Literal["solid", "dashed", "dotted"]
+_DASHES = {"dashed": [3.2, 2.0], "dotted": [1.0, 1.8]}
+_FAR = 1e6  # Qt's rasteriser misdraws coordinates much beyond this
+
+
+class Canvas:
+    """Shapes are clipped to the axes; markers and text may reach into the margin."""
+
+    def __init__(self, surface: Surface, rect: QRectF, x: Axis, y: Axis) -> None:
+        self._surface, self.rect, self.x, self.y = surface, rect, x, y
+        self.width, self.height = rect.width(), rect.height()
+        self._x_span, self._y_span = x.span, y.span
+
+    @property
+    def painter(self) -> QPainter:
+        return self._surface.painter
+
+    @property
+    def _record(self) -> Record:
+        return self._surface.record
+
+    # Parts
+
+    def part(self, name: str, title: str) -> AbstractContextManager[None]:
+        """Name what is drawn within, so that a slide can leave it out or light it. A name may come many times."""
+        return self._surface.part(name, title)
+
+    def shows(self, name: str) -> bool:
+        """For a picture that gives the room of a part that is left out to the others."""
+        return self._surface.showing.shows(name)
+
+    def lights(self, name: str) -> bool:
+        """For a part that wants more emphasis than the fading of the others gives it."""
+        return name in self._surface.showing.lit
+
+    # Coordinates
+
+    def pixels(self, xs: ArrayLike, ys: ArrayLike) -> tuple[Floats, Floats]:
+        (left, right), (bottom, top) = self._x_span, self._y_span
+        with np.errstate(over="ignore"):
+            across = self.rect.left() + (self.x.scaled(xs) - left) / (right - left) * self.width
+            down = self.rect.bottom() - (self.y.scaled(ys) - bottom) / (top - bottom) * self.height
+        across, down = np.broadcast_arrays(np.atleast_1d(across), down)
+        return across.clip(-_FAR, _FAR), down.clip(-_FAR, _FAR)
+
+    def pixel(self, x: float, y: float) -> QPointF:
+        (left, right), (bottom, top) = self._x_span, self._y_span
+        x, y = float(self.x.scaled(x) if self.x.log else x), float(self.y.scaled(y) if self.y.log else y)
+        across = self.rect.left() + (x - left) / (right - left) * self.width
+        down = self.rect.bottom() - (y - bottom) / (top - bottom) * self.height
+        return QPointF(max(-_FAR, min(_FAR, across)), max(-_FAR, min(_FAR, down)))
+
+    def data(self, point: QPointF) -> tuple[float, float]:
+        (left, right), (bottom, top) = self._x_span, self._y_span
+        return (
+            self.x.unscaled(left + (point.x() - self.rect.left()) / self.width * (right - left)),
+            self.y.unscaled(bottom + (self.rect.bottom() - point.y()) / self.height * (top - bottom)),
+        )
+
+    def rectangle(self, x0: float, y0: float, x1: float, y1: float) -> QRectF:
+        return QRectF(self.pixel(x0, y0), self.pixel(x1, y1)).normalized()
+
+    def tile(self, left: float, top: float, width: float, height: float, x: Axis, y: Axis) -> "Canvas":
+        """A small picture with its own coordinates, placed in pixels from this one's top left."""
+        rect = QRectF(self.rect.left() + left, self.rect.top() + top, max(width, 1), max(height, 1))
+        return Canvas(self._surface, rect, x, y)
+
+    def in_pixels(self) -> "Canvas":
+        """The same area, measured in design pixels from its top left."""
+        return self.tile(0, 0, self.width, self.height, Axis(0, self.width), Axis(self.height, 0))
+
+    # Lines
+
+    def line(
+        self, xs: ArrayLike, ys: ArrayLike, role: Role = "ink", width: float = 2.2, dash: Dash = "solid",
+        alpha: float = 1, label: str = "", at: float = 0.6,
+    ) -> None:  # fmt: skip
+        """A line that breaks at NaN, with its label as near the share `at` of its length as is clear."""
+        across, down = _thinned(*self.pixels(xs, ys))
+        known = np.isfinite(across) & np.isfinite(down)
+        if known.sum() < 2:
+            return
+        if len(across) > 250 and dash == "solid":
+            # Qt strokes a long, thick path far more slowly than its pieces.
+            pieces = np.column_stack([across[:-1], down[:-1], across[1:], down[1:]])
+            self._pieces(pieces[known[:-1] & known[1:]], self._pen(role, width, dash, alpha))
+        else:
+            with self.clipped():
+                path = pg.arrayToQPath(across, down, connect="finite")
+                self.painter.strokePath(path, self._pen(role, width, dash, alpha))
+        area = self.rect.adjusted(-1, -1, 1, 1)
+        points = placement.along(across[known], down[known].clip(area.top() - 9, area.bottom() + 9))
+        points = points[self._within(points[:, 0], points[:, 1], area)]
+        self._record.marks.append(points)
+        if label and len(points):
+            order = np.linspace(0, 1, 13)[np.argsort(np.abs(np.linspace(0, 1, 13) - at), kind="stable")]
+            self._place(label, points[(order * (len(points) - 1)).astype(int)], role, "strong", 5)
+
+    def segments(
+        self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, role: Role = "ink",
+        width: float = 2.2, dash: Dash = "solid", alpha: float = 1,
+    ) -> None:  # fmt: skip
+        """Many separate lines at once. Labels do not avoid them, which suits grids and outlines."""
+        ends = np.column_stack(np.broadcast_arrays(*self.pixels(x0, y0), *self.pixels(x1, y1)))
+        self._pieces(ends, self._pen(role, width, dash, alpha))
+
+    def vline(
+        self, x: float, role: Role = "ink", width: float = 1.4, dash: Dash = "solid", label: str = "",
+        at: float = 1,
+    ) -> None:  # fmt: skip
+        self.line((x, x), (self.y.low, self.y.high), role, width, dash, label=label, at=at)
+
+    def hline(
+        self, y: float, role: Role = "ink", width: float = 1.4, dash: Dash = "solid", label: str = "",
+        at: float = 0,
+    ) -> None:  # fmt: skip
+        self.line((self.x.low, self.x.high), (y, y), role, width, dash, label=label, at=at)
+
+    # Regions
+
+    def shape(
+        self, path: QPainterPath, fill: Role | None = None, alpha: float = 1, edge: Role | None = None,
+        width: float = 2.2, dash: Dash = "solid", hatch: Role | None = None,
+    ) -> None:  # fmt: skip
+        """A path in pixels. `alpha` is the fill's."""
+        with self.clipped():
+            if fill:
+                self.painter.fillPath(path, look.color(fill, alpha))
+            if edge:
+                self.painter.strokePath(path, self._pen(edge, width, dash, 1))
+            if hatch:
+                self._hatch(path, hatch)
+
+    def polygon(
+        self, xs: ArrayLike, ys: ArrayLike, fill: Role | None = None, alpha: float = 1,
+        edge: Role | None = None, width: float = 2.2, dash: Dash = "solid", hatch: Role | None = None,
+    ) -> None:  # fmt: skip
+        path = pg.arrayToQPath(*self.pixels(xs, ys))
+        path.closeSubpath()
+        self.shape(path, fill, alpha, edge, width, dash, hatch)
+
+    def box(
+        self, x0: float, y0: float, x1: float, y1: float, fill: Role | None = None, alpha: float = 1,
+        edge: Role | None = None, width: float = 2.2, dash: Dash = "solid", hatch: Role | None = None,
+        radius: float = 0,
+    ) -> None:  # fmt: skip
+        path = QPainterPath()
+        path.addRoundedRect(self.rectangle(x0, y0, x1, y1), radius, radius)
+        self.shape(path, fill, alpha, edge, width, dash, hatch)
+
+    def disc(
+        self, x: float, y: float, radius: float, fill: Role | None = None, alpha: float = 1,
+        edge: Role | None = None, width: float = 2.2, dash: Dash = "solid",
+    ) -> None:  # fmt: skip
+        """The radius is in data units."""
+        path = QPainterPath()
+        path.addEllipse(self.rectangle(x - radius, y - radius, x + radius, y + radius))
+        self.shape(path, fill, alpha, edge, width, dash)
+
+    def boxes(
+        self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, fill: Role, alpha: float = 1,
+        gap: float = 0,
+    ) -> None:  # fmt: skip
+        """Many bars or cells at once, `gap` pixels apart across. Labels keep clear of them."""
+        ax, ay, bx, by = np.broadcast_arrays(*self.pixels(x0, y0), *self.pixels(x1, y1))
+        left, top, wide, high = np.minimum(ax, bx), np.minimum(ay, by), np.abs(bx - ax), np.abs(by - ay)
+        inset = np.minimum(gap, wide / 3)
+        rects = PrimitiveArray(QRectF, 4)
+        rects.resize(len(left))
+        rects.ndarray()[:] = np.column_stack([left + inset / 2, top, wide - inset, high])
+        with self.clipped():
+            self.painter.setPen(Qt.PenStyle.NoPen)
+            self.painter.setBrush(look.color(fill, alpha))
+            self.painter.drawRects(*rects.drawargs())
+        for share in np.linspace(0, 1, 8 if len(left) < 100 else 1):
+            self._record.marks.append(np.column_stack([left + wide / 2, top + share * high]))
+
+    def image(self, rgba: NDArray[np.uint8], x0: float, y0: float, x1: float, y1: float) -> None:
+        """Pixels of shape (rows, columns, 4), with row 0 at the top. `tint` makes them."""
+        rgba = np.ascontiguousarray(rgba)
+        rows, columns, _ = rgba.shape
+        image = QImage(rgba.data, columns, rows, 4 * columns, QImage.Format.Format_RGBX8888)
+        with self.clipped():
+            # A copy, since PDF writers keep the image after the array is gone.
+            self.painter.drawImage(self.rectangle(x0, y0, x1, y1), image.convertedTo(QImage.Format.Format_RGB32))
+
+    # Markers
+
+    def dots(
+        self, xs: ArrayLike, ys: ArrayLike, role: Role, size: ArrayLike = 10, shape: Shape = "circle",
+        edge: Role | None = "card", width: float = 1.2, alpha: float = 1,
+    ) -> None:  # fmt: skip
+        """Markers whose area goes with the square of `size`. With alpha 0 only the edge is drawn."""
+        across, down = self.pixels(xs, ys)
+        inside = self._within(across, down, self.rect.adjusted(-2, -2, 2, 2))
+        sizes = np.broadcast_to(np.asarray(size, dtype=float), across.shape)[inside]
+        across, down = across[inside], down[inside]
+        outline = look.ink(edge or role)
+        markers.draw(self.painter, across, down, sizes, shape, look.color(role, alpha), outline, width * bool(edge))
+        points = np.column_stack([across, down])
+        self._record.marks.append(points)
+        if len(points) < 100:
+            self._record.marks += [points + np.outer(sizes / 2, way) for way in ((1, 0), (-1, 0), (0, 1), (0, -1))]
+
+    def examples(
+        self, xs: ArrayLike, ys: ArrayLike, positive: ArrayLike, size: ArrayLike = 13,
+        edge: Role | None = "card", width: float = 1.2, alpha: float = 1,
+    ) -> None:  # fmt: skip
+        """Labelled points: blue circles where `positive` is true, and vermilion squares elsewhere."""
+        x, y, plus, sizes = np.broadcast_arrays(np.atleast_1d(xs), ys, np.asarray(positive, dtype=bool), size)
+        self.dots(x[~plus], y[~plus], "negative", sizes[~plus], "square", edge, width, alpha)
+        self.dots(x[plus], y[plus], "positive", sizes[plus], "circle", edge, width, alpha)
+
+    # Text
+
+    def text(
+        self, x: float, y: float, text: str, role: Role = "ink", style: Style = "small",
+        anchor: tuple[float, float] = (0.5, 0.5), offset: tuple[float, float] = (0, 0),
+        width: float | None = None, lines: int = 1, size: int | None = None, backed: bool = False,
+    ) -> QRectF:  # fmt: skip
+        """Plain text at a fixed place. The anchor (0, 0) is its top left, and (1, 1) its bottom right.
+
+        With a `width` it wraps to at most `lines` lines, and is then cut with an ellipsis.
+        """
+        metrics = font_metrics(style, size)
+        rows = text.split("\n") if width is None else wrap(text, metrics, width, lines)
+        wide, high = max(map(metrics.horizontalAdvance, rows)), metrics.height() * len(rows)
+        corner = self.pixel(x, y) + QPointF(offset[0] - anchor[0] * wide, offset[1] - anchor[1] * high)
+        area = QRectF(corner.x(), corner.y(), wide, high)
+        self._write(area, rows, role, style, size, anchor[0], backed)
+        return area
+
+    def label(self, x: float, y: float, text: str, role: Role = "ink", style: Style = "strong", gap: float = 9) -> None:
+        """Text near a point, placed after all else is drawn, where it covers least."""
+        self._place(text, np.column_stack(self.pixels(x, y)), role, style, gap)
+
+    @staticmethod
+    def text_width(text: str, style: Style = "small") -> float:
+        return font_metrics(style).horizontalAdvance(text)
+
+    # Touch
+
+    def handle(self, x: float, y: float, spot: Spot, radius: float = 16) -> None:
+        """Make the place of a marker touchable. Later spots lie on top of earlier ones."""
+        centre = self.pixel(x, y)
+        area = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
+        self._record.touchables.append(Touchable(spot, area, self.data, True))
+
+    def region(self, spot: Spot, area: QRectF | None = None) -> None:
+        """Make an area in pixels touchable: by default the whole canvas."""
+        self._record.touchables.append(Touchable(spot, self.rect if area is None else area, self.data, False))
+
+    @contextmanager
+    def clipped(self, opacity: float = 1) -> Iterator[None]:
+        """Keep what is drawn inside this canvas, and fade it."""
+        self.painter.save()
+        self.painter.setClipRect(self.rect.adjusted(-1.5, -1.5, 1.5, 1.5), Qt.ClipOperation.IntersectClip)
+        if opacity < 1:
+            self.painter.setOpacity(self.painter.opacity() * opacity)
+        try:
+            yield
+        finally:
+            self.painter.restore()
+            if self.painter.paintEngine().type() == QPaintEngine.Type.SVG:
+                self.painter.setClipPath(self.painter.clipPath())  # Qt's SVG writer overlooks a restored clip
+
+    def _place(self, text: str, anchors: Floats, role: Role, style: Style, gap: float) -> None:
+        record, opacity = self._record, self.painter.opacity()
+
+        def place() -> None:
+            metrics, rows = font_metrics(style), text.split("\n")
+            area = placement.clearest(
+                max(map(metrics.horizontalAdvance, rows)), metrics.height() * len(rows), anchors, gap, record.area,
+                np.concatenate([np.empty((0, 2)), *record.marks]), [shown.area for shown in record.texts],
+            )  # fmt: skip
+            self.painter.setOpacity(opacity)
+            self._write(area, rows, role, style, None, 0.5, True)
+
+        record.labels.append(place)
+
+    def _write(
+        self, area: QRectF, rows: list[str], role: Role, style: Style, size: int | None, align: float, backed: bool
+    ) -> None:
+        painter, metrics = self.painter, font_metrics(style, size)
+        if backed:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(look.color("card", 0.8))
+            painter.drawRoundedRect(area.adjusted(-2, 1, 2, 0), 4, 4)
+        painter.setFont(font(style, size))
+        painter.setPen(look.ink(role))
+        for number, row in enumerate(rows):
+            left = area.left() + align * (area.width() - metrics.horizontalAdvance(row))
+            painter.drawText(QPointF(left, area.top() + number * metrics.height() + metrics.ascent()), row)
+        self._record.texts.append(Shown("\n".join(rows), area))
+
+    def _hatch(self, path: QPainterPath, role: Role) -> None:
+        """Real lines, since Qt's pattern brushes neither scale nor export as vectors."""
+        area = path.boundingRect().intersected(self.rect)
+        if area.isEmpty():
+            return
+        starts = np.arange((area.left() + area.top()) // 10 * 10, area.right() + area.bottom(), 10.0)
+        # Each line is cut to the area: Qt fills one long path of slanted bars ten times more slowly.
+        low = np.maximum(starts - area.bottom(), area.left()) - 1
+        high = np.minimum(starts - area.top(), area.right()) + 1
+        self.painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
+        ends = np.column_stack([low, starts - low, high, starts - high])
+        self._pieces(ends[low < high], self._pen(role, 1.3, "solid", 1))
+
+    def _pieces(self, ends: Floats, pen: QPen) -> None:
+        lines = PrimitiveArray(QLineF, 4)
+        lines.resize(len(ends))
+        lines.ndarray()[:] = ends
+        with self.clipped():
+            zoom = self.painter.deviceTransform().m11()
+            upright = ((ends[:, 0] == ends[:, 2]) | (ends[:, 1] == ends[:, 3])).all()
+            if upright and self.painter.paintEngine().type() == QPaintEngine.Type.Raster:
+                # Grids and outlines are crisper on whole pixels, and several times quicker.
+                self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+                pen.setWidthF(max(1, round(pen.widthF() * zoom)) / zoom)
+            self.painter.setPen(pen)
+            self.painter.drawLines(*lines.drawargs())
+
+    @staticmethod
+    def _within(across: Floats, down: Floats, area: QRectF) -> NDArray[np.bool_]:
+        return (across >= area.left()) & (across <= area.right()) & (down >= area.top()) & (down <= area.bottom())
+
+    @staticmethod
+    def _pen(role: Role, width: float, dash: Dash, alpha: float) -> QPen:
+        pen = QPen(look.color(role, alpha) if role == "neutral" else look.ink(role, alpha), width)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        pen.setCapStyle(Qt.PenCapStyle.SquareCap if dash == "solid" and width < 4 else Qt.PenCapStyle.FlatCap)
+        if dash != "solid":
+            pen.setDashPattern(_DASHES[dash])
+        return pen
+
+
+def _thinned(across: Floats, down: Floats) -> tuple[Floats, Floats]:
+    """A long left-to-right line, cut to the highest and lowest point in each pixel column."""
+    if len(across) < 1500 or not (np.diff(across) >= 0).all():
+        return across, down
+    starts = np.flatnonzero(np.diff(np.floor(across), prepend=-np.inf))
+    top, bottom = np.fmin.reduceat(down, starts), np.fmax.reduceat(down, starts)
+    falling = down[starts] <= (top + bottom) / 2
+    pairs = np.column_stack([np.where(falling, top, bottom), np.where(falling, bottom, top)])
+    return np.repeat(across[starts], 2), pairs.ravel()

@@ -1,0 +1,49 @@
+"""The named parts of a picture, which a slide can leave out or light."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from PySide6.QtGui import QImage, QPainter
+
+from .record import Record
+
+DIMMED = 0.32  # the opacity of all that is not lit
+
+
+@dataclass(frozen=True)
+class Showing:
+    only: frozenset[str] | None = None  # None for every part
+    lit: frozenset[str] = frozenset()
+
+    def shows(self, name: str) -> bool:
+        return self.only is None or name in self.only
+
+
+class Surface:
+    """Where a frame's canvases draw. While a part is left out, that is nowhere."""
+
+    def __init__(self, painter: QPainter, record: Record, showing: Showing) -> None:
+        self.painter, self.record, self.showing = painter, record, showing
+        self._dimmed = bool(showing.lit)
+        if self._dimmed:
+            painter.setOpacity(painter.opacity() * DIMMED)
+
+    @contextmanager
+    def part(self, name: str, title: str) -> Iterator[None]:
+        painter, record, dimmed, opacity = self.painter, self.record, self._dimmed, self.painter.opacity()
+        record.parts[name] = title
+        nowhere = None if self.showing.shows(name) else QImage(1, 1, QImage.Format.Format_RGB32)
+        if nowhere is not None:
+            # Not merely transparent, or an answer that is left out could be read in a PDF.
+            self.painter, self.record = QPainter(nowhere), Record(record.area, parts=record.parts)
+        elif dimmed and name in self.showing.lit:
+            self._dimmed = False
+            painter.setOpacity(opacity / DIMMED)
+        try:
+            yield
+        finally:
+            if nowhere is not None:
+                self.painter.end()
+            self.painter, self.record, self._dimmed = painter, record, dimmed
+            painter.setOpacity(opacity)

@@ -1,0 +1,234 @@
+"""Stages and charts: a pyqtgraph view and axes, under a picture that a function paints."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Concatenate, ParamSpec
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
+
+from shatterlab.gui.widgets.theme import font, font_metrics, look
+
+from .axes import Axes, Axis
+from .canvas import Canvas
+from .parts import Showing, Surface
+from .record import Record, Shown
+from .touch import TouchArea
+
+P = ParamSpec("P")
+
+_TICK = 5
+_LINE = 20  # the height of a row of tick labels, or of an axis title
+
+
+class Plot(TouchArea):
+    def __init__(self) -> None:
+        super().__init__()
+        self.canvas: Canvas | None = None  # of the last frame, for its coordinates
+        self._showing = Showing()
+        self._renewed, self._unpainted = True, False
+        self._axes: Axes | None = None
+        self._picture: Callable[[Canvas], None] | None = None
+        self._inputs: tuple[object, ...] = ()
+        self._frame = QRectF(0, 0, 1, 1)
+        self._shown = Axis(0, 1), Axis(0, 1)
+        self._view = pg.GraphicsView(self)
+        # The view only paints, so pyqtgraph's zoom, menu and buttons can never appear.
+        self._view.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # The scene reports moved axes late, which would paint each such picture twice. `redraw` asks instead.
+        self._view.setViewportUpdateMode(pg.GraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self._root = QGraphicsWidget()
+        self._view.addItem(self._root)
+        self._box = pg.ViewBox(self._root, enableMouse=False, enableMenu=False, defaultPadding=0)
+        self._rulers = [pg.AxisItem(side, parent=self._root, maxTickLength=_TICK) for side in ("bottom", "left")]
+        self._layer = _Layer(self._root, self._paint)
+        self._restyle()
+        look.changed.connect(self._restyle)
+
+    def display(
+        self, axes: Axes | None, picture: Callable[Concatenate[Canvas, P], None], /, *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Show `picture(canvas, *args)`. Nothing is repainted while all of these stay the same.
+
+        Without axes, the canvas is measured in design pixels from its top left.
+        """
+        inputs = (picture, *args, *kwargs.items())
+        if axes != self._axes:
+            self._axes = axes
+            self._fit()
+        elif _same(inputs, self._inputs):
+            return
+        self._inputs = inputs
+        self._picture = lambda canvas: picture(canvas, *args, **kwargs)
+        self.redraw()
+
+    def show_parts(self, showing: Showing) -> None:
+        if showing != self._showing:
+            self._showing = showing
+            self.redraw()
+
+    def outdate(self) -> None:
+        super().outdate()
+        self._renewed = False
+
+    def renew(self) -> None:
+        """The newest scene is on display, so its spots can be touched as soon as they are painted."""
+        self._renewed = True
+        self.outdated &= self._unpainted
+
+    def redraw(self) -> None:
+        self._unpainted = True
+        self._view.viewport().update()
+
+    @property
+    def texts(self) -> list[str]:
+        return [shown.text for shown in self.record.texts]
+
+    def position_of(self, x: float, y: float) -> QPoint:
+        """Where a data point lies in this widget."""
+        assert self.canvas, "nothing has been painted yet"
+        return (self.canvas.pixel(x, y) * look.scale).toPoint()
+
+    def stay_blank(self) -> None:
+        """Leave all painting to `paint_into`. Qt misplaces a child widget's clipping when it writes SVG."""
+        self._view.hide()
+
+    def paint_into(self, painter: QPainter, corner: QPoint) -> None:
+        for item in (*self._rulers, self._layer):
+            if item.isVisible():
+                painter.save()
+                painter.setClipRect(self.rect().translated(corner))
+                painter.translate(corner)
+                painter.setTransform(item.sceneTransform(), True)
+                item.paint(painter, QStyleOptionGraphicsItem(), None)
+                painter.restore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._view.setGeometry(self.rect())
+        self._fit()
+
+    def _restyle(self) -> None:
+        self._view.setBackground(look.color("card"))
+        for ruler in self._rulers:
+            ruler.setPen(QPen(look.color("neutral"), 1.2))
+            ruler.setTextPen(QPen(look.color("muted")))
+            ruler.setStyle(
+                tickFont=font("small"), hideOverlappingLabels=200, tickAlpha=255, autoExpandTextSpace=False,
+                autoReduceTextSpace=False, textFillLimits=[], tickTextOffset=3,
+            )  # fmt: skip
+        self._fit()
+        self.redraw()
+
+    def _fit(self) -> None:
+        whole = QRectF(0, 0, max(1, self.width()) / look.scale, max(1, self.height()) / look.scale)
+        self._root.setScale(look.scale)
+        self._layer.setGeometry(whole)
+        axes = self._axes
+        for ruler, axis in zip(self._rulers, (axes.x, axes.y) if axes else (None, None), strict=True):
+            ruler.setVisible(axis is not None and not axis.hidden)
+        if axes is None:
+            self._frame = whole.adjusted(2, 2, -2, -2) if min(whole.width(), whole.height()) > 5 else whole
+            self._shown = Axis(0, self._frame.width()), Axis(self._frame.height(), 0)
+            return
+        x, y, width_of = axes.x, axes.y, font_metrics("small").horizontalAdvance
+        top = axes.top + (2 if y.hidden else 10)
+        bottom = (2 if y.hidden else 10) if x.hidden else _TICK + _LINE + _LINE * bool(x.title)
+        height = max(10.0, whole.height() - top - bottom)
+        left = right = 2.0 if x.hidden else 12.0
+        # Tick labels decide the margins, and the margins the range of equal axes, so go round twice.
+        for _ in range(2):
+            self._frame = QRectF(left, top, max(10.0, whole.width() - left - max(right, axes.right)), height)
+            self._box.setGeometry(self._frame)
+            # Locking divides by the aspect of the range in force, which may be an extreme earlier one.
+            for locked in (False, axes.equal):
+                self._box.setAspectLocked(locked)
+                self._box.setRange(xRange=x.span, yRange=y.span, padding=0)
+            x_span, y_span = self._box.viewRange() if axes.equal else (x.span, y.span)
+            across = x.marks(x_span, lambda texts: self._frame.width() / (max(map(width_of, texts)) + 30))
+            up = y.marks(y_span, lambda texts: height / 30)
+            if not y.hidden:
+                left = max([0, *(width_of(text) for _, text in up)]) + _TICK + 8 + _LINE * bool(y.title)
+            if across and not x.hidden:
+                left, right = max(left, width_of(across[0][1]) / 2 + 1), max(right, width_of(across[-1][1]) / 2 + 1)
+        self._shown = (
+            replace(x, low=x.unscaled(x_span[0]), high=x.unscaled(x_span[1])),
+            replace(y, low=y.unscaled(y_span[0]), high=y.unscaled(y_span[1])),
+        )
+        frame = self._frame
+        places = (
+            QRectF(frame.left(), frame.bottom(), frame.width(), _TICK + _LINE),
+            QRectF(0, top, frame.left(), height),
+        )
+        for ruler, place, span, marks in zip(self._rulers, places, (x_span, y_span), (across, up), strict=True):
+            ruler.setWidth(place.width())
+            ruler.setHeight(place.height())
+            ruler.setGeometry(place)
+            ruler.setRange(*span)
+            ruler.setTicks([marks])
+
+    def _paint(self, painter: QPainter) -> None:
+        if self._picture is None:
+            return
+        whole, frame, axes = self._layer.rect(), self._frame, self._axes
+        record = Record(QRectF(QPointF(frame.left() + 3, 0), QPointF(whole.right() - 2, frame.bottom())))
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipRect(whole)
+        try:
+            self.canvas = Canvas(Surface(painter, record, self._showing), frame, *self._shown)
+            if axes:
+                self._paint_titles(self.canvas.in_pixels(), axes, record)
+            self._picture(self.canvas)
+            for place in record.labels:
+                place()
+            record.labels.clear()
+            self.record.touchables.clear()  # they close a cycle, which would keep every frame for the collector
+            self.record, self._unpainted = record, False
+            self.outdated &= not self._renewed
+            painter.setOpacity(1)
+            self.paint_focus(painter)
+        finally:
+            painter.restore()
+
+    def _paint_titles(self, canvas: Canvas, axes: Axes, record: Record) -> None:
+        if axes.x.title and not axes.x.hidden:
+            below = canvas.height + _TICK + _LINE
+            canvas.text(canvas.width / 2, below, axes.x.title, "muted", anchor=(0.5, 0), width=canvas.width)
+        if axes.y.title and not axes.y.hidden:
+            painter, length = canvas.painter, self._layer.rect().height()
+            metrics = font_metrics("small")
+            title = metrics.elidedText(axes.y.title, Qt.TextElideMode.ElideRight, length)
+            long = metrics.horizontalAdvance(title)
+            foot = max(long, self._frame.center().y() + long / 2)
+            painter.save()
+            painter.translate(metrics.ascent(), foot)
+            painter.rotate(-90)
+            painter.setFont(font("small"))
+            painter.setPen(look.color("muted"))
+            painter.drawText(QPointF(0, 0), title)
+            painter.restore()
+            record.texts.append(Shown(title, QRectF(0, foot - long, metrics.height(), long)))
+
+
+class _Layer(QGraphicsWidget):
+    def __init__(self, parent: QGraphicsItem, paint: Callable[[QPainter], None]) -> None:
+        super().__init__(parent)
+        self._paint = paint
+        self.setZValue(10)
+
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
+        self._paint(painter)
+
+
+def _same(these: tuple[object, ...], those: tuple[object, ...]) -> bool:
+    """Identity for large things, equality for small ones."""
+
+    def same(a: object, b: object) -> bool:
+        if isinstance(a, tuple) and isinstance(b, tuple):
+            return a is b or _same(a, b)
+        return a is b or ((isinstance(a, int | float | str) or callable(a)) and type(a) is type(b) and a == b)
+
+    return len(these) == len(those) and all(map(same, these, those))

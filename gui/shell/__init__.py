@@ -1,0 +1,1 @@
+"""The window, and what surrounds a lab: menus, navigation, presenting, files and recovery."""

@@ -1,0 +1,35 @@
+"""Setting up the application, and running the window."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from shatterlab.engine.resources import RESOURCES
+from shatterlab.gui.bench import runner
+from shatterlab.gui.widgets import stylesheet
+from shatterlab.gui.widgets.theme import look
+
+from .window import Window
+
+
+def prepare() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    app.setOrganizationName("Shatterlab")
+    app.setApplicationName("Shatterlab")
+    app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+    stylesheet.restyle(app)
+    look.changed.connect(lambda: stylesheet.restyle(app))
+    runner.make_safe_for_workers(app)
+    return app
+
+
+def run(source: str | None, assignments: Sequence[str]) -> int:
+    app = prepare()
+    window = Window()
+    window.show()
+    if source:
+        window.files.open(source, assignments)
+    return app.exec()

@@ -1,0 +1,56 @@
+"""The list of labs."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
+
+from shatterlab.engine.labs import LABS
+from shatterlab.gui.widgets.icons import SignButton
+from shatterlab.gui.widgets.layout import STRETCH, Item, button, hbox, label, side_sheet, vbox
+from shatterlab.gui.widgets.theme import look
+
+WIDTH = 176
+
+Action = Callable[[], object]
+
+
+class Navigation(QScrollArea):
+    chosen = Signal(str)
+
+    def __init__(self, lessons: Action, examples: Action, present: Action, dismiss: Action) -> None:
+        super().__init__(widgetResizable=True)
+        self.buttons: dict[str, QPushButton] = {}
+        items: list[Item] = [label("Shatterlab", "brand")]
+        for group, listings in groupby(LABS, lambda listing: listing.group):
+            items.append(label(group, "group"))
+            for name, title, _ in listings:
+                tip = f"Ctrl+{len(self.buttons) + 1}"
+                self.buttons[name] = button(title, partial(self.chosen.emit, name), tip, "flat")
+                self.buttons[name].setCheckable(True)
+                items.append(self.buttons[name])
+        self.welcome, greeting = QWidget(), label("New here?")
+        self.welcome.setObjectName("welcome")
+        self.take_lesson = button("Take a lesson", lessons, "A guided tour of each lab", "primary")
+        head = hbox(greeting, SignButton("close", "No, thank you", dismiss, (24, 24)), gap=0, grow=greeting)
+        self.welcome.setLayout(vbox(head, self.take_lesson, gap=6, margin=(9, 9)))
+        foot = (
+            button("Lessons", lessons, "Ctrl+L", "flat"),
+            button("Examples", examples, "Ctrl+Shift+O", "flat"),
+            button("Present   F5", present, "Full screen, with large text", "flat"),
+        )
+        self.setWidget(side_sheet(vbox(*items, STRETCH, self.welcome, *foot, gap=2, margin=(9, 10))))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._rescale()
+        look.changed.connect(self._rescale)
+
+    def show_state(self, lab: str, welcome: bool) -> None:
+        self.welcome.setVisible(welcome)
+        for name, each in self.buttons.items():
+            each.setChecked(name == lab)
+
+    def _rescale(self) -> None:
+        self.setFixedWidth(look.px(WIDTH))

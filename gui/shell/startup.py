@@ -1,0 +1,79 @@
+"""Starting Qt, with a plain message in place of its abort when the machine lacks something."""
+
+import ctypes
+import gc
+import os
+import sys
+from typing import TYPE_CHECKING, NoReturn
+
+from shatterlab.engine.resources import RESOURCES
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+_LIBRARIES = RESOURCES / "debian-libraries.txt"
+_WITHOUT_QT = "`shatterlab run SCENE` computes a lab without it."
+_NO_SCREEN = (
+    "there is no screen to open a window on. `shatterlab run SCENE` computes a lab without one, "
+    "and `shatterlab render SCENE -o picture.png` draws it."
+)
+
+
+def application(screen: bool) -> "QApplication":
+    gc.disable()  # importing makes no garbage, and from here on only the GUI thread may collect
+    if not screen:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    elif sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        _give_up(_NO_SCREEN)
+    try:
+        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        _give_up(_advice(str(error)))
+
+    def hear(kind: QtMsgType, context: object, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            _give_up(_diagnosis())
+
+    if isinstance(app := QApplication.instance(), QApplication):
+        return app
+    qInstallMessageHandler(hear)
+    app = QApplication(["shatterlab"])
+    qInstallMessageHandler(None)
+    return app
+
+
+def missing_packages() -> list[str]:
+    """The Debian packages whose libraries Qt needs and cannot load."""
+    missing = []
+    for line in _LIBRARIES.read_text().splitlines() if sys.platform == "linux" else ():
+        if not line.startswith("#"):
+            library, package = line.split()
+            try:
+                ctypes.CDLL(library)
+            except OSError:
+                missing.append(package)
+    return list(dict.fromkeys(missing))
+
+
+def _diagnosis() -> str:
+    if missing_packages():
+        return _advice("a system library is missing")
+    if platform := os.environ.get("QT_QPA_PLATFORM"):
+        return f"Qt cannot start on the platform {platform!r} that QT_QPA_PLATFORM names. {_WITHOUT_QT}"
+    return f"the display does not answer, so {_NO_SCREEN}"
+
+
+def _advice(cause: str) -> str:
+    missing = missing_packages()
+    remedy = f" On Debian or Ubuntu: sudo apt-get install {' '.join(missing)}\n" if missing else " "
+    return f"Qt cannot start: {cause}.{remedy}{_WITHOUT_QT}"
+
+
+def _give_up(message: str) -> NoReturn:
+    print(f"shatterlab: {message}", file=sys.stderr, flush=True)
+    os._exit(1)  # returning from Qt's handler of a fatal error would abort
+
+
+if __name__ == "__main__":
+    print(*missing_packages())
