@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from shatterlab.engine import lab, labs, scenefile
 from shatterlab.engine.data import editing
 from shatterlab.engine.data.presets import View
-from shatterlab.engine.labs import boosting
-from shatterlab.engine.labs.boosting import drafting, phrases, pictures
+from shatterlab.engine.labs.boosting import edits, notation, regions
+from shatterlab.engine.labs.boosting.run import run
 from shatterlab.engine.labs.boosting.scene import WEAK_LEARNERS, BoostingScene, OwnStump
 from shatterlab.engine.learners.adaboost import says_positive
 from shatterlab.engine.learners.rules import Stump
@@ -142,9 +142,9 @@ def test_awkward_scenes_compute_word_themselves_and_survive_saving(fields):
     json.dumps(scenefile.plain(result.report()), allow_nan=False)
     for after, done in enumerate(history.rounds, 1):
         assert history.outvoted(after).mean() == done.train_error
-        pictures.rule_picture(done.rule, data, data.view)
+        regions.rule_picture(done.rule, data, data.view)
         if history.vote_map:
-            assert np.isfinite(pictures.vote_picture(history.vote_map.first(after), data, data.view, 9, 7).shades).all()
+            assert np.isfinite(regions.vote_picture(history.vote_map.first(after), data, data.view, 9, 7).shades).all()
 
 
 @pytest.mark.parametrize("learner", WEAK_LEARNERS)
@@ -158,7 +158,7 @@ def test_the_pictures_show_what_the_rules_say(learner, drawn):
         return places[:, np.array(drawn) - 1]
 
     for after in (1, 2, 7, 30):
-        picture = pictures.vote_picture(history.vote_map.first(after), history.data, view, 53, 41)
+        picture = regions.vote_picture(history.vote_map.first(after), history.data, view, 53, 41)
         across, up = np.meshgrid((np.arange(53) + 0.5) / 53, (np.arange(41) + 0.5) / 41)
         expected = says_positive(votes_at(history, after, at(across.ravel(), up.ravel()))).reshape(41, 53)
         assert np.array_equal(picture.positive, expected)
@@ -171,7 +171,7 @@ def test_the_pictures_show_what_the_rules_say(learner, drawn):
                 crossings = np.sort(x0[cut] + (x1 - x0)[cut] * (height - y0[cut]) / (y1 - y0)[cut])
                 assert np.array_equal(np.diff(crossings.searchsorted(across[0])) % 2, np.diff(labels))
         rule = history.rounds[after - 1].rule
-        for region in pictures.rule_picture(rule, history.data, view).regions:
+        for region in regions.rule_picture(rule, history.data, view).regions:
             middle = at(np.mean(region.xs, keepdims=True), np.mean(region.ys, keepdims=True))[0]
             assert rule.positive(middle) == (region.sign > 0)
 
@@ -179,7 +179,7 @@ def test_the_pictures_show_what_the_rules_say(learner, drawn):
 def test_nothing_untrue_is_drawn_of_many_features():
     history = computed(data={"preset": "breast-cancer"}, rounds=30).history
     data = history.data
-    drawable = [pictures.rule_picture(done.rule, data, data.view) is not None for done in history.rounds]
+    drawable = [regions.rule_picture(done.rule, data, data.view) is not None for done in history.rounds]
     assert history.vote_map is None
     assert drawable == [done.rule.feature in data.drawn for done in history.rounds]
     assert len({done.rule.feature for done in history.rounds}) > 10
@@ -241,7 +241,7 @@ def test_your_stumps_stay_with_touched_points_and_go_with_other_data():
 def test_a_stump_in_hand_settles_between_two_values():
     data = computed(data=TEN).history.data
     places = [
-        drafting.settled(data, OwnStump(threshold=at), gaps).threshold
+        edits.settled(data, OwnStump(threshold=at), gaps).threshold
         for at, gaps in ((4.1, 0), (4.1, 1), (1.5, -1), (-3, 0))
     ]
     assert places == [4.5, 5.5, 1.5, -3]
@@ -264,7 +264,7 @@ def test_refusals_name_their_cause(fields, cause):
 
 @given(st.floats(-1e12, 1e12), st.floats(1e-12, 1e3))
 def test_a_written_threshold_separates_the_same_points(threshold, slack):
-    text = phrases.threshold_text(Stump(0, threshold, 1, slack)).translate(
+    text = notation.threshold_text(Stump(0, threshold, 1, slack)).translate(
         str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
     )
     assert abs(float(text.replace("×10", "e")) - threshold) < slack
@@ -278,13 +278,13 @@ def test_reusing_any_earlier_result_changes_nothing(monkeypatch):
     ]  # fmt: skip
     finals = [computed(**base | change) for change in changes]
     monkeypatch.setattr(lab.Pacer, "due", lambda self: True)
-    partial = list(boosting.run(finals[0].scene, None))
+    partial = list(run(finals[0].scene, None))
     assert partial[-1].report() == finals[0].report()
-    partial.append(next(boosting.run(finals[1].scene, finals[0])))
+    partial.append(next(run(finals[1].scene, finals[0])))
     monkeypatch.undo()
     for earlier in (*finals[:3], finals[7], partial[0], partial[40], partial[80], partial[-1]):
         for final in finals:
-            assert lab.last(boosting.run(final.scene, earlier)).report() == final.report()
+            assert lab.last(run(final.scene, earlier)).report() == final.report()
 
 
 def test_any_round_is_replayed_exactly_from_a_bounded_number_of_checkpoints():

@@ -3,36 +3,22 @@
 import math
 import re
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from shatterlab.engine.data.presets import PresetData
-from shatterlab.engine.lab import Bools, Caption, Numbers, Result
-from shatterlab.engine.learners.rules import Stump
-from shatterlab.engine.learners.weak import TIE
-from shatterlab.engine.text import words
+from shatterlab.engine.lab import Caption, Numbers, Result
 
-from . import captions, timeline
+from . import timeline, wording
+from .attempt import Attempt, attempt_at
 from .history import History, Track
-from .phrases import error_digits, from_log, rule_report, rule_text
+from .notation import rule_report, rule_text
 from .scene import BoostingScene
-from .training import own_stump
 
-LISTED = 20  # rounds in the summary's table
 COLUMNS = (
     "round", "rule", "error", "alpha", "z", "product_z", "exp_bound", "train_error", "test_error", "true_error",
 )  # fmt: skip
-
-
-class Attempt(NamedTuple):
-    """The stump in hand, against the weights of the next round."""
-
-    round: int
-    rule: Stump
-    wrong: Bools
-    error: float
-    best: float  # the error of the weak learner's own rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,20 +50,10 @@ class BoostingResult(Result[BoostingScene]):
         return timeline.OWN_PACE if self.scene.draft else timeline.pace(step, timeline.step_of(self.scene.rounds))
 
     def attempt(self, step: int) -> Attempt | None:
-        """None unless a stump is in hand, and the player stands before a round."""
-        history, (done, phase) = self.history, timeline.moment(step)
-        if self.scene.draft is None or phase != timeline.VOTE or not history.data.rows:
-            return None
-        if done == history.played and history.stopped != "no-edge":
-            return None
-        best = history.rivals.get(done + 1, history.rounds[done].error) if done < history.played else 0.5
-        rule = own_stump(self.scene.draft, history.columns)
-        wrong = history.wrong(rule)
-        error = min(1.0, float(history.weights(done).dot(wrong)))
-        return Attempt(done + 1, rule, wrong, 0.5 if abs(error - 0.5) <= TIE else error, best)
+        return attempt_at(self.scene, self.history, step)
 
     def caption(self, step: int) -> Caption:
-        return captions.caption(self, step)
+        return wording.caption(self, step)
 
     def report(self) -> dict[str, Any]:
         history, data, curves = self.history, self.history.data, self.history.curves
@@ -88,7 +64,7 @@ class BoostingResult(Result[BoostingScene]):
         return {
             **data.report(),
             "stopped": history.stopped,
-            "reason": captions.reason(self),
+            "reason": wording.reason(self),
             "played": history.played,
             **{name: last.get(name) for name in ("train_error", "test_error", "true_error", "product_z", "exp_bound")},
             **_least("test_error", dict(enumerate(history.test_errors, 1))),
@@ -107,31 +83,7 @@ class BoostingResult(Result[BoostingScene]):
         }
 
     def summary(self) -> list[str]:
-        history, data = self.history, self.history.data
-        lines = [f"{data.name}: {words.count(data.rows, 'training row')}, {words.count(data.width, 'feature')}."]
-        if data.has_test:
-            lines.append(f"The test error is measured on {data.tested_on}.")
-        lines += [*data.remarks, captions.reason(self)]
-        if not (played := history.played):
-            return lines
-        product, bound = from_log(history.curves.log_product[-1]), from_log(history.curves.log_bound[-1])
-        lines += [
-            captions.outcome(self, played),
-            f"Training error {words.decimal(history.rounds[-1].train_error)} ≤ ΠZ = {product} ≤ exp(−2Σγ²) = {bound}",
-            "",
-            f"{'round':>6} {'ε':>9} {'α':>9} {'Z':>9} {'training':>9} {'test':>9}  rule",
-        ]
-        for number in sorted({*range(1, min(played, LISTED) + 1), played}):
-            if number > LISTED + 1:
-                lines.append(f"{'…':>6}  (--json lists every round)")
-            each = self._round(number)
-            digits = max(4, error_digits(each["error"]))
-            cells = [
-                "–" if each[name] is None else words.decimal(each[name], digits if name == "error" else 4)
-                for name in ("error", "alpha", "z", "train_error", "test_error")
-            ]
-            lines.append(f"{number:>6,} {' '.join(f'{cell:>9}' for cell in cells)}  {each['rule']['text']}")
-        return lines
+        return wording.summary(self)
 
     def numbers(self) -> Numbers:
         rounds = map(self._round, range(1, self.history.played + 1))

@@ -1,15 +1,15 @@
-"""The Boosting lab: AdaBoost round by round, with the proof of its bound alongside."""
+"""Plays a scene's rounds, and then measures the vote's true error."""
 
 from collections.abc import Callable, Iterator
 
 from shatterlab.engine.data.dataset import load
 from shatterlab.engine.lab import Lab, Pacer
 
-from . import training, truth
+from . import training, true_error
 from .history import History, Track
 from .result import BoostingResult
 from .scene import BoostingScene
-from .votemap import Boxes
+from .votemap import BoxMap
 
 FIRST_RESULT = 0.05  # seconds; a short run arrives whole, so that a drag does not flicker between rounds
 MOST_REPEATS = 50
@@ -58,8 +58,8 @@ def run(scene: BoostingScene, earlier: BoostingResult | None) -> Iterator[Boosti
         progress = LEARNING + (1 - LEARNING) * max(true_errors) / (history.played + 1)
         return BoostingResult(scene, progress, history, dict(true_errors), track, unavoidable)
 
-    if data.exact and isinstance(history.vote_map, Boxes):
-        for after, error in truth.true_errors(data, history.vote_map):
+    if data.exact and isinstance(history.vote_map, BoxMap):
+        for after, error in true_error.by_round(data, history.vote_map):
             true_errors[after] = error
             if feed.pacer.due():
                 yield feed.next(measuring)

@@ -1,8 +1,6 @@
 """What decides the Boosting lab's picture."""
 
-from typing import ClassVar, Literal, Self
-
-from pydantic import model_validator
+from typing import ClassVar, Literal
 
 from shatterlab.engine.data import MAX_COLUMNS, MAX_ROWS
 from shatterlab.engine.data.dataset import DataScene
@@ -51,27 +49,23 @@ class BoostingScene(DataScene):
     choices: tuple[ChosenStump, ...] = setting(
         (), "Your stumps", "Stumps that are played instead of the weak learner's rules.", max_length=MAX_ROUNDS
     )
-    draft: OwnStump | None = setting(None, "Stump in hand", "The stump that you are trying, between two rounds.")
+    draft: OwnStump | None = setting(
+        None, "Stump in hand", "The stump that you are trying, between two rounds.", view=True
+    )
     point: int | None = number(
         None, "Followed point", "The training point whose history is shown, from 1. If left out, the heaviest.", 1,
         MAX_ROWS,
     )  # fmt: skip
-    chart: str = choice("errors", "Chart", "The evidence beside the points.", CHARTS)
+    chart: str = choice("errors", "Chart", "The evidence beside the points.", CHARTS, view=True)
     scale: str = choice(
-        "linear", "Scale of the errors", "On a log of the error, an exponential fall is a straight line.", SCALES
-    )
+        "linear", "Scale of the errors", "On a log of the error, an exponential fall is a straight line.", SCALES,
+        view=True,
+    )  # fmt: skip
 
-    def committed(self, round: int) -> tuple[ChosenStump, ...]:
-        """The choices with the draft played in a round. Later ones go, since they were made for other weights."""
-        assert self.draft
-        earlier = [chosen for chosen in self.choices if chosen.round < round]
-        return (*earlier, ChosenStump(**dict(self.draft), round=round))
-
-    @model_validator(mode="after")
-    def _check_own_stumps(self) -> Self:
+    def complete(self) -> None:
+        super().complete()
         if len({chosen.round for chosen in self.choices}) < len(self.choices):
             raise Refusal("choices: has two stumps for one round")
         for name, stumps in (("choices", self.choices), ("draft", [self.draft] if self.draft else [])):
             if self.width and (most := max((stump.feature for stump in stumps), default=0)) > self.width:
                 raise Refusal(f"{name}: cuts feature {most:,}, but the data has only {self.width:,}")
-        return self

@@ -51,7 +51,7 @@ class VoteMap:
         return self.pieces[:, 2:], self.pieces[:, 1], float(self.alphas.sum())
 
 
-class Boxes(VoteMap):
+class BoxMap(VoteMap):
     """Stumps and trees. A shape is a box in which the rule is positive."""
 
     def cuts(self) -> tuple[Floats, Floats]:
@@ -73,7 +73,7 @@ class Boxes(VoteMap):
 
 
 @dataclass(frozen=True, eq=False)
-class HalfPlanes(VoteMap):
+class SlantedMap(VoteMap):
     """A shape is (a, b, c, sign): `sign` where a·x + b·y > c, with x and y scaled by `terms`. b is positive."""
 
     terms: tuple[Term, Term]
@@ -136,4 +136,4 @@ class HalfPlanes(VoteMap):
 def empty_map(columns: Floats, slanted: bool) -> VoteMap:
     pieces, alphas = np.zeros((0, 6)), np.zeros(0)
     varied = spans(columns) if slanted and columns.size else []
-    return HalfPlanes(pieces, alphas, (varied[0], varied[1])) if len(varied) == 2 else Boxes(pieces, alphas)
+    return SlantedMap(pieces, alphas, (varied[0], varied[1])) if len(varied) == 2 else BoxMap(pieces, alphas)

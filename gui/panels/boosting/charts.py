@@ -8,7 +8,7 @@ import numpy as np
 
 from shatterlab.engine.lab import Floats
 from shatterlab.engine.labs.boosting.history import Track
-from shatterlab.engine.labs.boosting.phrases import sign_text
+from shatterlab.engine.labs.boosting.notation import sign_text
 from shatterlab.engine.labs.boosting.result import BoostingResult
 from shatterlab.engine.text import words
 from shatterlab.gui.charts.curve_ends import End, name_ends
@@ -19,7 +19,7 @@ from shatterlab.gui.plotting.card import Card
 from shatterlab.gui.widgets.theme import Role
 
 from . import chips
-from .shapes import role_of
+from .regions import role_of
 
 FEW_ROUNDS = 12  # each gets a dot
 VOTES = 46  # design pixels for the rules' votes on a point
@@ -27,7 +27,7 @@ ENDS = 72  # design pixels for the names at the ends of curves
 FAINT = 0.3  # what is still to come
 
 
-class Showing(NamedTuple):
+class ChartInput(NamedTuple):
     """What every chart is given. It is a tuple, so that a plot sees when nothing has changed."""
 
     result: BoostingResult
@@ -82,7 +82,7 @@ class Showing(NamedTuple):
         canvas.dots(rounds[shown], values[shown], role, 8)
 
 
-def show_errors(card: Card, showing: Showing) -> None:
+def show_errors(card: Card, showing: ChartInput) -> None:
     history, log = showing.result.history, showing.result.scene.scale == "log"
     card.say("Training error ≤ ΠZ ≤ exp(−2Σγ²)")
     decades = math.ceil(math.log10(1.5 * max(history.data.rows, len(history.data.test_y), 10)))
@@ -95,7 +95,7 @@ def show_errors(card: Card, showing: Showing) -> None:
     card.plot.display(axes, _paint_errors, showing)
 
 
-def _paint_errors(canvas: Canvas, showing: Showing) -> None:
+def _paint_errors(canvas: Canvas, showing: ChartInput) -> None:
     result, history, curves = showing.result, showing.result.history, showing.result.history.curves
     showing.draw_tabs(canvas)
     if not history.played:
@@ -140,7 +140,7 @@ def _name_bounds(canvas: Canvas, rounds: Floats, looser: Floats, tighter: Floats
     pixels.text(x - 3, y + 2, "ΠZ", "bound", "strong", (1, 0), backed=True)
 
 
-def show_edges(card: Card, showing: Showing) -> None:
+def show_edges(card: Card, showing: ChartInput) -> None:
     rounds, done = showing.result.history.rounds, showing.done
     error = rounds[done - 1].error if done else None
     now = f": now {words.decimal(0.5 - error, 2)}" if error is not None else ""
@@ -150,7 +150,7 @@ def show_edges(card: Card, showing: Showing) -> None:
     card.plot.display(Axes(showing.rounds_axis(), y, top=showing.top, right=ENDS), _paint_edges, showing)
 
 
-def _paint_edges(canvas: Canvas, showing: Showing) -> None:
+def _paint_edges(canvas: Canvas, showing: ChartInput) -> None:
     history, done = showing.result.history, showing.done
     showing.draw_tabs(canvas)
     canvas.hline(0.5)
@@ -179,13 +179,13 @@ def _paint_edges(canvas: Canvas, showing: Showing) -> None:
         canvas.label(own[-1], errors[int(own[-1]) - 1], "yours", "error")
 
 
-def show_margins(card: Card, showing: Showing) -> None:
+def show_margins(card: Card, showing: ChartInput) -> None:
     card.say(f"Margins after round {showing.done:,}" if showing.done else "Margins")
     x, y = Axis(-1, 1, "margin: y Σαh / Σα"), Axis(-0.02, 1.02, "points below", percent=True)
     card.plot.display(Axes(x, y, top=showing.top), _paint_margins, showing)
 
 
-def _paint_margins(canvas: Canvas, showing: Showing) -> None:
+def _paint_margins(canvas: Canvas, showing: ChartInput) -> None:
     history, done = showing.result.history, showing.done
     showing.draw_tabs(canvas)
     canvas.box(-1, canvas.y.low, 0, canvas.y.high, "error", 0.18)
@@ -202,7 +202,7 @@ def _paint_margins(canvas: Canvas, showing: Showing) -> None:
     canvas.label(margins[0], 0, f"least: {words.decimal(margins[0], 2)}", "hypothesis")
 
 
-def show_point(card: Card, showing: Showing) -> None:
+def show_point(card: Card, showing: ChartInput) -> None:
     data, track = showing.result.history.data, showing.result.track
     if track is None:
         card.say("One point's weight, and each rule's vote")
@@ -216,7 +216,7 @@ def show_point(card: Card, showing: Showing) -> None:
     card.plot.display(Axes(showing.rounds_axis(0), y, top=showing.top + VOTES, right=50), _paint_point, showing, track)
 
 
-def _sum_of_votes(showing: Showing, track: Track) -> str:
+def _sum_of_votes(showing: ChartInput, track: Track) -> str:
     done, history = showing.done, showing.result.history
     if not done:
         return "no vote yet"
@@ -229,7 +229,7 @@ def _sum_of_votes(showing: Showing, track: Track) -> str:
     return f"{worked} = {sign_text(total)}{words.decimal(abs(total), 2)}, {verdict}"
 
 
-def _paint_point(canvas: Canvas, showing: Showing, track: Track) -> None:
+def _paint_point(canvas: Canvas, showing: ChartInput, track: Track) -> None:
     history, done = showing.result.history, showing.done
     showing.draw_tabs(canvas, VOTES)
     showing.scrub(canvas)
@@ -255,7 +255,7 @@ def _paint_point(canvas: Canvas, showing: Showing, track: Track) -> None:
     votes.text(canvas.x.high, 0, "votes", "muted", "strong", (0, 0.5), (5, 0))
 
 
-def _tabs(canvas: Canvas, showing: Showing) -> None:
+def _tabs(canvas: Canvas, showing: ChartInput) -> None:
     showing.draw_tabs(canvas)
 
 

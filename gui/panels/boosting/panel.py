@@ -14,13 +14,12 @@ from shatterlab.gui.charts.table_notes import with_notes
 from shatterlab.gui.plotting.arrangement import Slot, Split, column, fixed, row, share
 from shatterlab.gui.plotting.card import Card
 
-from . import charts, rounds
+from . import charts, rules
 from .chips import Chip
-from .own import OwnLearner
-from .stage import Manner, Stage
+from .gestures import StumpInHand
+from .stage import Manner, WeightStage
 
 HURRIED = 6  # steps a second, beyond which a round's phases are not told apart
-SHORT = 560  # design pixels; a lower room has one chart
 RULES, RULES_WIDTH = 106, 170  # design pixels for the rules: under the stage, or beside it
 TABS = {"errors": "Errors", "edges": "Edges", "margins": "Margins", "point": "Point", "table": "Table"}
 SCALE_TABS = {"linear": "Linear", "log": "Log error", "log-rounds": "Log round"}
@@ -29,7 +28,7 @@ SHOW = {
     "edges": charts.show_edges,
     "margins": charts.show_margins,
     "point": charts.show_point,
-    "table": rounds.show_table,
+    "table": rules.show_table,
 }
 
 
@@ -41,8 +40,8 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
             self.card(name, title, gives_away=True)
         self.notes = self.card("notes", "Notes on the table", body=QWidget())
         self.editor = PointEditor(self.document, self._edit_points, self._touched)
-        self.own = OwnLearner(self)
-        self.stage = Stage(stage, self.editor, self.own, self.playhead.seek)
+        self.own = StumpInHand(self)
+        self.stage = WeightStage(stage, self.editor, self.own, self.playhead.seek)
         self._dragging = False
         self._choosers = {
             (field, value): partial(self._choose, field, value)
@@ -62,11 +61,11 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
         with_rules = column(stage, fixed(RULES, self.rules))
         if len(shown) == len(CHARTS):
             return row(share(2, with_rules), column(*shown[:3]), column(*shown[3:]))
-        if self.room[1] < SHORT:
+        if not self.tall:
             return row(share(56, stage), share(44, column(shown[0], fixed(RULES, self.rules))))
         if len(shown) == 1:
             return column(share(3, stage), share(2, shown[0]))
-        if self.aspect < 1.3:
+        if not self.wide:
             return column(share(3, row(stage, fixed(RULES_WIDTH, self.rules))), share(2, row(*shown)))
         return row(share(63, with_rules), Slot(column(*shown), 37, 60 * (self.room[0] < 960)))
 
@@ -94,14 +93,14 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
         following = self.cards["point"].isVisibleTo(self)
         self.stage.show(result, t, Manner(hurried, self.concealed, following, self.live))
         if self.rules.isVisibleTo(self):
-            rounds.show_rules(self.rules, result, number, number - (phase < REWEIGHT and not hurried), self._seek_round)
+            rules.show_rules(self.rules, result, number, number - (phase < REWEIGHT and not hurried), self._seek_round)
         shown = self._charts(result)
         for card in (card for card in shown if card.isVisibleTo(self)):
             # A rule's error is known once its mistakes are marked, and a point's weight once it has moved.
             known = {"edges": MARK, "point": REWEIGHT, "table": 0}.get(card.name)
             done = voted(t) if known is None or hurried else number - (phase < known)
             tabs = self._tabs(result, card, shown) if self.live else ()
-            SHOW[card.name](card, charts.Showing(result, done, self._seek_round, tabs))
+            SHOW[card.name](card, charts.ChartInput(result, done, self._seek_round, tabs))
         self.own.notice(result)
 
     def _charts(self, result: BoostingResult) -> list[Card]:
@@ -109,7 +108,7 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
         chart, (width, height) = result.scene.chart, self.room
         if width >= 1700 and height >= 900:
             return [self.cards[name] for name in CHARTS]
-        if height < SHORT or width < 720:
+        if not self.tall or width < 720:
             return [self.cards[chart]]
         return [self.cards["errors"], self.cards["edges" if chart == "errors" else chart]]
 

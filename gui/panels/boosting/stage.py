@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from shatterlab.engine.data.presets import View
 from shatterlab.engine.lab import Bools, Floats, Ints
+from shatterlab.engine.labs.boosting import wording
 from shatterlab.engine.labs.boosting.history import History
-from shatterlab.engine.labs.boosting.phrases import brief, rule_text, sign_text
-from shatterlab.engine.labs.boosting.pictures import VotePicture, rule_picture, vote_picture
+from shatterlab.engine.labs.boosting.notation import brief
+from shatterlab.engine.labs.boosting.regions import VotePicture, rule_picture, vote_picture
 from shatterlab.engine.labs.boosting.result import BoostingResult
 from shatterlab.engine.labs.boosting.timeline import MARK, PHASES, PICK, REWEIGHT, VOTE, moment, step_of
-from shatterlab.engine.learners.rules import Constant, Rule, Tree, features_of
+from shatterlab.engine.learners.rules import Rule
 from shatterlab.engine.text import words
 from shatterlab.gui.bench.point_editor import PointEditor
 from shatterlab.gui.charts import point_stage
@@ -29,8 +30,8 @@ from shatterlab.gui.plotting.tint import tint
 from shatterlab.gui.widgets.theme import Role, look
 
 from . import chips
-from .own import OwnLearner
-from .shapes import draw_outline, draw_regions, in_shares
+from .gestures import StumpInHand
+from .regions import draw_outline, draw_regions, in_shares
 
 GAUGE = 84  # design pixels beside the points
 LEAST_SIZE, LARGEST_SIZE = 4.5, 130
@@ -80,8 +81,8 @@ def pose(result: BoostingResult, t: float, hurried: bool) -> Pose:
     return Pose((number, number), 0, done.rule if share < 1 else None, 1 - share, abs(1 - 2 * share), half)
 
 
-class Stage:
-    def __init__(self, card: Card, editor: PointEditor, own: OwnLearner, seek: Callable[[int], object]) -> None:
+class WeightStage:
+    def __init__(self, card: Card, editor: PointEditor, own: StumpInHand, seek: Callable[[int], object]) -> None:
         self._card, self._editor, self._own, self._seek = card, editor, own, seek
         self._history: History | None = None
 
@@ -99,7 +100,7 @@ class Stage:
         beside_phases = self._card.width() / look.scale > WIDE
         note = f"{'' if beside_phases else KEY} {point_stage.data_note(data)}".strip()
         hint = "Drag the green line, then commit it" if trying else self._editor.hint(data)
-        title = _title(result, t, trying.rule if trying else None)
+        title = wording.stage_title(history, t, trying.rule if trying else None)
         if moment(t)[1] == VOTE and t > 0 and not (trying or manner.concealed) and data.flipped.any():
             held = float(self._weights(moment(t)[0]).dot(data.flipped))
             title = f"Flipped points hold {held:.0%} of the weight"
@@ -209,22 +210,6 @@ class Stage:
             faded = now.rule is not None and now.marked > 0.5
             point_stage.draw_points(canvas, data, sizes, right, plain, alpha=0.6 if faded else 1)
             point_stage.draw_points(canvas, data, sizes, ringed, "ink" if now.marked > 0.5 else plain, 1.4)
-
-
-def _title(result: BoostingResult, t: float, draft: Rule | None) -> str:
-    (number, phase), data = moment(t), result.history.data
-    if draft is None and phase == VOTE:
-        return f"The vote after round {number:,}" if number else data.name
-    rule = draft or result.history.rounds[number - 1].rule
-    if isinstance(rule, Tree):
-        text = "is a small tree"
-    elif isinstance(rule, Constant):
-        text = f"says {sign_text(rule.sign)} everywhere"
-    else:
-        text = rule_text(rule, brief(data.features))
-        text = f"says {text}, else −" if text.startswith("+") else f"is {text}"
-    hidden = "" if features_of(rule) <= set(data.drawn) else " (not in this view)"
-    return f"{'Your stump' if draft else f'Rule {number:,}'} {text}{hidden}"
 
 
 def _weight_tip(weights: Floats, row: int) -> str:

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 
-from shatterlab.engine.labs.boosting.phrases import rule_text
-from shatterlab.engine.labs.boosting.pictures import rule_picture
+from shatterlab.engine.labs.boosting.notation import rule_text
+from shatterlab.engine.labs.boosting.regions import rule_picture
 from shatterlab.engine.labs.boosting.result import BoostingResult
 from shatterlab.engine.learners.rules import features_of
 from shatterlab.engine.text import words
@@ -16,8 +16,8 @@ from shatterlab.gui.plotting.spot import Spot
 from shatterlab.gui.widgets.theme import Role, Style
 
 from . import chips
-from .charts import Showing
-from .shapes import draw_outline, draw_regions
+from .charts import ChartInput
+from .regions import draw_outline, draw_regions
 
 LINE = 19  # design pixels
 TILE_GAP = 10
@@ -80,12 +80,12 @@ def _describe(result: BoostingResult, number: int) -> str:
     return f"Rule {number:,}{whose}: {_text(result, number)}\n{numbers}"
 
 
-def show_table(card: Card, showing: Showing) -> None:
+def show_table(card: Card, showing: ChartInput) -> None:
     card.say("Rounds, in the data's units")
     card.plot.display(None, _paint_table, showing)
 
 
-def _paint_table(canvas: Canvas, showing: Showing) -> None:
+def _paint_table(canvas: Canvas, showing: ChartInput) -> None:
     """The page that holds the present round. The wheel and the arrow keys move through the rounds."""
     result, history, done = showing.result, showing.result.history, showing.done
     top = chips.ROOM if showing.tabs else 0

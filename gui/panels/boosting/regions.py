@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shatterlab.engine.labs.boosting.pictures import RulePicture
+from shatterlab.engine.labs.boosting.regions import RulePicture
 from shatterlab.gui.plotting.axes import Axis
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.widgets.theme import Role

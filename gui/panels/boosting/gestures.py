@@ -6,8 +6,9 @@ from typing import Any
 
 from shatterlab.engine.data import editing
 from shatterlab.engine.data.dataset import Dataset
-from shatterlab.engine.labs.boosting import drafting
-from shatterlab.engine.labs.boosting.result import Attempt, BoostingResult
+from shatterlab.engine.labs.boosting import edits
+from shatterlab.engine.labs.boosting.attempt import Attempt
+from shatterlab.engine.labs.boosting.result import BoostingResult
 from shatterlab.engine.labs.boosting.scene import BoostingScene, OwnStump
 from shatterlab.engine.labs.boosting.timeline import VOTE, moment, step_of
 from shatterlab.engine.text import words
@@ -23,7 +24,7 @@ _COMMIT = "Play this stump in this round. Boosting goes on from there, and your 
 _SWAP = "Give each side of the stump the other label."
 
 
-class OwnLearner:
+class StumpInHand:
     def __init__(self, panel: Panel[BoostingScene, BoostingResult]) -> None:
         self._panel, self._playhead = panel, panel.playhead
         self._committed: int | None = None  # the round to play as soon as it has been computed
@@ -94,11 +95,11 @@ class OwnLearner:
             self._panel.edit(draft=None)
         elif result := self._panel.result:
             self._turn_ahead()
-            self._panel.edit(draft=drafting.halving(result.history.data, result.history.data.drawn[0]))
+            self._panel.edit(draft=edits.halving(result.history.data, result.history.data.drawn[0]))
 
     def _commit(self) -> None:
         self._committed = number = self._turn_ahead()
-        self._panel.edit(choices=self._panel.scene.committed(number))
+        self._panel.edit(choices=edits.committed(self._panel.scene, number))
         self._panel.changed.emit()
 
     def _forget(self) -> None:
@@ -115,22 +116,22 @@ class OwnLearner:
         self._change(lambda draft: draft.edit(above=-draft.above))
 
     def _turn(self, data: Dataset) -> None:
-        self._change(partial(drafting.turned, data))
+        self._change(partial(edits.turned, data))
 
     def _choose_feature(self, data: Dataset, feature: int) -> None:
         self._turn_ahead()
         view = {} if feature in data.drawn else editing.draw_feature(data, 0, feature)
-        self._panel.edit(draft=drafting.halving(data, feature), **view)
+        self._panel.edit(draft=edits.halving(data, feature), **view)
 
     def _drag(self, canvas: Canvas, axis: int, x: float, y: float) -> None:
         along = (canvas.x, canvas.y)[axis]
         self._change(OwnStump.edit, threshold=editing.tidy((x, y)[axis], along.low, along.high).item())
 
     def _release(self, data: Dataset, x: float, y: float) -> None:
-        self._change(partial(drafting.settled, data))
+        self._change(partial(edits.settled, data))
 
     def _nudge(self, data: Dataset, axis: int, right: int, up: int) -> None:
         if gaps := (right, up)[axis]:
-            self._change(partial(drafting.settled, data), gaps=gaps)
+            self._change(partial(edits.settled, data), gaps=gaps)
         elif data.width > 1:
             self._turn(data)

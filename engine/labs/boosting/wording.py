@@ -1,29 +1,43 @@
-"""The words at each step of the player, and why a run ended."""
+"""The lab's sentences and formulas: at each step of the player, in the summary, and above the pictures."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from shatterlab.engine.lab import Caption
 from shatterlab.engine.learners.adaboost import Round
-from shatterlab.engine.learners.rules import Constant, Stump
+from shatterlab.engine.learners.rules import Constant, Rule, Stump, Tree, features_of
 from shatterlab.engine.text import words
 
-from .phrases import brief, error_digits, from_log, rule_text
-from .timeline import MARK, PHASES, PICK, REWEIGHT, moment
-
-if TYPE_CHECKING:
-    from .result import Attempt, BoostingResult
+from .attempt import Attempt, attempt_at
+from .history import History
+from .notation import brief, error_digits, from_log, rule_text, sign_text
+from .scene import BoostingScene
+from .timeline import MARK, PHASES, PICK, REWEIGHT, VOTE, moment
 
 QUESTION = "How do weak rules add up to a strong one?"
 NOUNS = {"stump": "stump", "line": "line", "tree-2": "tree", "tree-3": "tree"}
+LISTED = 20  # rounds in the summary's table
 
 Words = tuple[str, tuple[str, ...]]  # the answer and the formula
 
 
-def caption(result: "BoostingResult", step: int) -> Caption:
+class Findings(Protocol):
+    """What is worded of a result."""
+
+    @property
+    def scene(self) -> BoostingScene: ...
+    @property
+    def history(self) -> History: ...
+    @property
+    def true_errors(self) -> dict[int, float]: ...
+    @property
+    def unavoidable(self) -> int: ...
+
+
+def caption(result: Findings, step: int) -> Caption:
     number, phase = moment(step)
     total = result.history.played if result.history.stopped else result.scene.rounds
-    if attempt := result.attempt(step):
+    if attempt := attempt_at(result.scene, result.history, step):
         position = f"Round {number + 1:,} · your turn"
         return Caption("Can you find the best stump for these weights?", *_trying(result, attempt), position)
     if number == 0:
@@ -33,7 +47,7 @@ def caption(result: "BoostingResult", step: int) -> Caption:
     return Caption(QUESTION, *writer(result, number, done), f"Round {number:,} of {total:,} · {PHASES[phase]}")
 
 
-def reason(result: "BoostingResult") -> str:
+def reason(result: Findings) -> str:
     """Why the run ended where it did."""
     history, data = result.history, result.history.data
     if not data.rows:
@@ -50,7 +64,7 @@ def reason(result: "BoostingResult") -> str:
     return f"It played the {words.count(history.played, 'round')} asked for. {_clash(result)}".strip()
 
 
-def outcome(result: "BoostingResult", number: int) -> str:
+def outcome(result: Findings, number: int) -> str:
     """The vote's errors after a round."""
     history, data = result.history, result.history.data
     wrong, rules = round(history.rounds[number - 1].train_error * data.rows), words.count(number, "rule")
@@ -63,7 +77,51 @@ def outcome(result: "BoostingResult", number: int) -> str:
     return f"{text} Test error: {words.percent(history.test_errors[number - 1])}." if history.test_errors else text
 
 
-def _clash(result: "BoostingResult") -> str:
+def summary(result: Findings) -> list[str]:
+    history, data = result.history, result.history.data
+    lines = [f"{data.name}: {words.count(data.rows, 'training row')}, {words.count(data.width, 'feature')}."]
+    if data.has_test:
+        lines.append(f"The test error is measured on {data.tested_on}.")
+    lines += [*data.remarks, reason(result)]
+    if not (played := history.played):
+        return lines
+    product, bound = from_log(history.curves.log_product[-1]), from_log(history.curves.log_bound[-1])
+    lines += [
+        outcome(result, played),
+        f"Training error {words.decimal(history.rounds[-1].train_error)} ≤ ΠZ = {product} ≤ exp(−2Σγ²) = {bound}",
+        "",
+        f"{'round':>6} {'ε':>9} {'α':>9} {'Z':>9} {'training':>9} {'test':>9}  rule",
+    ]
+    for number in sorted({*range(1, min(played, LISTED) + 1), played}):
+        if number > LISTED + 1:
+            lines.append(f"{'…':>6}  (--json lists every round)")
+        done = history.rounds[number - 1]
+        cells = [
+            words.decimal(done.error, max(4, error_digits(done.error))),
+            *(words.decimal(value, 4) for value in (done.alpha, done.z, done.train_error)),
+            words.decimal(history.test_errors[number - 1], 4) if history.test_errors else "–",
+        ]
+        lines.append(f"{number:>6,} {' '.join(f'{cell:>9}' for cell in cells)}  {rule_text(done.rule, data.features)}")
+    return lines
+
+
+def stage_title(history: History, t: float, draft: Rule | None) -> str:
+    (number, phase), data = moment(t), history.data
+    if draft is None and phase == VOTE:
+        return f"The vote after round {number:,}" if number else data.name
+    rule = draft or history.rounds[number - 1].rule
+    if isinstance(rule, Tree):
+        text = "is a small tree"
+    elif isinstance(rule, Constant):
+        text = f"says {sign_text(rule.sign)} everywhere"
+    else:
+        text = rule_text(rule, brief(data.features))
+        text = f"says {text}, else −" if text.startswith("+") else f"is {text}"
+    hidden = "" if features_of(rule) <= set(data.drawn) else " (not in this view)"
+    return f"{'Your stump' if draft else f'Rule {number:,}'} {text}{hidden}"
+
+
+def _clash(result: Findings) -> str:
     if not result.unavoidable:
         return ""
     return f"Equal points have opposite labels, so at least {result.unavoidable:,} must stay wrong."
@@ -77,7 +135,7 @@ def _tex(error: float) -> str:
     return words.tex(error, error_digits(error))
 
 
-def _start(result: "BoostingResult") -> Words:
+def _start(result: Findings) -> Words:
     rows, vote = result.history.data.rows, r"H(x) = \mathrm{sign}\, \sum_t \alpha_t h_t(x)"
     if not rows:
         return reason(result), (vote,)
@@ -87,7 +145,7 @@ def _start(result: "BoostingResult") -> Words:
     return answer, (rf"D_1(i) = \frac{{1}}{{m}} = \frac{{1}}{{{words.tex(rows)}}},\qquad", vote)
 
 
-def _pick(result: "BoostingResult", number: int, done: Round) -> Words:
+def _pick(result: Findings, number: int, done: Round) -> Words:
     text = rule_text(done.rule, brief(result.history.data.features))
     noun = "constant rule" if isinstance(done.rule, Constant) else NOUNS[result.scene.weak_learner]
     error = rf"\sum_{{i:\, h(x_i) \ne y_i}} D_{{{number}}}(i)"
@@ -103,7 +161,7 @@ def _pick(result: "BoostingResult", number: int, done: Round) -> Words:
     return answer, (rf"h_{{{number}}} = \mathrm{{arg\,min}}_h \; {error}",)
 
 
-def _mark(result: "BoostingResult", number: int, done: Round) -> Words:
+def _mark(result: Findings, number: int, done: Round) -> Words:
     if done.perfect:
         return f"Round {number:,}: this rule makes no mistake.", (rf"\varepsilon_{{{number}}} = 0",)
     hold = "holds" if done.mistakes == 1 else "hold"
@@ -117,7 +175,7 @@ def _mark(result: "BoostingResult", number: int, done: Round) -> Words:
     )
 
 
-def _reweight(result: "BoostingResult", number: int, done: Round) -> Words:
+def _reweight(result: Findings, number: int, done: Round) -> Words:
     error = _tex(done.error)
     alpha = rf"\alpha_{{{number}}} = \frac{{1}}{{2}} \ln \frac{{1 - {error}}}{{{error}}} = {words.tex(done.alpha)}"
     if done.perfect:
@@ -134,7 +192,7 @@ def _reweight(result: "BoostingResult", number: int, done: Round) -> Words:
     )
 
 
-def _vote(result: "BoostingResult", number: int, done: Round) -> Words:
+def _vote(result: Findings, number: int, done: Round) -> Words:
     history, curves = result.history, result.history.curves
     answer = outcome(result, number)
     if number == history.played and history.stopped:
@@ -146,7 +204,7 @@ def _vote(result: "BoostingResult", number: int, done: Round) -> Words:
     )
 
 
-def _trying(result: "BoostingResult", attempt: "Attempt") -> Words:
+def _trying(result: Findings, attempt: Attempt) -> Words:
     count = words.count(int(attempt.wrong.sum()), "point")
     answer = f"Your stump is wrong on {count}, with {_share(attempt.error)} of the weight"
     rival = (

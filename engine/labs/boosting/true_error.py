@@ -7,7 +7,7 @@ import numpy as np
 from shatterlab.engine.data.dataset import Dataset
 from shatterlab.engine.learners.adaboost import says_positive
 
-from .votemap import Boxes
+from .votemap import BoxMap
 
 EVERY_ROUND = 1_000  # after this, or on more than FEW_CELLS, rounds are measured a few percent apart
 FEW_CELLS = 60_000
@@ -15,7 +15,7 @@ MOST_CELLS = 2_000_000
 _BATCH = 20  # rounds that share one grid
 
 
-def true_errors(data: Dataset, vote_map: Boxes) -> Iterator[tuple[int, float]]:
+def by_round(data: Dataset, vote_map: BoxMap) -> Iterator[tuple[int, float]]:
     """Rounds with their true errors. The cuts divide the plane into cells, and the wrong mass of each is added up."""
     played, done = len(vote_map.alphas), 0
     while done < played:

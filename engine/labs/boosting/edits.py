@@ -1,12 +1,12 @@
-"""Where the user's own stump can go. Each function gives the scene's next `draft`."""
+"""The user's own stump: where the scene's `draft` can go, and the `choices` once it is played."""
 
 import numpy as np
 
 from shatterlab.engine.data.dataset import Dataset
 from shatterlab.engine.learners.rules import stump_between
 
-from .phrases import tidy_threshold
-from .scene import OwnStump
+from .notation import tidy_threshold
+from .scene import BoostingScene, ChosenStump, OwnStump
 
 
 def halving(data: Dataset, feature: int, above: int = 1) -> OwnStump:
@@ -29,3 +29,10 @@ def settled(data: Dataset, draft: OwnStump, gaps: int = 0) -> OwnStump:
 def turned(data: Dataset, draft: OwnStump) -> OwnStump:
     """A cut of the other drawn feature."""
     return halving(data, data.drawn[-1] if draft.feature - 1 == data.drawn[0] else data.drawn[0], draft.above)
+
+
+def committed(scene: BoostingScene, round: int) -> tuple[ChosenStump, ...]:
+    """The choices with the draft played in a round. Later ones go, since they were made for other weights."""
+    assert scene.draft
+    earlier = [chosen for chosen in scene.choices if chosen.round < round]
+    return (*earlier, ChosenStump(**dict(scene.draft), round=round))
