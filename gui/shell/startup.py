@@ -11,11 +11,18 @@ from shatterlab.engine.resources import RESOURCES
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
+LOG_NAME = "Shatterlab-log.txt"
 _LIBRARIES = RESOURCES / "debian-libraries.txt"
 _WITHOUT_QT = "`shatterlab run SCENE` computes a lab without it."
 _NO_SCREEN = (
     "there is no screen to open a window on. `shatterlab run SCENE` computes a lab without one, "
     "and `shatterlab render SCENE -o picture.png` draws it."
+)
+_MESSAGE_BOXES = (
+    ("zenity", "--error", "--no-markup", "--title=Shatterlab", "--text"),
+    ("kdialog", "--title", "Shatterlab", "--error"),
+    ("xmessage", "-center"),
+    ("osascript", "-e", "on run argv", "-e", "display alert item 1 of argv", "-e", "end run"),
 )
 
 
@@ -70,8 +77,24 @@ def _advice(cause: str) -> str:
     return f"Qt cannot start: {cause}.{remedy}{_WITHOUT_QT}"
 
 
+def show_without_qt(message: str) -> None:
+    """Say something in the system's own message box, where there is no console to say it in."""
+    if sys.platform == "win32":
+        ctypes.windll.user32.MessageBoxW(None, message, "Shatterlab", 0x30)  # with a warning sign
+        return
+    import shutil
+    import subprocess
+
+    for command in _MESSAGE_BOXES:
+        if shutil.which(command[0]):
+            subprocess.run([*command, message], check=False)
+            return
+
+
 def _give_up(message: str) -> NoReturn:
     print(f"shatterlab: {message}", file=sys.stderr, flush=True)
+    if sys.__stderr__ is None:
+        show_without_qt(message)
     os._exit(1)  # returning from Qt's handler of a fatal error would abort
 
 
