@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from shatterlab.engine import lab, labs, scenefile
-from shatterlab.engine.labs.overfitting import cube
+from shatterlab.engine.labs.overfitting import cube, wording
 from shatterlab.engine.labs.overfitting.cube import MEMORISER, RESTRICTED, Cube
 from shatterlab.engine.trials import survey
 
@@ -60,31 +60,33 @@ def two_bit_rules(n):
 @pytest.mark.parametrize("concept", cube.CONCEPTS)
 def test_the_drawn_cubes_have_the_errors_that_are_reported(n, concept):
     result, rules = run(n=n, m=12, concept=concept, trials=3, trial=3), two_bit_rules(n)
-    face, sample = result.face, result.staged.cells[0]
+    face, sample = result.trial.face, result.trial.outcome.cells[0]
     assert cube.class_size(n) == len(rules)
     assert cube.least_restricted_error(n, concept) == (rules != face.target).mean(axis=1).min()
     assert len(set(zip(face.columns, face.rows, strict=True))) == 2**n
-    assert result.staged.errors[0, -1].tolist() == result.errors[2].tolist()
+    assert result.trial.outcome.errors[0, -1].tolist() == result.errors[2].tolist()
     for m in range(13):
-        seen, rule = sample[:m], result.rule_labels(m)
+        seen, rule = sample[:m], result.trial.rule_labels(m)
         memorised = np.where(np.isin(face.cells, seen), face.target, face.guesses)
-        assert (face.seen_after <= m).sum() == result.seen(m) == len(set(seen))
-        assert result.staged.errors[0, m, MEMORISER] == (memorised != face.target).mean()
-        assert result.staged.errors[0, m, RESTRICTED] == (rule != face.target).mean()
+        assert (face.seen_after <= m).sum() == result.trial.seen(m) == len(set(seen))
+        assert result.trial.outcome.errors[0, m, MEMORISER] == (memorised != face.target).mean()
+        assert result.trial.outcome.errors[0, m, RESTRICTED] == (rule != face.target).mean()
         fewest = (rules != face.target)[:, seen].sum(axis=1).min()
-        assert (rule != face.target)[seen].sum() == fewest == round(result.staged.train_errors[0, m] * m)
+        assert (rule != face.target)[seen].sum() == fewest == round(result.trial.outcome.train_errors[0, m] * m)
 
 
 def test_each_rule_is_named_for_what_it_does():
     names = set()
     for trial in range(1, 90):
         result = run(n=2, m=0, trials=1, trial=trial)
-        name = result.rule(0)
+        name = wording.rule(result.trial, 0)
         names.add(name)
         code = name.replace("≠", "!=").replace(" = ", " == ").replace("always +", "1").replace("always −", "0")
         code = code.replace("neither", "not").replace("nor", "and not").replace("both x₁ and x₂", "(x₁ and x₂)")
         code = code.replace("x₁", "a").replace("x₂", "b")
-        assert [bool(eval(code, {"a": a, "b": b})) for a in (0, 1) for b in (0, 1)] == result.rule_labels(0).tolist()
+        assert [bool(eval(code, {"a": a, "b": b})) for a in (0, 1) for b in (0, 1)] == result.trial.rule_labels(
+            0
+        ).tolist()
     assert len(names) == 16
 
 

@@ -19,7 +19,7 @@ SRM_BOUND, ERROR_AT_RIGHT_K, ERROR_AT_MAX_K, BOUND_BROKEN = range(6, 10)
 
 
 @dataclass(frozen=True, eq=False)
-class Choices:
+class Comparison:
     """Arrays have a row for each sample, and all but `chosen` then go by k."""
 
     edges: Floats
@@ -41,7 +41,7 @@ class Selection:
     def penalties(self, m: int) -> Floats:
         return _penalties(m, self.max_k, self.eta)
 
-    def choose(self, x: Floats, positive: Bools, low: float = 0, high: float = 1) -> Choices:
+    def choose(self, x: Floats, positive: Bools, low: float = 0, high: float = 1) -> Comparison:
         """The hold-out method keeps back the last points of each row, and its k is then fitted to all of them."""
         m = x.shape[1]
         fits, cut = interval_erm.fit(x, positive, self.max_k, low, high), m - self.kept_back(m)
@@ -51,7 +51,7 @@ class Selection:
         train = fits.mistakes / m
         score = train + self.penalties(m)
         chosen = np.column_stack([np.nanargmin(score, axis=1), held_out.argmin(axis=1), train.argmin(axis=1)])
-        return Choices(fits.edges, train, score, held_out, chosen)
+        return Comparison(fits.edges, train, score, held_out, chosen)
 
 
 @dataclass(frozen=True)
@@ -95,16 +95,16 @@ class Line:
         return np.asarray(self.noise + (1 - 2 * self.noise) * np.clip(clean.round(14), 0, 1))
 
     def measure(self, streams: Sequence[np.random.Generator]) -> Floats:
-        choices = self.selection.choose(*self.sample(streams))
-        true = self.true_errors(choices.edges)
+        compared = self.selection.choose(*self.sample(streams))
+        true = self.true_errors(compared.edges)
         return np.column_stack(
             [
-                choices.chosen,
-                np.take_along_axis(true, choices.chosen, 1),
-                np.nanmin(choices.score, axis=1),
+                compared.chosen,
+                np.take_along_axis(true, compared.chosen, 1),
+                np.nanmin(compared.score, axis=1),
                 true[:, min(self.right_k, self.selection.max_k)],
                 true[:, -1],
-                (true > choices.score).any(axis=1),
+                (true > compared.score).any(axis=1),
             ]
         )
 

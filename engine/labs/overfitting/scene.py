@@ -1,9 +1,13 @@
 """The Overfitting lab's settings."""
 
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, model_validator
+import numpy as np
+from pydantic import Field
 
 from shatterlab.engine.data.presets import PresetData
 from shatterlab.engine.data.source import PointsData, TableScene
@@ -19,10 +23,19 @@ MOST_CELLS = 4_000_000  # samples × max_k, the size of ERM's table
 LONGEST_RUN = 120e6  # a survey's `cost` is in microseconds, roughly
 USUAL_RUN = 1e6
 USUAL_TRIALS = 1000
-USUAL_M = {"memoriser": 100, "srm": 200}
 
-_MEMORISER_FIELDS = {"n", "distinct", "concept"}
-_SRM_FIELDS = {"noise", "feature_noise", "skew", "target", "max_k", "eta", "validation"}
+
+@dataclass(frozen=True)
+class Limits:
+    """What a scene's experiment can take, at its present sizes."""
+
+    cost: float  # of one trial
+    least_m: int = 0
+    most_m: int = MOST_SAMPLES
+    most_k: int = MOST_CELLS
+
+    def trials_within(self, time: float) -> int:
+        return max(1, int(time // self.cost)) if self.cost else MAX_TRIALS
 
 
 class OverfittingScene(TableScene):
@@ -43,7 +56,7 @@ class OverfittingScene(TableScene):
     trial: int = number(1, "Trial on the stage", "Which trial is replayed.", 1, MAX_TRIALS, slider=(1, 1000), log=True)
     chart: Literal["errors", "trials"] = choice(
         "errors", "Chart", "Which chart is shown where there is room for only one.",
-        {"errors": "Training and true error", "trials": "Many trials"},
+        {"errors": "Training and true error", "trials": "Many trials"}, view=True,
     )  # fmt: skip
 
     n: int = number(10, "Variables n", "Each example is n bits, so the cube has 2ⁿ cells.", 1, 20, slider=(2, 14))
@@ -83,7 +96,25 @@ class OverfittingScene(TableScene):
     @property
     def table(self) -> PointsData | None:
         """The user's points, if they are what is being learned."""
-        return self.data if self.experiment == "srm" and isinstance(self.data, PointsData) else None
+        return self.data if self._plan.takes_table and isinstance(self.data, PointsData) else None
+
+    @property
+    def lapsed(self) -> bool:
+        """Whether training and testing differ, so that SRM's score bounds nothing."""
+        return self.table is None and self.skew > 0
+
+    @property
+    def reach(self) -> int:
+        """The largest m of the learning curves: far enough to see the memoriser learn, and steady in a drag."""
+        return int(min(MOST_SAMPLES, max(4 * 2**self.n, 2 ** math.ceil(math.log2(max(self.m, 16))))))
+
+    @property
+    def limits(self) -> Limits:
+        return self._plan.limits(self)
+
+    @property
+    def _plan(self) -> "_Plan":
+        return _PLANS[self.experiment]
 
     @property
     def cube(self) -> Cube:
@@ -102,71 +133,74 @@ class OverfittingScene(TableScene):
 
     def fitted(self, changes: dict[str, Any]) -> dict[str, Any]:
         """`changes`, and whatever else must change to keep the scene within its limits."""
-        fitted = dict(changes)
-        if changes.get("experiment", self.experiment) != self.experiment:
-            fitted = {"m": USUAL_M[changes["experiment"]], "trial": 1, **changes}
-        for name, limit in (("m", "_most_m"), ("max_k", "_most_k"), ("trials", "_most_trials")):
+        fitted, experiment = dict(changes), changes.get("experiment", self.experiment)
+        if experiment not in list(_PLANS):
+            return fitted
+        if experiment != self.experiment:
+            fitted = {"m": _PLANS[experiment].usual_m, "trial": 1, **changes}
+        for name in ("m", "max_k", "trials"):
             scene = self.model_copy(update=fitted)
-            # A value that was asked for, or one beyond any limit, is left for the validator to refuse.
-            if name not in changes and scene._is_plausible() and getattr(scene, name) > getattr(scene, limit)():
-                fitted[name] = getattr(scene, limit)()
+            # A value that was asked for, or one beyond any limit, is left for `complete` to refuse.
+            if name not in changes and scene._is_plausible():
+                limits = scene.limits
+                most = {"m": limits.most_m, "max_k": limits.most_k, "trials": limits.trials_within(LONGEST_RUN)}[name]
+                if getattr(scene, name) > most:
+                    fitted[name] = most
         return fitted
 
     def _is_plausible(self) -> bool:
-        return 1 <= self.n <= 20 and 0 <= self.m <= MOST_SAMPLES and 0 <= self.max_k <= 200
+        return self.n in range(1, 21) and self.m in range(MOST_SAMPLES + 1) and self.max_k in range(201)
 
-    def _most_m(self) -> int:
-        return int(min(2**self.n, MOST_SAMPLES)) if self.experiment == "memoriser" and self.distinct else MOST_SAMPLES
+    def complete(self) -> None:
+        named = [name for name, plan in _PLANS.items() if plan.own_fields & self.model_fields_set]
+        self.imply("experiment", "srm" if self.data is not None else named[0] if named else "memoriser")
+        self._check_data()
+        self.imply("m", min(self._plan.usual_m, self.limits.most_m))
+        limits = self.limits
+        if self.m > limits.most_m:
+            raise Refusal(f"m: a cube of {self.n} bits has only {2**self.n:,} distinct cells")
+        if self.m < limits.least_m:
+            raise Refusal("m: SRM needs at least 1 sample")
+        if self.max_k > limits.most_k:
+            raise Refusal(f"max_k: with this many samples the limit is {limits.most_k:,}")
+        self.imply("trials", min(USUAL_TRIALS, max(20, limits.trials_within(USUAL_RUN))))
+        if self.trials > (most := limits.trials_within(LONGEST_RUN)):
+            raise Refusal(f"trials: with these sizes the limit is {most:,} trials")
 
-    def _most_k(self) -> int:
-        rows = len(self.table.points) if self.table else self.m if self.experiment == "srm" else 0
-        return int(MOST_CELLS // max(1, rows))
-
-    def _most_trials(self, time: float = LONGEST_RUN) -> int:
-        if self.experiment == "srm" and self.data:
-            return MAX_TRIALS
-        return max(1, int(time // (self.cube if self.experiment == "memoriser" else self.line).cost))
-
-    @model_validator(mode="before")
-    @classmethod
-    def _infer_experiment(cls, fields: Any) -> Any:
-        if not isinstance(fields, dict):
-            return fields
-        on_line = fields.get("data") is not None or (
-            fields.keys() & _SRM_FIELDS and not fields.keys() & _MEMORISER_FIELDS
-        )
-        return {"experiment": "srm" if on_line else "memoriser", **fields}
-
-    @model_validator(mode="wrap")
-    @classmethod
-    def _suit_and_check(cls, fields: Any, validate: Any) -> Any:
-        """Sizes that were left out suit those that were given."""
-        scene: OverfittingScene = validate(fields)
-        given = scene.model_fields_set
-        if "m" not in given:
-            scene = scene.model_copy(update={"m": min(USUAL_M[scene.experiment], scene._most_m())})
-        scene._check_sample()
-        if "trials" not in given:
-            scene = scene.model_copy(update={"trials": min(USUAL_TRIALS, max(20, scene._most_trials(USUAL_RUN)))})
-        if scene.trials > scene._most_trials():
-            raise Refusal(f"trials: with these sizes the limit is {scene._most_trials():,} trials")
-        return scene
-
-    def _check_sample(self) -> None:
+    def _check_data(self) -> None:
         if len(self.target) % 2 or any(left >= right for left, right in pairwise(self.target)):
             raise Refusal("target: should be the ends of its intervals in rising order, such as [0.2, 0.4, 0.7, 0.9]")
         for name, data in (("data", self.data), ("test", self.test)):
             if isinstance(data, PresetData):
                 raise Refusal(f"{name}: this lab learns from one feature, and no preset has just one")
-            if isinstance(data, PointsData) and not data.points:
+            if isinstance(data, PointsData) and len(data.points) == 0:
                 raise Refusal(f"{name}: has no points")
-            if isinstance(data, PointsData) and len(data.points[0]) != 1:
-                raise Refusal(f"{name}: has {len(data.points[0]):,} features, but this lab learns from exactly one")
+            if isinstance(data, PointsData) and (width := np.asarray(data.points).shape[1]) != 1:
+                raise Refusal(f"{name}: has {width:,} features, but this lab learns from exactly one")
         if self.test and not self.data:
             raise Refusal("test: needs data to train on")
-        if self.m > self._most_m():
-            raise Refusal(f"m: a cube of {self.n} bits has only {2**self.n:,} distinct cells")
-        if self.experiment == "srm" and not self.data and self.m == 0:
-            raise Refusal("m: SRM needs at least 1 sample")
-        if self.max_k > self._most_k():
-            raise Refusal(f"max_k: with this many samples the limit is {self._most_k():,}")
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """All that a scene needs to know of one experiment."""
+
+    own_fields: set[str]  # giving one of these names the experiment; the first plan that is named wins
+    usual_m: int
+    limits: Callable[[OverfittingScene], Limits]
+    takes_table: bool = False
+
+
+def _memoriser_limits(scene: OverfittingScene) -> Limits:
+    return Limits(scene.cube.cost, most_m=min(2**scene.n, MOST_SAMPLES) if scene.distinct else MOST_SAMPLES)
+
+
+def _srm_limits(scene: OverfittingScene) -> Limits:
+    most_k = MOST_CELLS // max(1, len(scene.table.points) if scene.table else scene.m)
+    return Limits(0, most_k=most_k) if scene.data else Limits(scene.line.cost, least_m=1, most_k=most_k)
+
+
+_PLANS = {
+    "memoriser": _Plan({"n", "distinct", "concept"}, 100, _memoriser_limits),
+    "srm": _Plan({"noise", "feature_noise", "skew", "target", "max_k", "eta", "validation"}, 200, _srm_limits, True),
+}

@@ -1,42 +1,38 @@
 """The two learners on the cube, as samples grow and over many trials."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
-from shatterlab.engine import trials
 from shatterlab.engine.labs.overfitting.cube import MEMORISER, RESTRICTED
-from shatterlab.engine.labs.overfitting.memoriser import BARS, MemoriserResult, bar_of
+from shatterlab.engine.labs.overfitting.result import BARS, MemoriserResult, bar_of
 from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.card import Card
-from shatterlab.gui.plotting.spot import Spot
 
-from .tallies import Tally, paint_tallies
-
-Edit = Callable[..., object]
+from .charts import Tally, paint_tallies
+from .gestures import OverfittingGestures
 
 
-def show_curves(card: Card, result: MemoriserResult, step: int, edit: Edit) -> None:
+def show_curves(card: Card, result: MemoriserResult, step: int, gestures: OverfittingGestures) -> None:
     card.say("Mean true error, as samples grow", hint="Dots are simulated · drag to choose m")
     top = max(0.62, 1.05 * float(result.curves.means.max()))
     axes = Axes(Axis(1, float(result.curves.sizes[-1]), "samples m", log=True), Axis(0, top, percent=True))
-    card.plot.display(axes, _paint_curves, result, step, edit)
+    card.plot.display(axes, _paint_curves, result, step, gestures)
 
 
-def show_trials(card: Card, result: MemoriserResult, edit: Edit) -> None:
+def show_trials(card: Card, result: MemoriserResult, gestures: OverfittingGestures) -> None:
     card.say(
         f"True error over {words.count(len(result.errors), 'trial')}", hint="Click a bar to replay one of its trials"
     )
     top = max(0.61, math.ceil(10 * (np.flatnonzero(result.counts.sum(axis=0))[-1] + 1) / BARS) / 10 + 0.01)
     axes = Axes(Axis(-0.01, min(top, 1.01), "true error", percent=True), Axis(0, 1, hidden=True))
-    card.plot.display(axes, _paint_trials, result, edit)
+    card.plot.display(axes, _paint_trials, result, gestures)
 
 
-def _paint_curves(canvas: Canvas, result: MemoriserResult, step: int, edit: Edit) -> None:
-    scene, curves, m = result.scene, result.curves, result.sizes[step]
+def _paint_curves(canvas: Canvas, result: MemoriserResult, step: int, gestures: OverfittingGestures) -> None:
+    scene, curves, m = result.scene, result.curves, result.trial.sizes[step]
     canvas.box(max(1, m), 0, max(1, m), canvas.y.high, edge="selection", width=9)
     kinds = [("exact", curves.repeating), ("no repeats", curves.distinct)]
     if scene.distinct:
@@ -54,22 +50,14 @@ def _paint_curves(canvas: Canvas, result: MemoriserResult, step: int, edit: Edit
     canvas.label(dots[middle], means[middle, MEMORISER], "memoriser", "error")
     canvas.label(dots[middle], means[middle, RESTRICTED], "small class", "hypothesis")
 
-    def choose(x: float, y: float = 0) -> None:
-        most = min(canvas.x.high, 2**scene.n) if scene.distinct else canvas.x.high
-        edit(m=round(max(1, min(x, most))))
-
-    def nudge(across: int, up: int) -> None:
-        choose(scene.m + across * max(1, scene.m // 10))
-
-    canvas.region(Spot("m", "Click or drag to choose m", click=choose, drag=choose, nudge=nudge))
+    canvas.region(gestures.sample_size())
 
 
-def _paint_trials(canvas: Canvas, result: MemoriserResult, edit: Edit) -> None:
+def _paint_trials(canvas: Canvas, result: MemoriserResult, gestures: OverfittingGestures) -> None:
     def replay(learner: int, bar: int) -> None:
-        if trial := trials.next_trial(result.bars[:, learner] == bar, result.scene.trial):
-            edit(trial=trial)
+        gestures.replay(result.bars[:, learner] == bar)
 
-    staged, (memorised, restricted) = bar_of(result.staged.errors[0, -1]), map(words.percent, result.means)
+    staged, (memorised, restricted) = bar_of(result.trial.outcome.errors[0, -1]), map(words.percent, result.means)
     remark = f"mean {memorised} (exact: {words.percent(result.error_exact)})"
     tallies = (
         Tally("Memoriser", remark, result.counts[MEMORISER], staged[MEMORISER], "error", result.law),

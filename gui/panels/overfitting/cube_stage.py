@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from shatterlab.engine.lab import Bools
+from shatterlab.engine.labs.overfitting import wording
 from shatterlab.engine.labs.overfitting.cube import CONCEPTS, MEMORISER, RESTRICTED, class_size
-from shatterlab.engine.labs.overfitting.memoriser import MOST_DRAWN_BITS, MemoriserResult
+from shatterlab.engine.labs.overfitting.cube_trial import MOST_DRAWN_BITS
+from shatterlab.engine.labs.overfitting.result import MemoriserResult
 from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axis
 from shatterlab.gui.plotting.canvas import Canvas
@@ -32,7 +34,7 @@ class _Layout(NamedTuple):
 
 def show(card: Card, result: MemoriserResult, t: float, concealed: bool) -> None:
     scene, step = result.scene, math.ceil(t)
-    seen, repeats = result.seen(step), result.sizes[step] - result.seen(step)
+    seen, repeats = result.trial.seen(step), result.trial.sizes[step] - result.trial.seen(step)
     title = f"Trial {scene.trial:,}: {seen:,} of {2**scene.n:,} cells seen"
     if repeats:
         title += f", with {words.count(repeats, 'repeat')}"
@@ -63,8 +65,8 @@ def _lay_out(canvas: Canvas) -> _Layout:
 
 
 def _paint(canvas: Canvas, result: MemoriserResult, t: float, concealed: bool) -> None:
-    face, scene, step = result.face, result.scene, math.ceil(t)
-    errors, trained = result.staged.errors[0, step], result.staged.train_errors[0, step]
+    face, scene, step = result.trial.face, result.scene, math.ceil(t)
+    errors, trained = result.trial.outcome.errors[0, step], result.trial.outcome.train_errors[0, step]
     columns, rows = int(face.columns.max()) + 1, int(face.rows.max()) + 1
     lefts, top, side, slot = _lay_out(canvas)
 
@@ -80,13 +82,13 @@ def _paint(canvas: Canvas, result: MemoriserResult, t: float, concealed: bool) -
 
     if len(lefts) == 3:
         cube(lefts[0], "Target", CONCEPTS[scene.concept], "ink", face.target, face.target)
-    rule = f"one of {class_size(scene.n):,} rules" if concealed else result.rule(step)
+    rule = f"one of {class_size(scene.n):,} rules" if concealed else wording.rule(result.trial, step)
     learners = [
-        ("Memoriser", "guesses the rest", 0.0, errors[MEMORISER], _memorised),
-        ("ERM on a small class", rule, trained, errors[RESTRICTED], MemoriserResult.rule_labels),
+        ("Memoriser", "guesses the rest", 0.0, errors[MEMORISER], result.trial.memorised),
+        ("ERM on a small class", rule, trained, errors[RESTRICTED], result.trial.rule_labels),
     ]
     for left, (name, detail, train, true, answers) in zip(lefts[-2:], learners, strict=True):
-        cube(left, name, detail, "hypothesis", answers(result, max(0, step - 1)), answers(result, step))
+        cube(left, name, detail, "hypothesis", answers(max(0, step - 1)), answers(step))
         figures: list[tuple[str, str, Role]] = [
             ("training error", words.percent(train), "ink"),
             ("true error", "?" if concealed else words.percent(true), "error"),
@@ -103,15 +105,10 @@ def _paint(canvas: Canvas, result: MemoriserResult, t: float, concealed: bool) -
             canvas.text(x, y + below, value, role, "question", (0, 0))
 
 
-def _memorised(result: MemoriserResult, step: int) -> Bools:
-    face = result.face
-    return np.where(face.seen_after <= result.sizes[step], face.target, face.guesses)
-
-
 def _paint_cube(canvas: Canvas, result: MemoriserResult, t: float, before: Bools, now: Bools, concealed: bool) -> None:
-    face, step = result.face, math.ceil(t)
+    face, step = result.trial.face, math.ceil(t)
     done, cell = eased(t), canvas.width / canvas.x.high
-    seen = face.seen_after <= result.sizes[step]
+    seen = face.seen_after <= result.trial.sizes[step]
 
     def fill(cells: Bools, role: Role, alpha: float) -> None:
         x, y = face.columns[cells], face.rows[cells]
@@ -136,20 +133,20 @@ def _paint_cube(canvas: Canvas, result: MemoriserResult, t: float, before: Bools
         canvas.segments(0, up, canvas.x.high, up, "card", 1.2)
     canvas.box(0, 0, canvas.x.high, canvas.y.high, edge="neutral", width=1.2)
     size = min(26, max(0.9 * cell if cell < 14 else 0.6 * cell, 4.5 if seen.mean() < 0.1 else 0))
-    new = seen & (face.seen_after > result.sizes[max(0, step - 1)])
+    new = seen & (face.seen_after > result.trial.sizes[max(0, step - 1)])
     sizes = np.where(new, size + (1 - done) * 22, size)
     canvas.examples(face.columns[seen] + 0.5, face.rows[seen] + 0.5, face.target[seen], sizes[seen], width=0.8)
     if step and done < 1:
         # A repeat changes nothing, so only this ring shows where it fell.
-        landed = face.cells == result.staged.cells[0, result.sizes[step] - 1]
+        landed = face.cells == result.trial.outcome.cells[0, result.trial.sizes[step] - 1]
         x, y = face.columns[landed] + 0.5, face.rows[landed] + 0.5
         canvas.dots(x, y, "ink", size + 30 * (1 - done), edge="ink", width=2, alpha=0)
 
 
 def _describe(result: MemoriserResult, step: int, answers: Bools, x: float, y: float) -> str:
-    face = result.face
+    face = result.trial.face
     place = int((np.abs(face.columns + 0.5 - x) + np.abs(face.rows + 0.5 - y)).argmin())
-    seen = "seen" if face.seen_after[place] <= result.sizes[step] else "not seen"
+    seen = "seen" if face.seen_after[place] <= result.trial.sizes[step] else "not seen"
     label, answer = ("+" if labels[place] else "−" for labels in (face.target, answers))
     text = f"x = {face.cells[place]:0{result.scene.n}b}: {seen}, true label {label}"
     return text if answers is face.target else f"{text}, answered {answer}"

@@ -5,10 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from shatterlab.engine import trials
 from shatterlab.engine.lab import Floats
 from shatterlab.engine.labs.overfitting.line import CHOSEN, ERM, ERRORS, HOLDOUT, METHODS, SRM
-from shatterlab.engine.labs.overfitting.srm import SrmResult
+from shatterlab.engine.labs.overfitting.result import SrmResult
 from shatterlab.engine.text import words
 from shatterlab.gui.charts.gestures import scrubber
 from shatterlab.gui.plotting.axes import Axes, Axis
@@ -16,7 +15,8 @@ from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.card import Card
 from shatterlab.gui.widgets.theme import Role
 
-from .tallies import Tally, paint_tallies
+from .charts import Tally, paint_tallies
+from .gestures import OverfittingGestures
 
 ROLES: tuple[Role, ...] = ("bound", "neutral", "hypothesis")  # of the curve that each method minimises
 
@@ -33,12 +33,12 @@ def show_errors(card: Card, result: SrmResult, t: float, seek: Callable[[int], o
     card.plot.display(axes, _paint_errors, result, t, seek)
 
 
-def show_choices(card: Card, result: SrmResult, replay: Callable[[int, int], object]) -> None:
+def show_choices(card: Card, result: SrmResult, gestures: OverfittingGestures) -> None:
     if result.records:
         title = f"Who finds k = {result.right_k}, in {words.count(len(result.rows), 'trial')}?"
         card.say(title, hint="Click a bar to replay one of its trials")
         axes = Axes(Axis(-0.5, result.steps + 0.5, "k picked", whole=True), Axis(0, 1, hidden=True))
-        card.plot.display(axes, _paint_choices, result, replay)
+        card.plot.display(axes, _paint_choices, result, gestures)
 
 
 def _paint_errors(canvas: Canvas, result: SrmResult, t: float, seek: Callable[[int], object]) -> None:
@@ -52,7 +52,7 @@ def _paint_errors(canvas: Canvas, result: SrmResult, t: float, seek: Callable[[i
     lowest = [(k, min(errors[k], top)) for k, errors in zip(fitted.chosen, minimised, strict=True)]
     for method in (SRM, ERM):
         canvas.label(*lowest[method], picks[method], ROLES[method])
-    score = "score (no bound)" if result.lapsed else "bound"
+    score = "score (no bound)" if result.scene.lapsed else "bound"
     _paint_held_out(canvas, result, picks[HOLDOUT])
     canvas.line(ks, fitted.score, "bound", 2.4, "dashed", label=score, at=0.8)
     canvas.line(ks, fitted.train, "hypothesis", label="training", at=0.4)
@@ -96,10 +96,9 @@ def _paint_pair(canvas: Canvas, result: SrmResult, t: float, ks: Floats) -> None
                 canvas.label(k, ends[1], name, "error", gap=6)
 
 
-def _paint_choices(canvas: Canvas, result: SrmResult, replay: Callable[[int, int], object]) -> None:
+def _paint_choices(canvas: Canvas, result: SrmResult, gestures: OverfittingGestures) -> None:
     def replay_bar(method: int, k: int) -> None:
-        if trial := trials.next_trial(result.rows[:, CHOSEN][:, method] == k, result.scene.trial):
-            replay(trial, k)
+        gestures.replay(result.rows[:, CHOSEN][:, method] == k, k)
 
     def tally(method: int, name: str) -> Tally:
         hits, error = words.percent(result.hit_rate(method)), words.percent(result.means[ERRORS][method])

@@ -1,13 +1,13 @@
 """Labelled points on a line, the union of intervals that ERM fits to them, and the target under it."""
 
 import math
-from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
 from shatterlab.engine.lab import Bools, Floats
-from shatterlab.engine.labs.overfitting.srm import Fitted, SrmResult
+from shatterlab.engine.labs.overfitting.line_trial import LineTrial
+from shatterlab.engine.labs.overfitting.result import SrmResult
 from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas
@@ -16,15 +16,14 @@ from shatterlab.gui.plotting.motion import eased
 from shatterlab.gui.plotting.spot import Spot
 from shatterlab.gui.widgets.theme import Role
 
-Edit = Callable[..., object]
+from .gestures import OverfittingGestures
 
 MOST_DRAWN = 3000
 _LANE = 21
 _MARGINS = 62, 150  # the least and the most room for the names of the rows
-_GRID = 0.005
 
 
-def show(card: Card, result: SrmResult, t: float, concealed: bool, edit: Edit) -> None:
+def show(card: Card, result: SrmResult, t: float, concealed: bool, gestures: OverfittingGestures) -> None:
     fitted, k = result.fitted, math.ceil(t)
     mistakes, rival = round(fitted.train[k] * len(fitted.x)), None if concealed else fitted.rival(k)
     start = "With" if fitted.table else f"Trial {result.scene.trial:,},"
@@ -41,18 +40,18 @@ def show(card: Card, result: SrmResult, t: float, concealed: bool, edit: Edit) -
     if len(fitted.x) > MOST_DRAWN:
         note += f" Only {MOST_DRAWN:,} points are drawn."
     card.say(title, note.strip(), hint)
-    card.plot.display(Axes(x, Axis(0, 1, hidden=True), right=_margin(fitted)), _paint, result, t, concealed, edit)
+    card.plot.display(Axes(x, Axis(0, 1, hidden=True), right=_margin(fitted)), _paint, result, t, concealed, gestures)
 
 
-def _class_names(fitted: Fitted) -> tuple[str, str]:
+def _class_names(fitted: LineTrial) -> tuple[str, str]:
     return fitted.table.classes if fitted.table and fitted.table.has_named_classes else ("−", "+")
 
 
-def _margin(fitted: Fitted) -> float:
+def _margin(fitted: LineTrial) -> float:
     return float(np.clip(max(Canvas.text_width(name, "strong") for name in _class_names(fitted)) + 11, *_MARGINS))
 
 
-def _verdict(fitted: Fitted, k: int, rival: int | None) -> str:
+def _verdict(fitted: LineTrial, k: int, rival: int | None) -> str:
     assert fitted.true is not None
     if rival is None:
         return "No fit with fewer intervals shows that h overfits."
@@ -63,12 +62,12 @@ def _verdict(fitted: Fitted, k: int, rival: int | None) -> str:
     )
 
 
-def _paint(canvas: Canvas, result: SrmResult, t: float, concealed: bool, edit: Edit) -> None:
+def _paint(canvas: Canvas, result: SrmResult, t: float, concealed: bool, gestures: OverfittingGestures) -> None:
     fitted, scene, k = result.fitted, result.scene, math.ceil(t)
     lanes = 0 if fitted.table else 3
     lane = min(_LANE + 5, max(_LANE - 3, canvas.height / 9))
     field = canvas.tile(0, 0, canvas.width, canvas.height - lanes * lane - 4, canvas.x, Axis(-0.04, 1.04))
-    if result.lapsed:
+    if result.scene.lapsed:
         field.box(0.5, -0.04, 1, 1.04, "density")
     _paint_fit(field, fitted, t)
     _paint_points(field, fitted, k if t > k - 0.5 else k - 1)
@@ -77,7 +76,7 @@ def _paint(canvas: Canvas, result: SrmResult, t: float, concealed: bool, edit: E
     for (height, role), name in zip(rows, _class_names(fitted), strict=True):
         field.text(canvas.x.high, height, name, role, "strong", (0, 0.5), (8, 0), width=_margin(fitted) - 9)
     field.text(canvas.x.high, 0.5, "h", "hypothesis", "strong", (0, 0.5), (8, 0))
-    if result.lapsed:
+    if result.scene.lapsed:
         field.text(0.75, 0.5, "seldom sampled" if scene.skew < 1 else "never sampled", "muted", backed=True)
     if not lanes or concealed:
         return
@@ -88,10 +87,10 @@ def _paint(canvas: Canvas, result: SrmResult, t: float, concealed: bool, edit: E
     _paint_hypothesis(strip(0), fitted, k, scene.target, "h")
     if (rival := fitted.rival(k)) is not None:
         _paint_hypothesis(strip(1), fitted, rival, scene.target, "h′")
-    _paint_target(strip(2), scene.target, edit)
+    _paint_target(strip(2), scene.target, gestures)
 
 
-def _paint_fit(canvas: Canvas, fitted: Fitted, t: float) -> None:
+def _paint_fit(canvas: Canvas, fitted: LineTrial, t: float) -> None:
     """A step that rises to the positive points, and moves smoothly from one k to the next."""
     k = math.ceil(t)
     before, done = max(0, k - 1), eased(t)
@@ -103,7 +102,7 @@ def _paint_fit(canvas: Canvas, fitted: Fitted, t: float) -> None:
     canvas.line(xs, ys, "hypothesis", 2.4)
 
 
-def _paint_points(canvas: Canvas, fitted: Fitted, k: int) -> None:
+def _paint_points(canvas: Canvas, fitted: LineTrial, k: int) -> None:
     x, positive = fitted.x[:MOST_DRAWN].clip(canvas.x.low, canvas.x.high), fitted.positive[:MOST_DRAWN]
     y = np.where(positive, 0.7, 0.02) + 0.28 * fitted.heights[:MOST_DRAWN]
     size = float(np.clip(0.42 * math.sqrt(canvas.width * canvas.height / len(x)), 4, 13))
@@ -114,11 +113,11 @@ def _paint_points(canvas: Canvas, fitted: Fitted, k: int) -> None:
 
 
 @lru_cache(maxsize=2)
-def _mistakes(fitted: Fitted, k: int) -> Bools:
+def _mistakes(fitted: LineTrial, k: int) -> Bools:
     return np.asarray(fitted.says_positive(k, fitted.x[:MOST_DRAWN]) != fitted.positive[:MOST_DRAWN])
 
 
-def _paint_hypothesis(canvas: Canvas, fitted: Fitted, k: int, target: tuple[float, ...], name: str) -> None:
+def _paint_hypothesis(canvas: Canvas, fitted: LineTrial, k: int, target: tuple[float, ...], name: str) -> None:
     edges: Floats = fitted.edges[k]
     differing = np.sort([*edges, *target])
     canvas.segments(0, 0, 1, 0, "grid", 1.2)
@@ -128,20 +127,10 @@ def _paint_hypothesis(canvas: Canvas, fitted: Fitted, k: int, target: tuple[floa
     canvas.region(Spot(name, f"Amber is where {name} and the target differ.", tab=False))
 
 
-def _paint_target(canvas: Canvas, target: tuple[float, ...], edit: Edit) -> None:
-    def move(number: int, x: float, y: float = 0) -> None:
-        low, high = (-_GRID, *target, 1 + _GRID)[number : number + 3 : 2]
-        wanted = round(max(low + _GRID, min(high - _GRID, x)), 3)
-        if low < wanted < high:
-            edit(target=(*target[:number], max(0, min(1, wanted)), *target[number + 1 :]))
-
-    def nudge(number: int, across: int, up: int) -> None:
-        move(number, target[number] + 2 * _GRID * across)
-
+def _paint_target(canvas: Canvas, target: tuple[float, ...], gestures: OverfittingGestures) -> None:
     canvas.segments(0, 0, 1, 0, "grid", 1.2)
     canvas.boxes(target[::2], -0.4, target[1::2], 0.4, "ink")
     canvas.dots(target, 0, "ink", 14, "diamond")
     canvas.text(1, 0, "target", "ink", "strong", (0, 0.5), (12, 0))
     for number, end in enumerate(target):
-        spot = Spot(("end", number), "An end of the target", drag=partial(move, number), nudge=partial(nudge, number))
-        canvas.handle(end, 0, spot, 13)
+        canvas.handle(end, 0, gestures.target_end(number, end), 13)

@@ -1,4 +1,4 @@
-"""Histograms stacked over one axis, one for each learner, whose bars replay their trials."""
+"""The chart that every experiment has: a histogram for each learner, whose bars replay their trials."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,0 +1,66 @@
+"""The memoriser's trial on the stage, sample by sample."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from shatterlab.engine.lab import Bools, Ints
+from shatterlab.engine.trials import survey
+
+from . import cube
+from .cube import Outcome
+from .scene import OverfittingScene
+
+MOST_STEPS = 1024
+MOST_DRAWN_BITS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """The cells that are drawn: those whose bits after the twelfth are 0. Odd bits choose the column."""
+
+    n: int
+    cells: Ints
+    columns: Ints
+    rows: Ints
+    target: Bools
+    guesses: Bools
+    seen_after: Ints  # how many samples it takes to see each cell; more than m if none does
+
+
+@dataclass(frozen=True, eq=False)
+class CubeTrial:
+    sizes: tuple[int, ...]  # the number of samples at each step of the player
+    outcome: Outcome
+    face: Face
+
+    def seen(self, step: int) -> int:
+        return int(self.outcome.fresh[0, : self.sizes[step]].sum())
+
+    def memorised(self, step: int) -> Bools:
+        """The memoriser's label for each drawn cell."""
+        return np.where(self.face.seen_after <= self.sizes[step], self.face.target, self.face.guesses)
+
+    def rule_labels(self, step: int) -> Bools:
+        """The restricted learner's label for each drawn cell."""
+        first, second = (self.face.cells >> (self.face.n - bit) & 1 for bit in self.outcome.pair[0, step])
+        return np.asarray(self.outcome.answers[0, step][2 * first + second])
+
+
+def replay(scene: OverfittingScene) -> CubeTrial:
+    steps = min(scene.m, MOST_STEPS)
+    sizes = tuple(-(-scene.m * step // max(1, steps)) for step in range(steps + 1))
+    outcome = replace(scene.cube, sizes=sizes).learn([survey.trial_stream(scene.seed, scene.trial)])
+    return CubeTrial(sizes, outcome, _face(scene, outcome))
+
+
+def _face(scene: OverfittingScene, outcome: Outcome) -> Face:
+    bits = min(scene.n, MOST_DRAWN_BITS)
+    places = np.arange(2**bits)
+    cells = places << (scene.n - bits)
+    digits = places[:, None] >> np.arange(bits)[::-1] & 1
+    columns, rows = (digits[:, odd::2] @ 2 ** np.arange((bits + 1 - odd) // 2)[::-1] for odd in (0, 1))
+    seen_after = np.full(2**scene.n, scene.m + 1, np.int32)
+    seen_after[outcome.cells[outcome.fresh]] = np.flatnonzero(outcome.fresh[0]) + 1
+    target, guesses = cube.labels(scene.n, scene.concept)[cells], cube.bits_at(outcome.guesses, cells[None])[0]
+    return Face(scene.n, cells, columns, rows, target, guesses, seen_after[cells].astype(np.int64))

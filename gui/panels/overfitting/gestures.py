@@ -1,0 +1,41 @@
+"""What a touch on the lab's pictures does."""
+
+from dataclasses import dataclass
+
+from shatterlab.engine import trials
+from shatterlab.engine.lab import Bools
+from shatterlab.engine.labs.overfitting import edits
+from shatterlab.gui.bench.document import Document
+from shatterlab.gui.bench.playhead import Playhead
+from shatterlab.gui.plotting.spot import Spot
+
+
+@dataclass(frozen=True)
+class OverfittingGestures:
+    document: Document
+    playhead: Playhead
+
+    def replay(self, among: Bools, step: int | None = None) -> None:
+        """Stage the next of the trials that are marked in `among`, and go to `step` if one is given."""
+        trial = trials.next_trial(among, self.document.scene.trial)
+        if trial and self.document.edit({"trial": trial}) and step is not None:
+            self.playhead.seek(step)
+
+    def sample_size(self) -> Spot:
+        def choose(x: float, y: float = 0) -> None:
+            self.document.edit(edits.choose_m(self.document.scene, x))
+
+        def nudge(across: int, up: int) -> None:
+            m = self.document.scene.m
+            choose(m + across * max(1, m // 10))
+
+        return Spot("m", "Click or drag to choose m", click=choose, drag=choose, nudge=nudge)
+
+    def target_end(self, number: int, end: float) -> Spot:
+        def move(x: float, y: float = 0) -> None:
+            self.document.edit(edits.move_end(self.document.scene, number, x))
+
+        def nudge(across: int, up: int) -> None:
+            move(end + 2 * edits.END_STEP * across)
+
+        return Spot(("end", number), "An end of the target", drag=move, nudge=nudge)
