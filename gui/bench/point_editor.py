@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QPointF, QRectF
 
 from shatterlab.engine.data import editing
 from shatterlab.engine.data.dataset import DataScene, Dataset, load
 from shatterlab.engine.data.presets import View
 from shatterlab.engine.scene import Refusal
 from shatterlab.engine.text import words
-from shatterlab.gui.charts.point_stage import marker_size, visible
+from shatterlab.gui.charts.point_stage import SELECTION, marker_size, surround, visible
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.spot import Spot
 
@@ -31,7 +32,7 @@ _HINTS = {
     "flip": "Click a point to flip its label",
     "erase": "Click or drag over points to erase them",
 }
-REACH, BRUSH, PUFF_GAP, NUDGE = 14, 26, 9, 8  # design pixels
+REACH, BRUSH, PUFF_GAP, NUDGE, OUTLINE_GAP = 14, 26, 9, 8, 16  # design pixels
 
 
 class PointEditor:
@@ -77,8 +78,17 @@ class PointEditor:
         self.selected = row
         self._changed()
 
-    def attach(self, canvas: Canvas, data: Dataset, tip: Callable[[int], str] | None = None) -> None:
-        """Make the points touchable, and ring the selected one. `tip` adds a line to a point's tooltip."""
+    def attach(
+        self,
+        canvas: Canvas,
+        data: Dataset,
+        tip: Callable[[int], str] | None = None,
+        size: Callable[[int], float] | None = None,
+    ) -> None:
+        """Make the points touchable, and outline the selected one.
+
+        `tip` adds a line to a point's tooltip, and `size` is its marker's, where that is not the usual one.
+        """
         walker = Spot("points", nudge=partial(self._walk, canvas, data))
         carrier = Spot("selected")
         stage = Spot("stage", partial(self._tip, canvas, data, tip), partial(self._click, canvas, data), tab=False)
@@ -94,18 +104,27 @@ class PointEditor:
         if data.rows:
             canvas.region(walker)
         if (row := self.row(data)) is not None:
-            shown = float(data.across[row]), float(data.up[row])
-            x, y = self._carried or shown
-            if (x, y) != shown:
-                canvas.examples(x, y, data.y[row] > 0, marker_size(canvas, data.rows))
-            canvas.dots(x, y, "ink", 30, edge="ink", width=2, alpha=0)
-            canvas.handle(x, y, carrier, 19)
+            self._outline(canvas, data, row, size(row) if size else marker_size(canvas, data.rows), carrier)
         if self.tool in ("plus", "minus") and data.editable:
             x0, x1, y0, y1 = visible(canvas)
             add, spray = partial(self._add, canvas, self._label), partial(self._spray, canvas)
             pen = Spot("pen", nudge=self._move_pen, click=add, double_click=spray)
             canvas.handle(x0 + self._pen[0] * (x1 - x0), y0 + self._pen[1] * (y1 - y0), pen, 10)
         canvas.region(stage)  # last, so that it lies on top and takes every click
+
+    def _outline(self, canvas: Canvas, data: Dataset, row: int, size: float, carrier: Spot) -> None:
+        shown, positive = (float(data.across[row]), float(data.up[row])), data.y[row] > 0
+        x, y = self._carried or shown
+        with canvas.part(*SELECTION):
+            if (x, y) != shown:
+                canvas.examples(x, y, positive, size)
+            surround(canvas, x, y, positive, size + OUTLINE_GAP, "ink", filled=False)
+        reach = (size + OUTLINE_GAP) / 2 + 4
+        if positive:
+            canvas.handle(x, y, carrier, reach)
+        else:  # a handle's focus ring is round
+            centre, corner = canvas.pixel(x, y), QPointF(reach, reach)
+            canvas.region(carrier, QRectF(centre - corner, centre + corner))
 
     @property
     def _label(self) -> int:

@@ -1,4 +1,7 @@
-"""The picture of labelled points that Boosting and Forests share: axes, points and the map of a vote."""
+"""The picture of labelled points that Boosting and Forests share: axes, points and the map of a vote.
+
+What is drawn here names its own part, so call it outside any other, and give it another `part` where that fits better.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +17,15 @@ from shatterlab.gui.plotting.tint import tint
 from shatterlab.gui.widgets.theme import Role
 
 MOST_DRAWN = 20_000
+THRONG = 600  # with more points than this, a mark around each would hide the rest
+
+Part = tuple[str, str]  # a name and a title
+POINTS: Part = "points", "The points"
+FLIPPED: Part = "flipped", "The crosses on labels that noise flipped"
+MISTAKES: Part = "mistakes", "The rims on the mistakes"
+REGIONS: Part = "regions", "The vote's regions"
+BOUNDARY: Part = "boundary", "The vote's boundary"
+SELECTION: Part = "selection", "The selected point"
 
 
 def stage_axes(data: Dataset, hidden: bool = False) -> Axes:
@@ -51,22 +63,59 @@ def drawn_rows(data: Dataset) -> Ints:
 
 def draw_points(
     canvas: Canvas, data: Dataset, sizes: ArrayLike | None = None, rows: Ints | None = None,
-    edge: Role | None = "card", width: float = 1.2, alpha: float = 1,
+    edge: Role | None = "card", width: float = 1.2, alpha: float = 1, part: Part = POINTS,
 ) -> None:  # fmt: skip
-    """The points of `rows`, with a dot inside those that noise flipped. `sizes` is one size, or one for every row."""
+    """The points of `rows`, with a cross behind those that noise flipped. `sizes` is one size, or one for every row."""
     rows = drawn_rows(data) if rows is None else rows
     size = np.broadcast_to(marker_size(canvas, data.rows) if sizes is None else sizes, data.rows)[rows]
     x, y, flipped = data.across[rows], data.up[rows], data.flipped[rows]
     positive, outline = data.y[rows] > 0, edge if len(rows) < 3000 or edge != "card" else None
     # A crowd is drawn in layers, or the label drawn last would seem to own every place where the two mix.
     layers = int(np.clip(min(positive.sum(), (~positive).sum()) // (2 * CROWD), 1, 8))
-    for some in (slice(layer, None, layers) for layer in range(layers)):
-        canvas.examples(x[some], y[some], positive[some], size[some], outline, width, alpha)
+    with canvas.part(*part):
+        for some in (slice(layer, None, layers) for layer in range(layers)):
+            canvas.examples(x[some], y[some], positive[some], size[some], outline, width, alpha)
     if flipped.any():
-        canvas.dots(x[flipped], y[flipped], "card" if alpha > 0.5 else "ink", 0.45 * size[flipped], "diamond", None)
+        x, y, size = x[flipped], y[flipped], size[flipped]
+        with canvas.part(*FLIPPED):
+            draw_crosses(canvas, x, y, size, data.rows > THRONG, alpha)
+            if data.rows <= THRONG:
+                canvas.examples(x, y, positive[flipped], size, outline, width, alpha)
 
 
-def draw_map(canvas: Canvas, data: Dataset, votes: ArrayLike, strength: float = 0.3, extend: bool = True) -> None:
+def draw_crosses(
+    canvas: Canvas, xs: ArrayLike, ys: ArrayLike, sizes: ArrayLike, thin: bool = False, alpha: float = 1
+) -> None:
+    """Crosses that reach beyond markers of these sizes, and so show however light the point is."""
+    x, y = canvas.pixels(xs, ys)
+    x, y, reach = x - canvas.rect.left(), y - canvas.rect.top(), 0.45 * np.asarray(sizes) + (0 if thin else 4)
+    for slant in (reach, -reach):
+        canvas.in_pixels().segments(x - reach, y - slant, x + reach, y + slant, "ink", 1 if thin else 2, alpha=alpha)
+
+
+def surround(
+    canvas: Canvas, xs: ArrayLike, ys: ArrayLike, positive: ArrayLike, sizes: ArrayLike, role: Role, filled: bool
+) -> None:
+    """A mark around each point, in the point's own shape: inside a circle, a negative would look positive."""
+    x, y, plus, size = np.broadcast_arrays(np.atleast_1d(xs), ys, np.asarray(positive, dtype=bool), sizes)
+    edge = None if filled else role
+    canvas.dots(x[plus], y[plus], role, size[plus], "circle", edge, 2.4, filled)
+    canvas.dots(x[~plus], y[~plus], role, size[~plus], "square", edge, 2.4, filled)
+
+
+def mark_mistakes(
+    canvas: Canvas, data: Dataset, rows: Ints, sizes: ArrayLike, rim: float = 7, part: Part = MISTAKES
+) -> None:
+    """An amber rim around each of `rows`, over which the points are then drawn. `sizes` are as for `draw_points`."""
+    x, y, positive, size = data.across[rows], data.up[rows], data.y[rows] > 0, np.broadcast_to(sizes, data.rows)[rows]
+    with canvas.part(*part):
+        surround(canvas, x, y, positive, size + rim, "error", filled=True)
+        canvas.examples(x, y, positive, size)  # or a faded point would leave a lit rim's middle amber
+
+
+def draw_map(
+    canvas: Canvas, data: Dataset, votes: ArrayLike, strength: float = 0.3, extend: bool = True, part: Part = REGIONS
+) -> None:
     """A vote from −1 to 1, indexed [up, across] at the places of `data.grid`.
 
     With `extend` the outer cells reach to the canvas's edge. That is true of cuts along the axes, since all of
@@ -83,12 +132,13 @@ def draw_map(canvas: Canvas, data: Dataset, votes: ArrayLike, strength: float = 
             whole = np.pad(pixels.view(np.uint32)[..., 0], ((above, below), (left, right)), mode="edge")
             pixels = whole[..., None].view(np.uint8)
         x0, x1, y0, y1 = x0 - left * cell[0], x1 + right * cell[0], y0 - below * cell[1], y1 + above * cell[1]
-    canvas.image(pixels, x0, y0, x1, y1)
+    with canvas.part(*part):
+        canvas.image(pixels, x0, y0, x1, y1)
 
 
 def draw_boundary(
     canvas: Canvas, data: Dataset, positive: ArrayLike, role: Role = "ink", width: float = 2, dash: Dash = "solid",
-    alpha: float = 1, extend: bool = True,
+    alpha: float = 1, extend: bool = True, part: Part = BOUNDARY,
 ) -> None:  # fmt: skip
     """The outline of the cells of a map, indexed [up, across], in which the vote is positive."""
     plus = np.asarray(positive, dtype=bool)
@@ -99,9 +149,10 @@ def draw_boundary(
         ys[[0, -1]] = min(y0, canvas.y.low), max(y1, canvas.y.high)
     y, left, right = _runs(plus[1:] != plus[:-1], ys, xs)
     x, bottom, top = _runs((plus[:, 1:] != plus[:, :-1]).T, xs, ys)
-    if len(x) + len(y):
-        ends = (np.concatenate(pair) for pair in ((left, x), (y, bottom), (right, x), (y, top)))
-        canvas.segments(next(ends), next(ends), next(ends), next(ends), role, width, dash, alpha)
+    ends = (np.concatenate(pair) for pair in ((left, x), (y, bottom), (right, x), (y, top)))
+    with canvas.part(*part):
+        if len(x) + len(y):
+            canvas.segments(next(ends), next(ends), next(ends), next(ends), role, width, dash, alpha)
 
 
 def data_note(data: Dataset) -> str:
@@ -118,7 +169,7 @@ def data_note(data: Dataset) -> str:
     elif data.places < 0.75 * data.rows:
         parts.append(f"The points share {words.count(data.places, 'place')}.")
     if flipped := int(data.flipped.sum()):
-        parts.append(f"◈ Noise flipped {words.count(flipped, 'label')}.")
+        parts.append(f"✕ Noise flipped {words.count(flipped, 'label')}.")
     return " ".join(parts)
 
 

@@ -230,3 +230,18 @@ def test_the_points_fill_the_stage_of_a_small_window(user):
     used = canvas.rectangle(view.x0, view.y0, view.x1, view.y1)
     assert used.width() * used.height() > 0.8 * canvas.width * canvas.height
     assert user.layout_faults() == []
+
+
+@pytest.mark.parametrize("lab", ["boosting", "forests"])
+def test_a_selected_point_keeps_its_shape(user, lab):
+    user.load(lab=lab, data=TEN)
+    user.seek(0)
+    for place, least, most in (((10, 2), 1.25, 1.45), ((5, 4), 0.95, 1.15)):  # a square, and a circle
+        user.click("stage", list(place))
+        if lab == "boosting":
+            user.choose("chart", "errors")  # takes the point's name away
+        user.tab_to("stage", "selected")
+        dark = np.array([QColor(pixel).lightness() < 90 and QColor(pixel).hsvSaturation() < 150
+                         for pixel in near(user, place, 34)])  # fmt: skip
+        across, down = np.argwhere(dark.reshape(69, 69)).T - 34
+        assert least < np.hypot(across, down).max() / np.abs(across).max() < most

@@ -139,7 +139,7 @@ class WeightStage:
         if following and result.track:
             row = result.track.row
             x, y = float(data.across[row]), float(data.up[row])
-            canvas.dots(x, y, "ink", 30, edge="ink", width=2, alpha=0)
+            point_stage.surround(canvas, x, y, data.y[row] > 0, 30, "ink", filled=False)
             canvas.label(x, y, f"point {data.row_number(row):,}", gap=17)
         weights = self._weights(now.votes[round(now.moved)])
         self._editor.attach(canvas, data, partial(_weight_tip, weights))
