@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from shatterlab.engine import labs, scenefile, trials
 from shatterlab.engine.lab import last, stream
-from shatterlab.engine.labs.conjunctions import editing, notation
-from shatterlab.engine.labs.conjunctions.story import tell
+from shatterlab.engine.labs.conjunctions import edits, notation
+from shatterlab.engine.labs.conjunctions.strikes import replay
 from shatterlab.engine.scene import Refusal
 from tests.examples import agrees, example
 
@@ -79,33 +79,33 @@ def test_many_different_chances_have_an_exact_mean_but_no_exact_failure():
 
 @given(small_scenes())
 def test_the_stage_shows_what_a_plain_learner_does(chosen):
-    story, n = tell(chosen), chosen.n
+    strikes, n = replay(chosen), chosen.n
     chances = [Fraction(str(q)) for q in chosen.chances]
     cube = {
         x: math.prod(q if bit else 1 - q for q, bit in zip(chances, x, strict=True)) for x in product((0, 1), repeat=n)
     }
     positives = {x: mass for x, mass in cube.items() if true_on(chosen.target, x)}
     h, mistakes = {z for z in range(1 if chosen.monotone else -n, n + 1) if z}, []
-    for step, bits in enumerate(story.bits.tolist(), 1):
-        assert story.positive[step - 1] == true_on(chosen.target, bits)
+    for step, bits in enumerate(strikes.bits.tolist(), 1):
+        assert strikes.positive[step - 1] == true_on(chosen.target, bits)
         if true_on(h, bits) != true_on(chosen.target, bits):
-            assert story.positive[step - 1], "elimination errs only on positives"
+            assert strikes.positive[step - 1], "elimination errs only on positives"
             h = {z for z in h if true_on([z], bits)}
             mistakes.append(step)
     harms = [sum(mass for x, mass in positives.items() if not true_on([z], x)) for z in h]
     error = sum(mass for x, mass in cube.items() if true_on(h, x) != (x in positives))
-    assert story.mistakes.tolist() == mistakes
+    assert strikes.mistakes.tolist() == mistakes
     assert len(mistakes) <= n + (not chosen.monotone)
-    assert story.error(chosen.m) == float(error)
-    assert story.harm_sum(chosen.m) == pytest.approx(float(sum(harms)))
-    assert story.bad_left(chosen.m) == sum(harm > Fraction(1, 10) / (n * (2 - chosen.monotone)) for harm in harms)
+    assert strikes.error(chosen.m) == float(error)
+    assert strikes.harm_sum(chosen.m) == pytest.approx(float(sum(harms)))
+    assert strikes.bad_left(chosen.m) == sum(harm > Fraction(1, 10) / (n * (2 - chosen.monotone)) for harm in harms)
     rng, place = trials.replay(chosen, chosen.experiment())
     assert chosen.experiment().errors(rng, (chosen.m,), place + 1)[0, place] == float(error)
 
 
 def test_the_bits_are_independent_and_have_their_chances():
     chances = [0.5, 0.5, 0.5, 0.1, 0.99, 0, 1]
-    bits = tell(scene(n=7, q=chances, m=10_000)).bits
+    bits = replay(scene(n=7, q=chances, m=10_000)).bits
     assert bits.mean(axis=0) == pytest.approx(chances, abs=0.02)
     assert not bits[:, 5].any() and bits[:, 6].all()
     neighbours = np.corrcoef(np.hstack([bits[1:, :3], bits[:-1, :3]]).T)
@@ -113,7 +113,7 @@ def test_the_bits_are_independent_and_have_their_chances():
 
 
 def test_a_larger_sample_keeps_the_earlier_examples():
-    assert (tell(scene(m=130, trial=700)).bits[:20] == tell(scene(m=20, trial=700)).bits).all()
+    assert (replay(scene(m=130, trial=700)).bits[:20] == replay(scene(m=20, trial=700)).bits).all()
     experiment = scene().experiment()
     together = experiment.errors(stream(1, "test"), (0, 5, 60), 50)
     assert (together == [experiment.errors(stream(1, "test"), (m,), 50)[0] for m in (0, 5, 60)]).all()
@@ -146,7 +146,10 @@ def test_an_error_of_exactly_epsilon_is_no_failure():
 
 def test_a_literal_exactly_at_the_threshold_is_not_bad():
     fields = {"n": 2, "monotone": True, "target": [1], "q": [0.5, 0.9], "m": 0}
-    assert (tell(scene(epsilon=0.1, **fields)).bad_left(0), tell(scene(epsilon=0.09, **fields)).bad_left(0)) == (0, 1)
+    assert (replay(scene(epsilon=0.1, **fields)).bad_left(0), replay(scene(epsilon=0.09, **fields)).bad_left(0)) == (
+        0,
+        1,
+    )
 
 
 def test_typed_examples_join_the_stage_and_no_trial():
@@ -154,18 +157,18 @@ def test_typed_examples_join_the_stage_and_no_trial():
     typed = run(
         n=3, m=4, trials=500, examples=[{"bits": "110", "after": 9}, {"bits": "100"}, {"bits": "011", "after": 2}]
     )
-    assert typed.story.own.tolist() == [0, -1, -1, 1, -1, -1, 2]
-    assert (typed.story.bits[typed.story.own < 0] == plain.story.bits).all()
-    assert (typed.hypothesis(1), typed.hypothesis(7)) == ((1, -2, -3), (1, -3))
+    assert typed.strikes.typed.tolist() == [0, -1, -1, 1, -1, -1, 2]
+    assert (typed.strikes.bits[typed.strikes.typed < 0] == plain.strikes.bits).all()
+    assert (typed.strikes.hypothesis(1), typed.strikes.hypothesis(7)) == ((1, -2, -3), (1, -3))
     assert (typed.evidence.errors == plain.evidence.errors).all()
 
 
 @pytest.mark.parametrize(("monotone", "most"), [(False, 7), (True, 6)])
 def test_an_adversary_reaches_the_mistake_bound_and_no_more(monotone, most):
     chosen, step = scene(n=6, target=[], monotone=monotone, m=3), 0
-    while bits := editing.stingiest_example(tell(chosen), step):
-        chosen, step = chosen.edit(**editing.typed_example(chosen, tell(chosen), step, bits)), step + 1
-    assert tell(chosen).mistakes.tolist() == list(range(1, most + 1))
+    while bits := edits.stingiest_example(replay(chosen), step):
+        chosen, step = chosen.edit(**edits.typed_example(chosen, replay(chosen), step, bits)), step + 1
+    assert replay(chosen).mistakes.tolist() == list(range(1, most + 1))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from shatterlab.engine import labs, scenefile, trials
 from shatterlab.engine.lab import last, stream
-from shatterlab.engine.labs.occam.story import blame, tell
+from shatterlab.engine.labs.occam.survival import blame, replay
 from shatterlab.engine.scene import Refusal
 from tests.examples import agrees, example
 
@@ -72,28 +72,30 @@ def test_trials_agree_with_the_exact_chance(fields):
 
 
 def test_each_sample_kills_its_share_of_a_hundred_thousand():
-    living = tell(scene(size=100_000, m=40)).bad_living
+    living = replay(scene(size=100_000, m=40)).bad_living
     assert (np.abs(-np.diff(living) - 0.101 * living[:-1]) < 4.5 * np.sqrt(0.101 * 0.899 * living[:-1])).all()
 
 
 @given(st.sampled_from([1, 2, 64, 65, 3000]), st.sampled_from(["worst", "random"]), st.integers(1, 5000))
 def test_the_trial_on_the_stage_is_the_one_that_was_counted(size, learner, trial):
     chosen = scene(size=size, learner=learner, trial=trial, bad_error=0.5, m=size.bit_length())
-    story, (rng, place) = tell(chosen), trials.replay(chosen, chosen.experiment())
-    assert chosen.experiment().errors(rng, (chosen.m,), place + 1)[0, place] == story.errors[story.chosen(chosen.m)]
+    survival, (rng, place) = replay(chosen), trials.replay(chosen, chosen.experiment())
+    assert (
+        chosen.experiment().errors(rng, (chosen.m,), place + 1)[0, place] == survival.errors[survival.chosen(chosen.m)]
+    )
 
 
 @given(grid_scenes())
 def test_a_grid_agrees_with_sets_of_cells(chosen):
-    story, (target, everyone, cells) = tell(chosen), shapes_as_sets(chosen)
+    survival, (target, everyone, cells) = replay(chosen), shapes_as_sets(chosen)
     wrong = [h ^ target for h in everyone]
-    consistent = [each for each in wrong if not each & set(story.deaths.cells.tolist())]
+    consistent = [each for each in wrong if not each & set(survival.deaths.cells.tolist())]
     bad = [each for each in consistent if Fraction(len(each), cells) > Fraction(1, 10)]
-    assert story.errors.tolist() == sorted(len(each) / cells for each in wrong)
-    assert story.errors[story.survivors(chosen.m)].tolist() == sorted(len(each) / cells for each in consistent)
-    assert story.bad_living[-1] == len(bad)
-    assert blame(story, chosen.m).ravel().tolist() == [sum(cell in each for each in bad) for cell in range(cells)]
-    error, (rng, place) = story.errors[story.chosen(chosen.m)], trials.replay(chosen, chosen.experiment())
+    assert survival.errors.tolist() == sorted(len(each) / cells for each in wrong)
+    assert survival.errors[survival.survivors(chosen.m)].tolist() == sorted(len(each) / cells for each in consistent)
+    assert survival.bad_living[-1] == len(bad)
+    assert blame(survival, chosen.m).ravel().tolist() == [sum(cell in each for each in bad) for cell in range(cells)]
+    error, (rng, place) = survival.errors[survival.chosen(chosen.m)], trials.replay(chosen, chosen.experiment())
     assert chosen.experiment().errors(rng, (chosen.m,), place + 1)[0, place] == error
     assert error == max(map(len, consistent)) / cells or chosen.learner == "random"
 
@@ -120,7 +122,7 @@ def test_trials_on_a_grid_agree_with_every_possible_sample(fields):
 
 @pytest.mark.parametrize("family", ["near-tight", "intervals", "rectangles"])
 def test_a_larger_sample_keeps_the_earlier_ones(family):
-    short, long = (tell(scene(family=family, m=m, trial=1500)).deaths.steps for m in (10, 200))
+    short, long = (replay(scene(family=family, m=m, trial=1500)).deaths.steps for m in (10, 200))
     assert (np.minimum(long, 11) == short).all()
     experiment = scene(family=family, learner="random").experiment()
     together = experiment.errors(stream(1, "test"), (0, 9, 30, 2000), 40)

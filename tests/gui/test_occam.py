@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
-from shatterlab.gui.panels.occam import pens
+from shatterlab.gui.panels.occam import bands
 from shatterlab.gui.widgets.theme import look
 
 
@@ -55,8 +55,8 @@ def test_the_name_of_the_pick_hides_no_hypothesis(user, step):
     load(user)
     user.resize(1024, 768)
     user.seek(step)
-    plot, story = user.card("stage").plot, user.result.story
-    rivals = pens.lay_out(story, 0.1, plot.canvas.width, plot.canvas.height)[1]
+    plot, survival = user.card("stage").plot, user.result.survival
+    rivals = bands.lay_out(survival, 0.1, plot.canvas.width, plot.canvas.height)[1]
     name = dict(plot.record.texts)["picked"].adjusted(-8, -8, 8, 8)
     places = zip(*rivals.places(np.arange(99)), strict=True)
     assert not any(name.contains(plot.canvas.pixel(x, y)) for x, y in places)

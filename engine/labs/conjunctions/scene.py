@@ -4,7 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Discriminator, Field, StrictInt, Tag, field_validator
 
+from shatterlab.engine.learners import elimination
 from shatterlab.engine.scene import Model, Refusal, choice, number, quote, setting
+from shatterlab.engine.theory import bounds
 from shatterlab.engine.trials import TrialScene
 
 from .experiment import Elimination
@@ -35,7 +37,7 @@ Chances = Annotated[
 ]
 
 
-class Example(Model):
+class TypedExample(Model):
     """A row of bits that the user gave. It joins the trial on the stage, and no other."""
 
     bits: str = setting(..., "Bits", "One 0 or 1 for each variable.")
@@ -51,15 +53,37 @@ class ConjunctionsScene(TrialScene):
         (), "Target f", "The literals that the target joins with “and”. Type 1 -3 for x₁ ∧ ¬x₃.",
         max_length=2 * MOST_VARIABLES,
     )  # fmt: skip
-    examples: tuple[Example, ...] = setting((), "Your examples", "Rows of your own.", max_length=MOST_EXAMPLES)
+    examples: tuple[TypedExample, ...] = setting((), "Your examples", "Rows of your own.", max_length=MOST_EXAMPLES)
     chart: str = choice(
-        "histogram", "Chart", "The evidence beside the stage. A second chart joins it if there is room.", CHARTS
+        "histogram",
+        "Chart",
+        "The evidence beside the stage. A second chart joins it if there is room.",
+        CHARTS,
+        view=True,
     )
-    only_mistakes: bool = setting(False, "Keep only mistakes", "Drop each example from the stage unless it taught.")
+    only_mistakes: bool = setting(
+        False, "Keep only mistakes", "Drop each example from the stage unless it taught.", view=True
+    )
 
     @property
     def chances(self) -> tuple[float, ...]:
         return self.q if isinstance(self.q, tuple) else (self.q,) * self.n
+
+    @property
+    def literals(self) -> int:
+        return bounds.literals(self.n, self.monotone)
+
+    @property
+    def hypotheses(self) -> int:
+        return bounds.conjunctions(self.n, self.monotone)
+
+    @property
+    def mistake_bound(self) -> int:
+        return elimination.mistake_bound(self.n, self.monotone)
+
+    @property
+    def m_occam(self) -> int:
+        return bounds.m_finite(self.epsilon, self.delta, self.hypotheses)
 
     def experiment(self) -> Elimination:
         return Elimination(self.target, self.chances, self.monotone)
@@ -71,7 +95,7 @@ class ConjunctionsScene(TrialScene):
 
     @field_validator("examples")
     @classmethod
-    def _in_turn(cls, examples: tuple[Example, ...]) -> tuple[Example, ...]:
+    def _in_turn(cls, examples: tuple[TypedExample, ...]) -> tuple[TypedExample, ...]:
         return tuple(sorted(examples, key=lambda example: example.after))
 
     def fitted(self, changes: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from shatterlab.engine.lab import Bools, Floats, Ints
 from shatterlab.engine.trials import column
 
-from .survivors import Deaths, pick
+from .deaths import Deaths, pick
 
 Box = tuple[int, int, int, int]
 Words = NDArray[np.uint64]  # sets of hypotheses, 64 to a word
@@ -27,7 +27,7 @@ def class_size(columns: int, rows: int) -> int:
 
 
 @dataclass(frozen=True)
-class Grid:
+class GridClass:
     columns: int
     rows: int
     target: Box

@@ -8,7 +8,7 @@ import numpy as np
 from shatterlab.engine.lab import Bools, Floats, Ints
 from shatterlab.engine.trials import MAX_SAMPLES
 
-from .survivors import Deaths, pick
+from .deaths import Deaths, pick
 
 _BITS_A_BLOCK = 16_000_000
 

@@ -11,22 +11,21 @@ from shatterlab.engine.theory.near_tight import random_failure, worst_failure
 
 from .result import OccamResult
 from .scene import OccamScene
-from .story import tell
+from .survival import replay
 
 
 def run(scene: OccamScene, earlier: OccamResult | None) -> Iterator[OccamResult]:
-    same_story = earlier and scene.differences(earlier.scene) <= {"delta", "trials", "chart"}
-    story = earlier.story if earlier and same_story else tell(scene)
+    survival = earlier.survival if earlier and scene.same_trial(earlier.scene) else replay(scene)
     law = worst_failure if scene.learner == "worst" else random_failure
     theory = trials.Theory(
         exact=None if scene.on_grid else partial(law, hypotheses=scene.size, bad_error=scene.bad_error),
-        bound=lambda m: bounds.occam_failure(m, scene.epsilon, story.size),
-        m_bound=bounds.m_finite(scene.epsilon, scene.delta, story.size),
-        sweep_to=trials.least_m(lambda m: float(story.expected_bad(m)), scene.delta / 10),
-        grain=Fraction(1, story.grid.cells) if story.grid else None,
+        bound=lambda m: bounds.occam_failure(m, scene.epsilon, survival.size),
+        m_bound=bounds.m_finite(scene.epsilon, scene.delta, survival.size),
+        sweep_to=trials.least_m(lambda m: float(survival.expected_bad(m)), scene.delta / 10),
+        grain=Fraction(1, survival.grid.cells) if survival.grid else None,
     )
     for evidence in trials.repeat(scene, scene.experiment(), theory, earlier.evidence if earlier else None):
-        yield OccamResult(scene, evidence.progress, evidence, story)
+        yield OccamResult(scene, evidence.progress, evidence, survival)
 
 
 LAB = Lab(OccamScene, run)

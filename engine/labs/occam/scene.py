@@ -8,7 +8,7 @@ from shatterlab.engine.scene import Refusal, choice, number, quote, setting
 from shatterlab.engine.text.words import as_written
 from shatterlab.engine.trials import TrialScene
 
-from .grid import Grid, class_size
+from .grid import GridClass, class_size
 from .near_tight import NearTight
 
 MOST_HYPOTHESES = 100_000
@@ -51,17 +51,19 @@ class OccamScene(TrialScene):
         (), "Target", "On a grid, the target's first and last column, then its first and last row.", max_length=4
     )
     learner: str = choice("worst", "The learner picks", "Any survivor has training error 0, so each is ERM.", LEARNERS)
-    chart: str = choice("survivors", "Chart", "The evidence on show. A second chart joins it if there is room.", CHARTS)
+    chart: str = choice(
+        "survivors", "Chart", "The evidence on show. A second chart joins it if there is room.", CHARTS, view=True
+    )
 
     @property
     def on_grid(self) -> bool:
         return self.family != "near-tight"
 
-    def experiment(self) -> NearTight | Grid:
+    def experiment(self) -> NearTight | GridClass:
         if not self.on_grid:
             return NearTight(self.size, self.bad_error, self.learner)
         left, right, bottom, top = (*self.target, 1, 1)[:4]
-        return Grid(self.grid, _rows(self.family, self.grid), (left - 1, right, bottom - 1, top), self.learner)
+        return GridClass(self.grid, _rows(self.family, self.grid), (left - 1, right, bottom - 1, top), self.learner)
 
     def fitted(self, changes: dict[str, Any]) -> dict[str, Any]:
         """`changes`, with whatever else must change for the scene to stay valid and to keep its point."""
@@ -102,7 +104,7 @@ class OccamScene(TrialScene):
 
     def _complete_grid(self) -> None:
         largest = LARGEST_GRID[self.family]
-        if "size" in self.model_fields_set:
+        if self.given("size"):
             fitting = (
                 side for side in range(2, largest + 1) if class_size(side, _rows(self.family, side)) <= self.size
             )

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from shatterlab.engine.lab import Floats
+from shatterlab.engine.labs.conjunctions import wording
 from shatterlab.engine.labs.conjunctions.result import ConjunctionsResult
 from shatterlab.engine.text import words
 from shatterlab.gui.charts.comparison import Amount, paint_amounts
@@ -22,17 +23,19 @@ LABEL_ROOM = 126
 
 
 def show_error(card: Card, result: ConjunctionsResult, step: int, seek: Choose) -> None:
-    story, epsilon = result.story, result.scene.epsilon
+    strikes, epsilon = result.strikes, result.scene.epsilon
     card.say("True error stays under Σp(z)")
-    least = max(1e-12, min(epsilon, story.errors[story.errors > 0].min(initial=1)))
-    y = Axis(least / 4, 2 * max(epsilon, story.sums[0]), log=True)
+    least = max(1e-12, min(epsilon, strikes.errors[strikes.errors > 0].min(initial=1)))
+    y = Axis(least / 4, 2 * max(epsilon, strikes.sums[0]), log=True)
     margin = LABEL_ROOM if card.width() >= look.px(360) else 0
     card.plot.display(Axes(_examples_axis(result), y, right=margin), _paint_error, result, step, seek, margin)
 
 
 def show_mistakes(card: Card, result: ConjunctionsResult, step: int, seek: Choose) -> None:
-    card.say(f"{words.count(result.story.mistakes_by(step), 'mistake')} so far, of at most {result.mistake_bound}")
-    y = Axis(0, 1.2 * result.mistake_bound, whole=True)
+    card.say(
+        f"{words.count(result.strikes.mistakes_by(step), 'mistake')} so far, of at most {result.scene.mistake_bound}"
+    )
+    y = Axis(0, 1.2 * result.scene.mistake_bound, whole=True)
     card.plot.display(Axes(_examples_axis(result), y), _paint_mistakes, result, step, seek)
 
 
@@ -47,17 +50,17 @@ def _examples_axis(result: ConjunctionsResult) -> Axis:
 
 def _stairs(result: ConjunctionsResult, levels: Floats, step: int) -> tuple[Floats, Floats]:
     """A level for the start and for each mistake, as a line up to `step`."""
-    made = result.story.mistakes_by(step)
-    return np.concatenate([[0.0], result.story.mistakes[:made].repeat(2), [step]]), levels[: made + 1].repeat(2)
+    made = result.strikes.mistakes_by(step)
+    return np.concatenate([[0.0], result.strikes.mistakes[:made].repeat(2), [step]]), levels[: made + 1].repeat(2)
 
 
 def _paint_error(canvas: Canvas, result: ConjunctionsResult, step: int, seek: Choose, margin: float) -> None:
-    story, floor = result.story, canvas.y.low
+    strikes, floor = result.strikes, canvas.y.low
     canvas.box(0, result.scene.epsilon, canvas.x.high, canvas.y.high, "error", 0.08)
     canvas.hline(result.scene.epsilon, "muted", 1.2, label=f"ε = {words.decimal(result.scene.epsilon)}")
-    canvas.line(*_stairs(result, np.maximum(story.errors, floor), step), width=2.6)
-    canvas.line(*_stairs(result, np.maximum(story.sums, floor), step), "bound", 2.6, "dashed")
-    error, total = story.error(step), story.harm_sum(step)
+    canvas.line(*_stairs(result, np.maximum(strikes.errors, floor), step), width=2.6)
+    canvas.line(*_stairs(result, np.maximum(strikes.sums, floor), step), "bound", 2.6, "dashed")
+    error, total = strikes.error(step), strikes.harm_sum(step)
     canvas.dots(step, max(total, floor), "bound", 14, "diamond")
     canvas.dots(step, max(error, floor), "ink", 9)
     names = f"Σp(z) = {words.decimal(total)}", f"error = {words.decimal(error)}"
@@ -75,19 +78,21 @@ def _paint_error(canvas: Canvas, result: ConjunctionsResult, step: int, seek: Ch
 
 
 def _paint_mistakes(canvas: Canvas, result: ConjunctionsResult, step: int, seek: Choose) -> None:
-    story, made = result.story, result.story.mistakes_by(step)
+    strikes, made = result.strikes, result.strikes.mistakes_by(step)
     name = "n" if result.scene.monotone else "n + 1"
-    canvas.hline(result.mistake_bound, "bound", 2.4, "dashed", f"mistake bound {name} = {result.mistake_bound}")
+    canvas.hline(
+        result.scene.mistake_bound, "bound", 2.4, "dashed", f"mistake bound {name} = {result.scene.mistake_bound}"
+    )
     canvas.line(*_stairs(result, np.arange(made + 1, dtype=float), step), width=2.4)
-    canvas.dots(story.mistakes[:made], np.arange(1, made + 1), "error", 11 if made < 25 else 6, edge="ink")
+    canvas.dots(strikes.mistakes[:made], np.arange(1, made + 1), "error", 11 if made < 25 else 6, edge="ink")
     if made:
-        canvas.label(story.mistakes[made - 1], made, f"latest: example {story.mistakes[made - 1]:,}", "error")
+        canvas.label(strikes.mistakes[made - 1], made, f"latest: example {strikes.mistakes[made - 1]:,}", "error")
     _scrubbing(canvas, result, step, seek)
 
 
 def _scrubbing(canvas: Canvas, result: ConjunctionsResult, step: int, seek: Choose) -> None:
     def to_next_mistake(across: int, up: int) -> None:
-        stops = [0, *result.story.mistakes.tolist(), result.steps]
+        stops = [0, *result.strikes.mistakes.tolist(), result.steps]
         onward = [stop for stop in (stops if across > 0 else stops[::-1]) if (stop - step) * across > 0]
         seek(onward[0] if onward else step)
 
@@ -96,7 +101,7 @@ def _scrubbing(canvas: Canvas, result: ConjunctionsResult, step: int, seek: Choo
 
 def _paint_needed(canvas: Canvas, result: ConjunctionsResult, choose_m: Choose) -> None:
     evidence, scene = result.evidence, result.scene
-    longest = max(1, scene.m, result.m_occam, evidence.m_bound or 0)
+    longest = max(1, scene.m, scene.m_occam, evidence.m_bound or 0)
 
     def amount(name: str, needed: int | None, exact: bool = False) -> Amount:
         if needed is None:
@@ -106,7 +111,7 @@ def _paint_needed(canvas: Canvas, result: ConjunctionsResult, choose_m: Choose) 
 
     amounts = [
         amount("Exactly, for this target", evidence.m_exact, exact=True),
-        amount(f"Occam, |H| = {result.class_size()}", result.m_occam),
+        amount(f"Occam, |H| = {wording.class_size(scene)}", scene.m_occam),
         amount("Bad literals", evidence.m_bound),
     ]
     paint_amounts(canvas, amounts, (scene.m / longest, f"now m = {scene.m:,}"), "Click to try this m")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from shatterlab.engine.labs.conjunctions import editing
+from shatterlab.engine.labs.conjunctions import edits, wording
 from shatterlab.engine.labs.conjunctions.result import ConjunctionsResult
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.spot import Spot
@@ -24,7 +24,7 @@ class Gestures:
         self._apply, self._redraw = apply, redraw
         self._zero = 0.0  # the height at which the chance that is being dragged would be 0
 
-    def attach(self, canvas: Canvas, board: Board, result: ConjunctionsResult, now: rows.Moment, hidden: bool) -> None:
+    def attach(self, canvas: Canvas, board: Board, result: ConjunctionsResult, now: rows.Arrival, hidden: bool) -> None:
         self.column, chances = min(self.column, board.n - 1), result.scene.chances
 
         def offer(lane: Lane, spot: Spot) -> None:
@@ -42,34 +42,38 @@ class Gestures:
 
         def walk_or_weigh(across: int, up: int) -> None:
             if up:
-                self._apply(editing.one_chance, self.column + 1, chances[self.column] + CHANCE_STEP * up)
+                self._apply(edits.one_chance, self.column + 1, chances[self.column] + CHANCE_STEP * up)
             walk(across, up)
 
         def grip(x: float, y: float) -> None:
             self._zero = y + CHANCE_DRAG * chances[variable_at(x) - 1]
 
         def weigh(x: float, y: float) -> None:
-            self._apply(editing.one_chance, self.column + 1, (self._zero - y) / CHANCE_DRAG)
+            self._apply(edits.one_chance, self.column + 1, (self._zero - y) / CHANCE_DRAG)
 
         def tell_chance(x: float, y: float) -> str:
             return f"Bit {board.column_at(x) + 1} is 1 with chance {chances[board.column_at(x)]:g}. Drag up or down."
 
         def change_target(x: float, y: float) -> None:
-            self._apply(editing.next_literal, variable_at(x))
+            self._apply(edits.next_literal, variable_at(x))
 
         def flip(index: int, x: float, y: float) -> None:
-            self._apply(editing.flipped_bit, index, variable_at(x))
+            self._apply(edits.flipped_bit, index, variable_at(x))
 
         if not hidden:
             learned = canvas.rectangle(board.left, board.literals[0].top, board.right, board.harms.bottom)
-            fates = Spot("literals", lambda x, y: result.describe(board.column_at(x) + 1, now.step), tab=False)
+            fates = Spot(
+                "literals",
+                lambda x, y: wording.describe(result.scene, result.strikes, board.column_at(x) + 1, now.step),
+                tab=False,
+            )
             canvas.region(fates, learned)
             tip = "Click to add this variable to the target, to negate it, and to take it out"
             offer(board.target, Spot("target", tip, click=change_target, nudge=walk))
         if board.chances.height:
             offer(board.chances, Spot("chance", tell_chance, press=grip, drag=weigh, nudge=walk_or_weigh))
-        for step, lane in reversed(rows.in_view(board, result.scene, result.story, now)):
-            if (index := int(result.story.own[step - 1])) >= 0:
+        for step, lane in reversed(rows.in_view(board, result.scene, result.strikes, now)):
+            if (index := int(result.strikes.typed[step - 1])) >= 0:
                 tip = "Click a bit to flip it. A right click or Delete removes the example."
-                remove = partial(self._apply, editing.without_example, index)
+                remove = partial(self._apply, edits.without_example, index)
                 offer(lane, Spot(("example", index), tip, click=partial(flip, index), remove=remove, nudge=walk))

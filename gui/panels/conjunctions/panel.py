@@ -6,11 +6,10 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 
-from shatterlab.engine.labs.conjunctions import editing, notation
+from shatterlab.engine.labs.conjunctions import edits, notation, wording
 from shatterlab.engine.labs.conjunctions.result import ConjunctionsResult
 from shatterlab.engine.labs.conjunctions.scene import ConjunctionsScene
 from shatterlab.engine.scene import Refusal
-from shatterlab.engine.text import words
 from shatterlab.gui.bench.panel import Controls
 from shatterlab.gui.bench.trial_panel import TrialPanel
 from shatterlab.gui.controls.kinds import Button, Entry, Number, Remark
@@ -41,14 +40,14 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
         self._arriving: tuple[ConjunctionsScene, int] | None = None  # has a new example, after this step
 
     def arrangement(self, result: ConjunctionsResult) -> Split:
-        (width, height), scene = self.room, result.scene
+        width, scene = self.room[0], result.scene
         chart, companion = self.cards[scene.chart], self.cards[COMPANIONS[scene.chart]]
         wanted = max(0.6 * width, naming_width(scene.n) + CARD_MARGINS)
-        if height >= 560 and width - wanted < 370:
+        if self.tall and width - wanted < 370:
             return column(share(1.8, self.stage), row(chart, companion) if width >= 760 else chart)
         # In a narrow room the stage gives up its names to a chart of many trials, which is then the point.
         stage_width = min(wanted, width - (max(230, 0.28 * width) if scene.chart in ("error", "mistakes") else 380))
-        return row(fixed(max(stage_width, width / 2), self.stage), column(chart, companion) if height >= 560 else chart)
+        return row(fixed(max(stage_width, width / 2), self.stage), column(chart, companion) if self.tall else chart)
 
     def controls(self, scene: ConjunctionsScene) -> Controls:
         help = "One 0 or 1 for each variable. It arrives next, and the target labels it."
@@ -58,15 +57,15 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
         return ["n", "monotone", "m", "epsilon", "chart", example, force, self.unlucky_button()]
 
     def more_controls(self, scene: ConjunctionsScene) -> Controls:
-        def wording(name: str) -> tuple[str, str, str]:
+        def declared(name: str) -> tuple[str, str, str]:
             field = ConjunctionsScene.model_fields[name]
             return name, field.title or name, field.description or ""
 
         shown = "" if self.concealed else notation.conjunction(scene.target)
-        target = Entry(*wording("target"), shown, self._type_target, "hidden")
+        target = Entry(*declared("target"), shown, self._type_target, "hidden")
         mixed = len(set(scene.chances)) > 1
         mean = round(sum(scene.chances) / scene.n, 2) if mixed else scene.chances[0]
-        q = Number(*wording("q"), mean, lambda q: self.edit(q=q), (0, 1), 0.01)
+        q = Number(*declared("q"), mean, lambda q: self.edit(q=q), (0, 1), 0.01)
         remark = Remark("mixed", "That is the mean. Changing it gives every bit the same chance.", "")
         clear = Button("clear", "Remove your examples", "Leave only the random sample.",
                        lambda: self.edit(examples=()), enabled=bool(scene.examples))  # fmt: skip
@@ -92,39 +91,39 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
         hint = "Click a variable to change the target · drag its q up or down"
         roomy = self.stage.height() >= look.px(470) and not self.concealed
         self.stage.say(
-            f"Trial {result.scene.trial:,}: {result.narration(step)}", self._note(result, step), hint * roomy
+            f"Trial {result.scene.trial:,}: {wording.narration(result.scene, result.strikes, step)}",
+            self._note(result, step),
+            hint * roomy,
         )
 
     def _note(self, result: ConjunctionsResult, step: int) -> str:
         """The hypothesis, with as many of its literals as fit."""
-        scene, story, room = result.scene, result.story, self.stage.width() / look.scale
+        scene, strikes, room = result.scene, result.strikes, self.stage.width() / look.scale
         # Narrow columns cannot name the target's literals, so the note does.
         named = self.concealed or room >= naming_width(scene.n) + CARD_MARGINS - 1
         start = "" if named else f"f = {notation.conjunction(scene.target, 3)}   ·   "
         end = ""
         if not self.concealed and self.cards["error"].isHidden() and room >= (540 if named else 800):
-            end = (
-                f"   ·   true error {words.decimal(story.error(step))} ≤ Σp(z) = {words.decimal(story.harm_sum(step))}"
-            )
-        if story.held(step).all(axis=0).any():
+            end = f"   ·   {wording.error_under_sum(strikes, step)}"
+        if strikes.held(step).all(axis=0).any():
             return f"{start}h = false: it holds both x and ¬x{end}"
         fitting = (room - 90 - Canvas.text_width(start + end)) // Canvas.text_width(f" ∧ {notation.literal(-scene.n)}")
-        return f"{start}h = {notation.conjunction(result.hypothesis(step), max(2, int(fitting)))}{end}"
+        return f"{start}h = {notation.conjunction(strikes.hypothesis(step), max(2, int(fitting)))}{end}"
 
     def _paint(self, canvas: Canvas, result: ConjunctionsResult, t: float, concealed: bool, column: int) -> None:
-        scene, story, now = result.scene, result.story, rows.moment(result.story, t)
+        scene, strikes, now = result.scene, result.strikes, rows.arrival(result.strikes, t)
         board = lay_out(canvas.width, canvas.height, scene.n, scene.monotone)
-        stage.paint_target(canvas, board, story, concealed)
+        stage.paint_target(canvas, board, strikes, concealed)
         stage.paint_chances(canvas, board, scene.chances)
-        rows.paint_examples(canvas, board, scene, story, now)
-        stage.paint_literals(canvas, board, story, now)
+        rows.paint_examples(canvas, board, scene, strikes, now)
+        stage.paint_literals(canvas, board, strikes, now)
         if concealed:
             canvas.text(canvas.width / 2, board.harms.middle, "p(z) would give the target away", "muted")
         else:
-            stage.paint_harms(canvas, board, story, now)
+            stage.paint_harms(canvas, board, strikes, now)
         self._gestures.attach(canvas, board, result, now, concealed)
 
-    def _apply(self, change: Callable[..., editing.Changes], *arguments: object) -> None:
+    def _apply(self, change: Callable[..., edits.Changes], *arguments: object) -> None:
         # The picture may be of an older scene, whose columns are not the newest one's.
         if self.result and self.result.scene.n == self.scene.n:
             self.edit(**change(self.scene, *arguments))
@@ -135,14 +134,14 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
     def _type_example(self, text: str) -> None:
         if self.result and text.strip():
             step = self.playhead.step
-            if self.edit(**editing.typed_example(self.scene, self.result.story, step, text)):
+            if self.edit(**edits.typed_example(self.scene, self.result.strikes, step, text)):
                 self.playhead.seek(step + 1)
                 self._arriving = self.scene, step
 
     def _force(self) -> None:
         # A second press must build on the example that the first one added.
         if self.result and self.result.scene is self.scene:
-            if (bits := editing.stingiest_example(self.result.story, self.playhead.step)) is None:
+            if (bits := edits.stingiest_example(self.result.strikes, self.playhead.step)) is None:
                 raise Refusal("h agrees with the target on every example, so no mistake is left to force")
             self._type_example(bits)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from shatterlab.engine.lab import Bools, Floats
 from shatterlab.engine.labs.conjunctions.scene import ConjunctionsScene
-from shatterlab.engine.labs.conjunctions.story import Story
+from shatterlab.engine.labs.conjunctions.strikes import TrialStrikes
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.motion import eased
 from shatterlab.gui.widgets.theme import Role
@@ -17,7 +17,7 @@ from .board import Board, Lane
 DIGITS = 13  # the least width of a column that holds a 0 or a 1
 
 
-class Moment(NamedTuple):
+class Arrival(NamedTuple):
     """How far each part of a step's animation has come, from 0 to 1."""
 
     step: int
@@ -26,50 +26,52 @@ class Moment(NamedTuple):
     struck: float
 
 
-def moment(story: Story, t: float) -> Moment:
+def arrival(strikes: TrialStrikes, t: float) -> Arrival:
     step = math.ceil(t)
-    if story.is_mistake(step):
-        return Moment(step, eased(t, end=0.2), eased(t, 0.2, 0.45), eased(t, 0.5))
-    return Moment(step, eased(t, end=0.5), eased(t, 0.5), 1)
+    if strikes.is_mistake(step):
+        return Arrival(step, eased(t, end=0.2), eased(t, 0.2, 0.45), eased(t, 0.5))
+    return Arrival(step, eased(t, end=0.5), eased(t, 0.5), 1)
 
 
-def in_view(board: Board, scene: ConjunctionsScene, story: Story, now: Moment) -> list[tuple[int, Lane]]:
+def in_view(board: Board, scene: ConjunctionsScene, strikes: TrialStrikes, now: Arrival) -> list[tuple[int, Lane]]:
     """The steps whose examples can be seen, newest first, each with its lane."""
     fitting, scrolled = round(board.examples.height / board.row_height - 0.4), now.scrolled
     earlier = list(range(now.step - 1, max(0, now.step - 1 - fitting), -1))
     if scene.only_mistakes:
-        earlier = story.mistakes[: story.mistakes_by(now.step - 1)][::-1][:fitting].tolist()
-        scrolled = scrolled if story.is_mistake(now.step - 1) else 1
+        earlier = strikes.mistakes[: strikes.mistakes_by(now.step - 1)][::-1][:fitting].tolist()
+        scrolled = scrolled if strikes.is_mistake(now.step - 1) else 1
     ages = [(now.step, 0.0)] * (now.step > 0) + [(step, age + scrolled) for age, step in enumerate(earlier)]
     bottoms = ((step, board.examples.bottom - age * board.row_height) for step, age in ages if age <= fitting - 0.5)
     return [(step, Lane(bottom - board.row_height + 3, bottom)) for step, bottom in bottoms]
 
 
-def paint_examples(canvas: Canvas, board: Board, scene: ConjunctionsScene, story: Story, now: Moment) -> None:
+def paint_examples(canvas: Canvas, board: Board, scene: ConjunctionsScene, strikes: TrialStrikes, now: Arrival) -> None:
     if not now.step:
-        invitation = "Examples will arrive here" if len(story.bits) else "No examples: raise m, or type one"
+        invitation = "Examples will arrive here" if len(strikes.bits) else "No examples: raise m, or type one"
         canvas.text(canvas.width / 2, board.examples.middle, invitation, "muted", "body")
         return
-    rows = in_view(board, scene, story, now)
+    rows = in_view(board, scene, strikes, now)
     if (leaving := (board.examples.top - rows[-1][1].top) / board.row_height) > 0.1 and len(rows) > 1:
         with canvas.clipped(opacity=max(0.0, 1 - 2 * leaving)):
-            _paint_cells(canvas, board, story, [rows.pop()], now)
-    written, striking = _paint_cells(canvas, board, story, rows, now)
+            _paint_cells(canvas, board, strikes, [rows.pop()], now)
+    written, striking = _paint_cells(canvas, board, strikes, rows, now)
     for (step, lane), shown, strong in zip(rows, written.sum(axis=1).tolist(), striking.tolist(), strict=True):
         if shown:
-            _paint_words(canvas, board, story, step, lane, strong[:shown], newest=step == now.step)
+            _paint_words(canvas, board, strikes, step, lane, strong[:shown], newest=step == now.step)
     if whole := [row for row, shown in zip(rows, written, strict=True) if shown.all()]:
-        canvas.examples(board.right + 16, [lane.middle for _, lane in whole], [story.positive[n - 1] for n, _ in whole])
+        canvas.examples(
+            board.right + 16, [lane.middle for _, lane in whole], [strikes.positive[n - 1] for n, _ in whole]
+        )
 
 
 def _paint_cells(
-    canvas: Canvas, board: Board, story: Story, rows: list[tuple[int, Lane]], now: Moment
+    canvas: Canvas, board: Board, strikes: TrialStrikes, rows: list[tuple[int, Lane]], now: Arrival
 ) -> tuple[Bools, Bools]:
     """Returns which of the rows' bits are written by now, and which have struck out a literal."""
     steps, (tops, bottoms) = np.array([step for step, _ in rows]), np.array([lane for _, lane in rows]).T
-    bits, positive, older = story.bits[steps - 1], story.positive[steps - 1, None], (steps < now.step)[:, None]
+    bits, positive, older = strikes.bits[steps - 1], strikes.positive[steps - 1, None], (steps < now.step)[:, None]
     written = older | (np.arange(board.n) < board.n * now.written)
-    striking = written & (older | (now.struck > 0)) & (story.struck[:, None] == steps[:, None]).any(axis=0)
+    striking = written & (older | (now.struck > 0)) & (strikes.struck[:, None] == steps[:, None]).any(axis=0)
     digits = board.pitch >= DIGITS
 
     def fill(cells: Bools, role: Role, alpha: float, tops: Floats = tops) -> None:
@@ -89,21 +91,21 @@ def _paint_cells(
 
 
 def _paint_words(
-    canvas: Canvas, board: Board, story: Story, step: int, lane: Lane, striking: list[bool], newest: bool
+    canvas: Canvas, board: Board, strikes: TrialStrikes, step: int, lane: Lane, striking: list[bool], newest: bool
 ) -> None:
     """`striking` has an item for each bit that is written by now."""
-    positive, own = bool(story.positive[step - 1]), story.own[step - 1] >= 0
+    positive, typed = bool(strikes.positive[step - 1]), strikes.typed[step - 1] >= 0
     for column, strong in enumerate(striking if board.pitch >= DIGITS else ()):
-        digit = "1" if story.bits[step - 1, column] else "0"
+        digit = "1" if strikes.bits[step - 1, column] else "0"
         canvas.text(
             board.centre(column), lane.middle, digit, "ink" if positive else "muted", "strong" if strong else "small"
         )
-    if own:
+    if typed:
         canvas.box(board.left - 1, lane.top - 1, board.right + 1, lane.bottom + 1, edge="accent", width=1.6, radius=3)
-    board.name(canvas, lane, "yours" if own else f"{step:,}", "accent" if own else "ink" if newest else "muted")
+    board.name(canvas, lane, "yours" if typed else f"{step:,}", "accent" if typed else "ink" if newest else "muted")
     if len(striking) < board.n:
         return
-    if story.is_mistake(step):
+    if strikes.is_mistake(step):
         canvas.text(board.right + 30, lane.middle, "mistake", "error", "strong", (0, 0.5))
     else:
         canvas.text(board.right + 30, lane.middle, "agrees" if positive else "ignored", "muted", anchor=(0, 0.5))

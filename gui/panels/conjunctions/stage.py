@@ -7,22 +7,22 @@ from numpy.typing import ArrayLike
 
 from shatterlab.engine.lab import Floats, Ints
 from shatterlab.engine.labs.conjunctions import notation
-from shatterlab.engine.labs.conjunctions.story import Story
+from shatterlab.engine.labs.conjunctions.strikes import TrialStrikes
 from shatterlab.engine.text import words
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.widgets.theme import Role
 
 from .board import Board, Lane
-from .rows import Moment
+from .rows import Arrival
 
 
-def paint_target(canvas: Canvas, board: Board, story: Story, concealed: bool) -> None:
-    target, lane = story.target & (not concealed), board.target
+def paint_target(canvas: Canvas, board: Board, strikes: TrialStrikes, concealed: bool) -> None:
+    target, lane = strikes.target & (not concealed), board.target
     wanted = np.flatnonzero(target.any(axis=0))
     canvas.boxes(*board.cells(wanted, Lane(lane.middle, board.literals[0].top)), "neutral", 0.14)
     board.name(canvas, lane, "target f")
-    mass = "rarely true" if 0 < story.mass < 0.001 else f"{words.percent(story.mass, 2)} true"
-    mass = "mostly true" if 0.999 < story.mass < 1 else mass
+    mass = "rarely true" if 0 < strikes.mass < 0.001 else f"{words.percent(strikes.mass, 2)} true"
+    mass = "mostly true" if 0.999 < strikes.mass < 1 else mass
     canvas.text(board.right + 10, lane.middle, "hidden" if concealed else mass, "muted", anchor=(0, 0.5))
     if not board.named:
         every = next((stride for stride in (1, 2, 5, 10, 20) if stride * board.pitch >= 24), 50)
@@ -60,15 +60,15 @@ def paint_chances(canvas: Canvas, board: Board, chances: tuple[float, ...]) -> N
         canvas.text(board.centre(column), lane.middle, _fitting([f"{q:g}", f"≈{round(q, 1):g}"], board.pitch))
 
 
-def paint_literals(canvas: Canvas, board: Board, story: Story, now: Moment) -> None:
+def paint_literals(canvas: Canvas, board: Board, strikes: TrialStrikes, now: Arrival) -> None:
     cut, start, half = max(0.0, 1.5 * now.struck - 0.5), board.examples.bottom, min(2.0, board.pitch / 5)
-    for struck, lane in zip(story.struck, board.literals, strict=False):
+    for struck, lane in zip(strikes.struck, board.literals, strict=False):
         beams = board.centres(np.flatnonzero((struck == now.step) & (struck > 0)))
         if len(beams):
             reach = start + (lane.top - start) * min(1.0, 3 * now.struck)
             canvas.boxes(beams - half, start, beams + half, reach, "error")
     for negated, lane in enumerate(board.literals):
-        struck = story.struck[negated]
+        struck = strikes.struck[negated]
         held = (struck > now.step) | ((struck == now.step) & (cut == 0))
         fresh = (struck == now.step) & ~held
         if not board.named:
@@ -86,43 +86,43 @@ def paint_literals(canvas: Canvas, board: Board, story: Story, now: Moment) -> N
     both = Lane(board.literals[0].top, board.literals[-1].bottom)
     if board.named:
         board.name(canvas, both, "learned h", "hypothesis")
-    left = int(story.held(now.step if cut else now.step - 1).sum())
+    left = int(strikes.held(now.step if cut else now.step - 1).sum())
     canvas.text(board.right + 10, both.middle, f"{left} left", "hypothesis", "strong", (0, 0.5))
 
 
-def paint_harms(canvas: Canvas, board: Board, story: Story, now: Moment) -> None:
+def paint_harms(canvas: Canvas, board: Board, strikes: TrialStrikes, now: Arrival) -> None:
     lane = board.harms
     labelled = board.named and lane.height >= 56
-    low, high = story.threshold / 8, max(story.threshold * 5, story.mass)
+    low, high = strikes.threshold / 8, max(strikes.threshold * 5, strikes.mass)
     base, tall = lane.bottom - 1, lane.height - (20 if labelled else 4)
 
     def heights(harms: ArrayLike) -> Floats:
         shares: Floats = np.log(np.maximum(harms, low) / low) / math.log(high / low)
         return np.maximum(tall * shares, 2)
 
-    level = base - float(heights(story.threshold))
-    presence = np.where(story.struck == now.step, 1 - now.struck, story.struck > now.step) * (story.struck > 0)
+    level = base - float(heights(strikes.threshold))
+    presence = np.where(strikes.struck == now.step, 1 - now.struck, strikes.struck > now.step) * (strikes.struck > 0)
     # Until the first positive example both literals of a variable are held, and share its column.
     paired = (presence[0] > 0) & (presence[1] > 0)
     for negated in range(len(board.literals)):
         left, _, right, _ = board.cells(np.arange(board.n), lane)
         half = paired * ((right - left) / 2 + board.gap / 8)
         left, right = left + half * negated, right - half * (1 - negated)
-        tops = base - heights(story.harm[negated]) * presence[negated] * (story.harm[negated] > 0)
+        tops = base - heights(strikes.harm[negated]) * presence[negated] * (strikes.harm[negated] > 0)
         roles: dict[Role, bool] = {"error": True, "neutral": False}
         for role, bad in roles.items():
-            chosen = (tops < base) & (story.bad[negated] == bad)
+            chosen = (tops < base) & (strikes.bad[negated] == bad)
             if chosen.any():
                 canvas.boxes(left[chosen], tops[chosen], right[chosen], base, role)
         for column in np.flatnonzero(presence[negated] == 1).tolist() if labelled else ():
-            texts = [words.decimal(story.harm[negated, column], digits) for digits in (3, 2)]
+            texts = [words.decimal(strikes.harm[negated, column], digits) for digits in (3, 2)]
             text = _fitting(texts, board.pitch / (1 + paired[column]))
-            role = "error" if story.bad[negated, column] else "muted"
+            role = "error" if strikes.bad[negated, column] else "muted"
             foot = level - 1 if level - 1 < tops[column] < level + 18 else tops[column]  # not on the threshold's line
             canvas.text((left[column] + right[column]) / 2, foot, text, role, anchor=(0.5, 1))
     canvas.segments(board.left, base, board.right, base, "neutral", 1.2)
     canvas.segments(board.left, level, board.right + 6, level, "bound", 2, "dashed")
-    rule = f"bad > ε/{'2' * (len(board.literals) - 1)}n\n= {words.decimal(story.threshold, 2)}"
+    rule = f"bad > ε/{'2' * (len(board.literals) - 1)}n\n= {words.decimal(strikes.threshold, 2)}"
     canvas.text(board.right + 10, min(level, base - 19), rule, "bound", "strong", (0, 0.5))
     canvas.text(board.left - 8, base, "p(z)", "ink", "strong", (1, 1), (0, -19))
     canvas.text(board.left - 8, base, "log scale", "muted", anchor=(1, 1))

@@ -18,9 +18,9 @@ Seek = Callable[[int], object]
 
 def show_survivors(card: Card, result: OccamResult, step: int, seek: Seek) -> None:
     card.say("Bad survivors, sample by sample")
-    least = min(result.expected_bad, float(result.story.bad_living[-1]))
+    least = min(result.expected_bad, float(result.survival.bad_living[-1]))
     floor = least / 10 if least >= 1 else min(0.1, max(1e-3, result.expected_bad / 3))
-    axes = Axes(Axis(0, max(1, result.steps), "samples", whole=True), Axis(floor, 2 * result.story.size, log=True))
+    axes = Axes(Axis(0, max(1, result.steps), "samples", whole=True), Axis(floor, 2 * result.survival.size, log=True))
     card.plot.display(axes, _paint_survivors, result, step, seek)
 
 
@@ -30,15 +30,15 @@ def show_slack(card: Card, result: OccamResult) -> None:
 
 
 def _paint_survivors(canvas: Canvas, result: OccamResult, step: int, seek: Seek) -> None:
-    story, floor = result.story, canvas.y.low
+    survival, floor = result.survival, canvas.y.low
     sizes, expected, bound = result.survival_curves
     canvas.line(sizes, bound, "bound", 2.4, "dashed", label="bound on the mean", at=0.45)
     canvas.line(sizes, expected, width=2, label="exact mean", at=0.8)
-    changes = np.flatnonzero(np.diff(story.bad_living[: step + 1])) + 1
-    counts = np.maximum(story.bad_living[np.concatenate([[0], changes])], floor)
+    changes = np.flatnonzero(np.diff(survival.bad_living[: step + 1])) + 1
+    counts = np.maximum(survival.bad_living[np.concatenate([[0], changes])], floor)
     canvas.line(np.concatenate([[0], changes.repeat(2), [step]]), counts.repeat(2), "error", 2.8)
     canvas.dots(step, counts[-1], "error", 12, edge="ink")
-    canvas.label(step, counts[-1], f"this trial: {story.bad_living[step]:,}", "error")
+    canvas.label(step, counts[-1], f"this trial: {survival.bad_living[step]:,}", "error")
     canvas.region(scrubber("step", "a sample", step, 0, result.steps, seek))
 
 

@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike
 from shatterlab.engine import trials
 from shatterlab.engine.lab import Floats, Ints
 
-from .grid import Grid
+from .deaths import Deaths, pick
+from .grid import GridClass
 from .scene import OccamScene
-from .survivors import Deaths, pick
 
 
 @dataclass(frozen=True, eq=False)
-class Story:
+class Survival:
     errors: Floats  # of every hypothesis, rising; the first is the target
     good: int  # how many have a true error of at most ε
     deaths: Deaths
@@ -23,11 +23,15 @@ class Story:
     bad_living: Ints
     bad_levels: tuple[Floats, Ints]  # each error above ε that occurs, and how many hypotheses have it
     learner: str
-    grid: Grid | None
+    grid: GridClass | None
 
     @property
     def size(self) -> int:
         return len(self.errors)
+
+    @property
+    def steps(self) -> int:
+        return len(self.living) - 1
 
     def survivors(self, step: int) -> Ints:
         return np.flatnonzero(self.deaths.steps > step)
@@ -50,13 +54,13 @@ class Story:
 
 
 @lru_cache(maxsize=4)
-def blame(story: Story, step: int) -> Ints:
+def blame(survival: Survival, step: int) -> Ints:
     """On a grid, how many bad survivors are wrong on each cell: a sample there would kill them all."""
-    assert story.grid
-    return story.grid.blame(story.bad_survivors(step))
+    assert survival.grid
+    return survival.grid.blame(survival.bad_survivors(step))
 
 
-def tell(scene: OccamScene) -> Story:
+def replay(scene: OccamScene) -> Survival:
     experiment = scene.experiment()
     deaths, errors = experiment.replay(*trials.replay(scene, experiment), scene.m), experiment.true_errors()
     good = int(np.searchsorted(errors, scene.epsilon, "right"))
@@ -65,7 +69,7 @@ def tell(scene: OccamScene) -> Story:
         dead: Ints = np.bincount(steps, minlength=scene.m + 1).cumsum()
         return len(steps) - dead[: scene.m + 1]
 
-    return Story(
+    return Survival(
         errors=errors,
         good=good,
         deaths=deaths,
@@ -73,5 +77,5 @@ def tell(scene: OccamScene) -> Story:
         bad_living=living(deaths.steps[good:]),
         bad_levels=np.unique(errors[good:], return_counts=True),
         learner=scene.learner,
-        grid=experiment if isinstance(experiment, Grid) else None,
+        grid=experiment if isinstance(experiment, GridClass) else None,
     )

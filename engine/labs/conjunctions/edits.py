@@ -7,8 +7,8 @@ import numpy as np
 from shatterlab.engine.lab import Bools
 from shatterlab.engine.scene import Refusal, quote
 
-from .scene import ConjunctionsScene, Example
-from .story import Story
+from .scene import ConjunctionsScene, TypedExample
+from .strikes import TrialStrikes
 
 Changes = dict[str, object]
 
@@ -27,18 +27,18 @@ def one_chance(scene: ConjunctionsScene, variable: int, q: float) -> Changes:
     return {"q": chances[0] if len(set(chances)) == 1 else chances}
 
 
-def typed_example(scene: ConjunctionsScene, story: Story, step: int, text: str) -> Changes:
+def typed_example(scene: ConjunctionsScene, strikes: TrialStrikes, step: int, text: str) -> Changes:
     """Put a row of bits next after `step`."""
     bits = re.sub(r"[\s,]", "", text)
     if len(bits) != scene.n or bits.strip("01"):
         raise Refusal(f"Your example: type one 0 or 1 for each of the {scene.n} variables, not {quote(text)}")
-    earlier = int((story.own[:step] >= 0).sum())
-    example = Example(bits=bits, after=step - earlier)
+    earlier = int((strikes.typed[:step] >= 0).sum())
+    example = TypedExample(bits=bits, after=step - earlier)
     return {"examples": (*scene.examples[:earlier], example, *scene.examples[earlier:])}
 
 
 def flipped_bit(scene: ConjunctionsScene, index: int, variable: int) -> Changes:
-    def flipped(example: Example) -> Example:
+    def flipped(example: TypedExample) -> TypedExample:
         bits = example.bits
         return example.edit(bits=bits[: variable - 1] + "10"[int(bits[variable - 1])] + bits[variable:])
 
@@ -49,9 +49,9 @@ def without_example(scene: ConjunctionsScene, index: int) -> Changes:
     return {"examples": scene.examples[:index] + scene.examples[index + 1 :]}
 
 
-def stingiest_example(story: Story, step: int) -> str | None:
+def stingiest_example(strikes: TrialStrikes, step: int) -> str | None:
     """A positive example that the learner gets wrong and learns least from, or None if it can no longer be wrong."""
-    held, target = story.held(step), story.target
+    held, target = strikes.held(step), strikes.target
     spare = np.flatnonzero((held & ~target).any(axis=0))
     if (target[0] & target[1]).any() or not len(spare):
         return None

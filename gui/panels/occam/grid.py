@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from shatterlab.engine.lab import Floats
-from shatterlab.engine.labs.occam.grid import Grid
+from shatterlab.engine.labs.occam.grid import GridClass
 from shatterlab.engine.labs.occam.result import OccamResult
-from shatterlab.engine.labs.occam.story import Story, blame
+from shatterlab.engine.labs.occam.survival import Survival, blame
 from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas
@@ -25,11 +25,11 @@ MOST_OUTLINES = 5
 SHADES = 10
 
 
-def show_world(card: Card, result: OccamResult, t: float, inspected: int | None, move: MoveCorner) -> None:
-    story, step = result.story, math.ceil(t)
-    if (grid := story.grid) is None:
+def show_grid(card: Card, result: OccamResult, t: float, inspected: int | None, move: MoveCorner) -> None:
+    survival, step = result.survival, math.ceil(t)
+    if (grid := survival.grid) is None:
         return
-    bad, most = int(story.bad_living[step]), int(blame(story, step).max())
+    bad, most = int(survival.bad_living[step]), int(blame(survival, step).max())
     if bad > 1:
         some = f"{most} of {bad}" if bad < 100 else words.percent(most / bad, 2)
         title = f"One sample could kill {f'all {bad:,}' if most == bad else some}"
@@ -37,16 +37,16 @@ def show_world(card: Card, result: OccamResult, t: float, inspected: int | None,
         title = "One bad survivor is left" if bad else "No bad survivor is left"
     card.say(title, "Amber: where bad survivors err")
     if grid.rows == 1:
-        card.plot.display(None, _paint_intervals, story, grid, t, inspected, move)
+        card.plot.display(None, _paint_intervals, survival, grid, t, inspected, move)
     else:
         side = Axis(-0.045 * grid.rows, 1.045 * grid.rows, hidden=True)
-        card.plot.display(Axes(side, side, equal=True), _paint_rectangles, story, grid, t, inspected, move)
+        card.plot.display(Axes(side, side, equal=True), _paint_rectangles, survival, grid, t, inspected, move)
 
 
-def _heat(story: Story, t: float) -> Floats:
+def _heat(survival: Survival, t: float) -> Floats:
     """For each cell, the share of the bad survivors that a sample there would kill."""
     step, faded = math.ceil(t), dying(t)
-    before, after = (blame(story, each) / max(1, story.bad_living[each]) for each in (max(0, step - 1), step))
+    before, after = (blame(survival, each) / max(1, survival.bad_living[each]) for each in (max(0, step - 1), step))
     heat: Floats = before + (after - before) * faded
     return heat
 
@@ -60,11 +60,13 @@ def _paint_heat(canvas: Canvas, heat: Floats, bottom: float = 0, high: float = 1
         )
 
 
-def _paint_samples(canvas: Canvas, story: Story, grid: Grid, t: float, size: float, level: float = 0.5) -> None:
+def _paint_samples(
+    canvas: Canvas, survival: Survival, grid: GridClass, t: float, size: float, level: float = 0.5
+) -> None:
     step = math.ceil(t)
     if not step:
         return
-    seen, newest = np.unique(story.deaths.cells[: step - 1]), story.deaths.cells[step - 1 : step]
+    seen, newest = np.unique(survival.deaths.cells[: step - 1]), survival.deaths.cells[step - 1 : step]
     landed = eased(t, end=LANDING)
     for cells, grown in ((seen, 1.0), (newest, 2.6 - 1.4 * landed)):
         rows, columns = np.divmod(cells, grid.columns)
@@ -82,7 +84,7 @@ def _handle(canvas: Canvas, corner: int, x: float, y: float, move: MoveCorner) -
 
 
 def _paint_rectangles(
-    canvas: Canvas, story: Story, grid: Grid, t: float, inspected: int | None, move: MoveCorner
+    canvas: Canvas, survival: Survival, grid: GridClass, t: float, inspected: int | None, move: MoveCorner
 ) -> None:
     step, side = math.ceil(t) - (not dying(t)), grid.rows
     cell, lines = canvas.rectangle(0, 0, 1, 1).width(), np.arange(side + 1)
@@ -92,17 +94,17 @@ def _paint_rectangles(
         inset = min(0.4, inset / cell)
         return left + inset, bottom + inset, right - inset, top - inset
 
-    _paint_heat(canvas, _heat(story, t))
+    _paint_heat(canvas, _heat(survival, t))
     canvas.segments(lines, 0, lines, side, "border", 1)
     canvas.segments(0, lines, side, lines, "border", 1)
-    if len(bad := story.bad_survivors(step)) <= MOST_OUTLINES:
+    if len(bad := survival.bad_survivors(step)) <= MOST_OUTLINES:
         for place, hypothesis in enumerate(bad.tolist()):
             if grid.shapes[1, hypothesis]:
                 canvas.box(*corners(hypothesis, 2 + place % 4 * min(2.0, cell / 12)), edge="error", width=1.1, radius=3)
     left, right, bottom, top = grid.target
     canvas.box(left, bottom, right, top, edge="ink", width=2.8)
     outlined: list[tuple[int | None, Role, str]] = [
-        (story.chosen(step), "hypothesis", "picked"),
+        (survival.chosen(step), "hypothesis", "picked"),
         (inspected, "accent", "this one"),
     ]
     for shown, role, name in outlined:
@@ -112,14 +114,14 @@ def _paint_rectangles(
             canvas.label((box[0] + box[2]) / 2, box[1], name, role, gap=4)
         elif shown is not None:
             canvas.label(side / 2, 0, f"{name}: the empty set", role)
-    _paint_samples(canvas, story, grid, t, min(13.0, 0.55 * cell))
+    _paint_samples(canvas, survival, grid, t, min(13.0, 0.55 * cell))
     canvas.label(right, top, "target", gap=10)
     _handle(canvas, 0, left, bottom, move)
     _handle(canvas, 1, right, top, move)
 
 
 def _paint_intervals(
-    whole: Canvas, story: Story, grid: Grid, t: float, inspected: int | None, move: MoveCorner
+    whole: Canvas, survival: Survival, grid: GridClass, t: float, inspected: int | None, move: MoveCorner
 ) -> None:
     step, faded, height = math.ceil(t), dying(t), whole.height
     canvas = whole.tile(62, 0, whole.width - 72, height, Axis(0, grid.columns), Axis(height, 0))
@@ -131,13 +133,13 @@ def _paint_intervals(
 
     canvas.box(start, 0, end, target, "neutral", 0.12)
     # Those that this step's sample kills stay in view, faded, so that one sees it cut through them all.
-    bad = story.bad_survivors(max(0, step - 1))
+    bad = survival.bad_survivors(max(0, step - 1))
     fitting = max(1, int(stack // 7))
     shown = bad[np.linspace(0, len(bad) - 1, min(len(bad), fitting)).astype(int)]
     shown = shown[np.lexsort(grid.shapes[1::-1, shown])]
     pitch = min(24.0, stack / max(1, len(shown)))
     tops = stack - pitch * np.arange(1, len(shown) + 1)
-    killed = story.deaths.steps[shown] == step
+    killed = survival.deaths.steps[shown] == step
     for which, alpha in ((~killed, 1.0), (killed, 1 - 0.75 * faded)):
         left, right = grid.shapes[:2, shown[which]]
         top, bottom = tops[which], tops[which] + 0.7 * pitch
@@ -152,10 +154,10 @@ def _paint_intervals(
             max(min(30.0, stack / 2), min(stack - 10, (tops[-1] + stack) / 2)), count if stack >= 60 else "bad", "error"
         )
     if step:
-        x, reach = story.deaths.cells[step - 1] + 0.5, eased(t, end=LANDING)
-        role: Role = "positive" if grid.labels[story.deaths.cells[step - 1]] else "negative"
+        x, reach = survival.deaths.cells[step - 1] + 0.5, eased(t, end=LANDING)
+        role: Role = "positive" if grid.labels[survival.deaths.cells[step - 1]] else "negative"
         canvas.segments(x, samples, x, samples * (1 - reach), role, 2)
-    other = story.chosen(step - (not faded)) if inspected is None else inspected
+    other = survival.chosen(step - (not faded)) if inspected is None else inspected
     role = "hypothesis" if inspected is None else "accent"
     name(picked, "picked" if inspected is None else "this", role)
     if grid.shapes[1, other]:
@@ -165,13 +167,13 @@ def _paint_intervals(
     name(target, "target", "ink")
     canvas.box(start, target - 4, end, target + 4, "ink")
     name(samples, "sample", "muted")
-    _paint_heat(canvas, _heat(story, t), samples - 10, 20)
+    _paint_heat(canvas, _heat(survival, t), samples - 10, 20)
     cell = canvas.width / grid.columns
     if cell >= 6:
         canvas.segments(
             np.arange(grid.columns + 1), samples - 10, np.arange(grid.columns + 1), samples + 10, "border", 1
         )
     canvas.box(0, samples - 10, grid.columns, samples + 10, edge="neutral", width=1)
-    _paint_samples(canvas, story, grid, t, max(6.0, min(12.0, 0.8 * cell)), samples)
+    _paint_samples(canvas, survival, grid, t, max(6.0, min(12.0, 0.8 * cell)), samples)
     _handle(canvas, 0, start, target, move)
     _handle(canvas, 1, end, target, move)

@@ -14,10 +14,10 @@ from .scene import ConjunctionsScene
 
 
 @dataclass(frozen=True, eq=False)
-class Story:
+class TrialStrikes:
     bits: Bools  # (steps, n)
     positive: Bools
-    own: Ints  # for each row, its place in the scene's `examples`, or −1 if it was drawn at random
+    typed: Ints  # for each row, its place in the scene's `examples`, or −1 if it was drawn at random
     target: Bools  # this and the next three have the shape (2, n) of a set of literals
     struck: Ints  # the step that strikes each literal out
     harm: Floats  # p(z)
@@ -30,6 +30,9 @@ class Story:
 
     def held(self, step: int) -> Bools:
         return self.struck > step
+
+    def hypothesis(self, step: int) -> tuple[int, ...]:
+        return elimination.as_numbers(self.held(step))
 
     def mistakes_by(self, step: int) -> int:
         return int(np.searchsorted(self.mistakes, step, "right"))
@@ -47,7 +50,7 @@ class Story:
         return int((self.held(step) & self.bad).sum())
 
 
-def tell(scene: ConjunctionsScene) -> Story:
+def replay(scene: ConjunctionsScene) -> TrialStrikes:
     experiment = scene.experiment()
     drawn = experiment.sample(*trials.replay(scene, experiment), scene.m)
     places = np.array([min(example.after, scene.m) for example in scene.examples], np.int64)
@@ -61,10 +64,10 @@ def tell(scene: ConjunctionsScene) -> Story:
     harm = np.array([float(each) for each in harms]).reshape(2, -1)
     threshold = as_written(scene.epsilon) / bounds.literals(scene.n, scene.monotone)
     errors = experiment.true_errors(hypotheses)
-    return Story(
+    return TrialStrikes(
         bits=bits,
         positive=positive,
-        own=np.insert(np.full(scene.m, -1), places, np.arange(len(places))),
+        typed=np.insert(np.full(scene.m, -1), places, np.arange(len(places))),
         target=experiment.concept,
         struck=struck,
         harm=harm,
