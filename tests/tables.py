@@ -12,6 +12,10 @@ LABELS = (1, -1, 1, -1, -1, 1)
 ROWS = [[*point, "yes" if label > 0 else "no"] for point, label in zip(POINTS, LABELS, strict=True)]
 
 
+def tuples(array):
+    return tuple(map(tuple, array.tolist()) if array.ndim > 1 else array.tolist())
+
+
 def text(rows=(NAMES, *ROWS), separator=",", mark=".", end="\n", quote=""):
     def cell(value):
         return quote + (f"{value:g}".replace(".", mark) if isinstance(value, float) else str(value)) + quote

@@ -14,7 +14,7 @@ from shatterlab.engine.text import words
 
 from . import MAX_ROWS
 from .presets import PRESETS, TEST_SIZE, Preset, PresetData, Table, View
-from .source import Data, PointsData, TableScene
+from .source import UNNAMED_CLASSES, Data, PointsData, TableScene, remarks_on
 
 MOST_IDS = 5 * MAX_ROWS
 MOST_EDITABLE = 50_000  # cells; every move of a drag copies them all
@@ -78,6 +78,7 @@ class Dataset:
     test_y: Ints
     held_out: Ints  # the table's rows, from 0, that became test rows
     features: tuple[str, ...]
+    label: str  # its column's name; empty unless the points came from a table
     classes: tuple[str, str]  # negative, positive
     name: str
     notes: tuple[str, ...]
@@ -113,13 +114,12 @@ class Dataset:
 
     @property
     def has_named_classes(self) -> bool:
-        return self.classes != ("negative", "positive")
+        return self.classes != UNNAMED_CLASSES
 
     @property
     def remarks(self) -> list[str]:
-        """For a summary: which class is which, and what the tables left out."""
-        negative, positive = self.classes
-        return [*[f"+ is {positive}, and − is {negative}."] * self.has_named_classes, *self.notes]
+        """For a summary: what the label is, which class is which, and what the tables left out."""
+        return remarks_on(self.label, self.classes, self.notes)
 
     @cached_property
     def places(self) -> int:
@@ -151,6 +151,7 @@ class Dataset:
         return {
             "rows": self.rows,
             "features": list(self.features),
+            "label": self.label or None,
             "classes": list(self.classes),
             "test_rows": len(self.test_y),
             "flipped": int(self.flipped.sum()),
@@ -197,7 +198,8 @@ def load(scene: DataScene, earlier: tuple[DataScene, Dataset] | None = None) -> 
     kept = ~held if held.any() else slice(None)
     return Dataset(
         x=table.x[kept], y=y[kept], flipped=flipped[kept], ids=ids[kept], test_x=test_x, test_y=test_y,
-        held_out=np.flatnonzero(held), features=table.features, classes=table.classes,
+        held_out=np.flatnonzero(held), features=table.features, label=getattr(scene.data, "label", ""),
+        classes=table.classes,
         name=preset.title if preset else getattr(scene.data, "name", "") or "Your own points", notes=notes,
         tested_on=tested_on if len(test_y) else "", noise=scene.noise,
         distribution=source if source and source.shape else None, drawn=drawn, across=across[kept], up=up[kept],
@@ -211,11 +213,8 @@ def rows_of(data: Data, seed: int, purpose: str) -> Table:
         return PRESETS[data.preset].rows(data.size, stream(seed, purpose))
     if not isinstance(data, PointsData):
         raise Refusal("data: the file has not been read")
-    features = data.features or tuple(f"x{n + 1}" for n in range(width_of(data) or 0))
-    x, some = np.empty((len(data.points), len(features))), 1 + 100_000 // len(features)
-    for start in range(0, len(x), some):  # in one call, a large table would hold up the window's thread
-        x[start : start + some] = data.points[start : start + some]
-    return Table(x, np.array(data.labels) > 0, features, data.classes, data.notes)
+    features = data.features or tuple(f"x{n + 1}" for n in range(data.width))
+    return Table(data.points, data.labels > 0, features, data.classes, data.notes)
 
 
 def draws(seed: int, purpose: str, ids: Ints) -> Floats:
@@ -229,7 +228,7 @@ def _preset(data: Data | None) -> Preset | None:
 
 def width_of(data: Data | None) -> int | None:
     if isinstance(data, PointsData):
-        return len(data.features) or (len(data.points[0]) if data.points else 2)
+        return data.width
     return PRESETS[data.preset].width if isinstance(data, PresetData) else None
 
 

@@ -1,15 +1,21 @@
 """The three ways in which a scene names its data: a preset, its own points, or a file."""
 
+import hashlib
 from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
+import numpy as np
 from pydantic import Discriminator, Tag, ValidationInfo, field_validator
 
 from shatterlab.engine.scene import Model, Refusal, Scene, choice, number, quote, setting
 
-from . import MAX_COLUMNS, MAX_ROWS, MAX_VALUES
+from . import MAX_COLUMNS
+from .arrays import LabelList, PointRows
 from .presets import PresetData
+
+UNNAMED_CLASSES = ("negative", "positive")
 
 ENCODINGS = {
     None: "Automatic", "utf_8": "UTF-8", "utf_16_le": "UTF-16", "utf_16_be": "UTF-16, big-endian",
@@ -20,28 +26,64 @@ ENCODINGS = {
 
 
 class PointsData(Model):
-    """Points held in the scene: placed by hand, or read from a table."""
+    """Points held in the scene: placed by hand, or read from a table. Its two arrays are read-only."""
 
-    points: tuple[tuple[float, ...], ...] = setting(..., "Points", "One row each.", max_length=MAX_ROWS)
-    labels: tuple[int, ...] = setting(..., "Labels", "1 for a positive point; -1 or 0 for a negative one.")
+    points: PointRows = setting(..., "Points", "One row each.")
+    labels: LabelList = setting(..., "Labels", "1 for a positive point; -1 or 0 for a negative one.")
     features: tuple[str, ...] = setting((), "Features", "The columns' names; x1, x2 and so on if left out.")
-    classes: tuple[str, str] = setting(("negative", "positive"), "Classes", "What the two labels are called.")
+    label: str = setting("", "Label", "The name of the column that the labels came from.")
+    classes: tuple[str, str] = setting(UNNAMED_CLASSES, "Classes", "What the two labels are called.")
     name: str = setting("", "Name", "The table that the points came from.")
     notes: tuple[str, ...] = setting((), "Notes", "Which rows and columns were left out, in sentences.")
 
+    if TYPE_CHECKING:
+
+        def __init__(self, **fields: object) -> None: ...  # lists will do for the arrays
+
+    @property
+    def width(self) -> int:
+        return len(self.features) or (int(self.points.shape[1]) if len(self.points) else 2)
+
+    @property
+    def remarks(self) -> list[str]:
+        """For a summary: what the label is, and what the table left out."""
+        return remarks_on(self.label, self.classes, self.notes)
+
     def complete(self) -> None:
-        if len(self.labels) != len(self.points):
-            raise Refusal(f"has {len(self.points):,} points but {len(self.labels):,} labels")
-        if not (set(self.labels) <= {-1, 1} or set(self.labels) <= {0, 1}):
+        rows, width = len(self.points), self.width
+        if len(self.labels) != rows:
+            raise Refusal(f"has {rows:,} points but {len(self.labels):,} labels")
+        if not any(np.isin(self.labels, pair).all() for pair in ((-1, 1), (0, 1))):
             raise Refusal("labels should be 1 and -1, or 1 and 0")
-        width = len(self.features) or (len(self.points[0]) if self.points else 2)
         if not 1 <= width <= MAX_COLUMNS:
             raise Refusal(f"a point should have from 1 to {MAX_COLUMNS:,} features, not {width:,}")
-        if len(self.points) * width > MAX_VALUES:
-            raise Refusal(f"has {len(self.points) * width:,} values, more than the limit of {MAX_VALUES:,}")
-        for row, point in enumerate(self.points, 1):
-            if len(point) != width:
-                raise Refusal(f"point {row:,} has {len(point):,} features, not {width:,}")
+        if rows and self.points.shape[1] != width:
+            raise Refusal(f"point 1 has {self.points.shape[1]:,} features, not {width:,}")
+        if not rows:
+            vars(self)["points"] = self.points.reshape(0, width)
+
+    @cached_property
+    def _digest(self) -> bytes:
+        return hashlib.sha256(self.points.data).digest() + hashlib.sha256(self.labels.data).digest()
+
+    @property
+    def _outline(self) -> tuple[object, ...]:
+        return self.points.shape, self.features, self.label, self.classes, self.name, self.notes
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, PointsData) and self._outline == other._outline and self._digest == other._digest
+        )
+
+    def __hash__(self) -> int:
+        return hash((self._outline, self._digest))
+
+
+def remarks_on(label: str, classes: tuple[str, str], notes: tuple[str, ...]) -> list[str]:
+    """The sentences that name the label and its classes, if they have names, and then the other notes."""
+    named = [f"The label is {quote(label)}."] if label else []
+    sides = [f"+ is {classes[1]}, and − is {classes[0]}."] if classes != UNNAMED_CLASSES else []
+    return [*named, *sides, *(note for note in notes if note not in named)]
 
 
 class FileData(Model):

@@ -43,7 +43,7 @@ def _test_alone(data: AnyData, test: FileData, folder: Path, most_features: int)
             if test.positive is None and data.classes != PointsData.model_fields["classes"].default:
                 test = test.edit(positive=[data.classes[1]])
         found = finish(points.training(table, test, most_features).data())
-        if isinstance(data, PointsData) and data.points and len(found.features) != len(data.points[0]):
+        if isinstance(data, PointsData) and len(data.points) and found.width != data.width:
             raise Refusal(f"has other columns than the training points: {choices.some(found.features)}")
         return found
 

@@ -57,15 +57,11 @@ class Examples:
     notes: tuple[str, ...]
 
     def data(self) -> Work[PointsData]:
-        points: list[tuple[float, ...]] = []
-        step = max(1, 20_000 // self.values.shape[1])
-        for start in range(0, len(self.values), step):
-            points += map(tuple, self.values[start : start + step].tolist())
-            yield start / len(self.values)
-        # The values are known to be finite floats, and validating millions in one call would stall the window.
-        return PointsData.model_construct(
-            points=tuple(points), labels=tuple(np.where(self.positive, 1, -1).tolist()), features=self.plan.names,
-            classes=self.plan.class_names, name=self.name, notes=self.notes,
+        yield 1
+        return PointsData(
+            points=self.values, labels=np.where(self.positive, 1, -1), features=self.plan.names,
+            label=self.plan.table.columns[self.plan.label].name, classes=self.plan.class_names, name=self.name,
+            notes=self.notes,
         )  # fmt: skip
 
 
@@ -89,8 +85,7 @@ def training(table: Table, wanted: FileData, most_features: int) -> Examples:
         cause = f"one-hot encoding makes {width:,} features, and the limit here is {most_features:,}"
         raise Question(cause, "features", f"without {choices.some([columns[index].name for index in categories])}")
     notes = _column_notes(plan)
-    if wanted.label is None and not all(column.empty for column in table.columns[label + 1 :]):
-        notes.append(f"The label is {quote(columns[label].name)}.")
+    notes.append(f"The label is {quote(columns[label].name)}.")
     examples = _examples(plan, table, columns, notes)
     if examples.positive.all() or not examples.positive.any():
         gappy = _gappiest([columns[index] for index in (*features, label)])

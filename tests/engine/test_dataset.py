@@ -14,6 +14,7 @@ from shatterlab.engine.data.dataset import DataScene, load
 from shatterlab.engine.data.presets import PRESETS, View
 from shatterlab.engine.data.source import PointsData
 from shatterlab.engine.scene import Refusal
+from tests.tables import tuples
 
 SHAPES = [name for name, preset in PRESETS.items() if preset.shape]
 
@@ -169,7 +170,7 @@ def test_a_spray_stays_in_its_circle_and_in_the_view():
 
 def test_a_new_point_in_a_wide_table_copies_the_undrawn_features_of_its_neighbour():
     now = scene(data={"points": [[0, 0, 7], [9, 9, 8]], "labels": [1, -1]}, drawn=(1, 2))
-    assert now.edit(**editing.add(now, 8, 8, 1)).data.points[-1] == (8, 8, 8)
+    assert tuples(now.edit(**editing.add(now, 8, 8, 1)).data.points)[-1] == (8, 8, 8)
 
 
 def test_with_one_feature_a_new_point_appears_under_the_pointer():
@@ -199,3 +200,44 @@ def test_a_field_of_the_scene_inside_a_preset_is_shown_its_place(name):
 def test_a_table_that_is_converted_in_pieces_keeps_every_value():
     x = np.random.default_rng(0).normal(size=(250, 1000))
     assert np.array_equal(load(scene(data={"points": x.tolist(), "labels": [1] * 250})).x, x)
+
+
+def test_points_are_read_only_arrays_that_compare_and_dump_by_value():
+    fields = {"points": [[0.1, 2.0], [3.0, -4.5]], "labels": [1, 0], "label": "kind"}
+    data, same = PointsData.parse(fields), PointsData.parse(fields)
+    assert data == same and hash(data) == hash(same)
+    assert data != data.edit(labels=[0, 1]) and data != data.edit(points=[[0.1, 2], [3, 4.5]])
+    assert not data.points.flags.writeable and not data.labels.flags.writeable
+    assert data.edit(name="other").points is data.points
+    assert data.model_dump_json().startswith('{"points":[[0.1,2.0],[3.0,-4.5]],"labels":[1,0],')
+    assert fields.items() <= data.model_dump(mode="json").items()
+    now = DataScene.parse({"lab": "any", "data": data})
+    assert now.edit(seed=2).data is data
+    assert DataScene.parse(now.model_dump(mode="json")) == now
+    assert (load(now).report()["label"], load(now).remarks) == ("kind", ["The label is 'kind'."])
+    assert hash(PointsData.parse({"points": [], "labels": []})) is not None
+
+
+def test_a_callers_array_cannot_change_the_points():
+    mine = np.ones((2, 2))
+    data = PointsData.parse({"points": mine, "labels": [1, -1]})
+    mine[0, 0] = 5
+    assert data.points[0, 0] == 1
+
+
+@pytest.mark.parametrize(
+    ("points", "labels", "cause"),
+    [
+        ([[1, 2], [3, None]], [1, 0], "points, item 2, item 2: should be a valid number"),
+        ([[1, 2], [3, float("inf")]], [1, 0], "item 2, item 2: should be a finite number"),
+        ([[1, 2], [3, 10**400]], [1, 0], "item 2, item 2"),
+        ([[1, 2], [3]], [1, 0], "point 2 has 1 features, not 2"),
+        ([1, 2], [1, 0], "points, item 1: should be a list"),
+        ("12", [1, 0], "points: should be a list"),
+        ([[1], [2]], [1, 0.5], "labels, item 2"),
+        ([[1], [2]], [1, 10**30], "labels should be 1 and -1"),
+    ],
+)
+def test_faulty_points_are_refused_with_their_place(points, labels, cause):
+    with pytest.raises(Refusal, match=cause):
+        PointsData.parse({"points": points, "labels": labels})

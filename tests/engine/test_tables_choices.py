@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import pytest
 
-from shatterlab.engine.data.source import PointsData, TableScene
+from shatterlab.engine.data.source import TableScene
 from shatterlab.engine.scene import Refusal
 from shatterlab.engine.tables import preview
-from tests.tables import LABELS, NAMES, POINTS, ROWS, read, save, text
+from tests.tables import LABELS, NAMES, POINTS, ROWS, read, save, text, tuples
 
 BIRDS = """species,island,bill,mass,sex
 Tern,North,39.1,3750,male
@@ -25,13 +25,13 @@ class OneFeature(TableScene):
 
 def test_the_label_is_the_last_column_if_it_has_two_values(tmp_path):
     data = read(tmp_path, "a,b,c\n0,1.5,g\n1,2.5,b\n1,3.5,g\n").data
-    assert (data.features, data.classes, data.labels) == (("a", "b"), ("b", "g"), (1, -1, 1))
+    assert (data.features, data.classes, tuples(data.labels)) == (("a", "b"), ("b", "g"), (1, -1, 1))
 
 
 def test_otherwise_it_is_the_only_column_that_has(tmp_path):
     data = read(tmp_path, text(row[::-1] for row in (NAMES, *ROWS))).data
-    assert (data.features, data.labels) == (("année", "Größe"), LABELS)
-    assert "The label is 'kind'." in data.notes
+    assert (data.features, tuples(data.labels)) == (("année", "Größe"), LABELS)
+    assert data.remarks[:2] == ["The label is 'kind'.", "+ is yes, and − is no."]
 
 
 def test_an_open_label_lists_the_candidates_with_their_values(tmp_path):
@@ -45,10 +45,10 @@ def test_more_classes_need_a_positive_one(tmp_path):
         read(tmp_path, content)
     with pytest.raises(Refusal, match=r"3 values.*data\.positive.*'a', 'b' and 'c'"):
         read(tmp_path, content, label=2)
-    assert read(tmp_path, content, positive="A").data.labels == (1, -1, -1, 1)
+    assert tuples(read(tmp_path, content, positive="A").data.labels) == (1, -1, -1, 1)
     for several in (["b", "c"], "b,c"):
         data = read(tmp_path, content, positive=several).data
-        assert (data.labels, data.classes) == ((-1, 1, 1, -1), ("a", "b or c"))
+        assert (tuples(data.labels), data.classes) == ((-1, 1, 1, -1), ("a", "b or c"))
 
 
 @pytest.mark.parametrize(
@@ -72,8 +72,8 @@ def test_the_positive_class_does_not_depend_on_the_order_of_rows(tmp_path, negat
 
 def test_a_positive_value_may_be_spelled_in_any_way(tmp_path):
     for positive in (1, 1.0, "+1", ["1.0"]):
-        assert read(tmp_path, "x;y\n1,5;1,0\n2,5;2\n3,5;+1\n", positive=positive).data.labels == (1, -1, 1)
-    assert read(tmp_path, "x,y\n1.5,TRUE\n2.5,false\n", positive=False).data.labels == (-1, 1)
+        assert tuples(read(tmp_path, "x;y\n1,5;1,0\n2,5;2\n3,5;+1\n", positive=positive).data.labels) == (1, -1, 1)
+    assert tuples(read(tmp_path, "x,y\n1.5,TRUE\n2.5,false\n", positive=False).data.labels) == (-1, 1)
 
 
 @pytest.mark.parametrize(
@@ -97,18 +97,19 @@ def test_a_wrong_choice_is_refused(tmp_path, choices, cause):
 
 def test_rows_and_columns_that_are_left_out_are_told(tmp_path):
     data = read(tmp_path, BIRDS).data
-    assert data.points == ((39.1, 3750), (40.3, 3250), (39.3, 3650))
+    assert tuples(data.points) == ((39.1, 3750), (40.3, 3250), (39.3, 3650))
     assert data.notes == (
         "Left out 2 of 5 rows, for a missing cell in 'mass' and 'sex'.",
         "Left out 2 columns: 'species' and 'island' (text).",
+        "The label is 'sex'.",
     )
-    assert read(tmp_path, text()).data.notes == ("All 6 rows are used.", "No column is left out.")
+    assert read(tmp_path, text()).data.notes[:2] == ("All 6 rows are used.", "No column is left out.")
 
 
 @pytest.mark.parametrize("missing", ["", "NA", "NaN", "?", "n/a", "#N/A"])
 def test_only_a_missing_cell_that_is_used_costs_its_row(tmp_path, missing):
     content = text().replace("1200.25", missing)
-    assert read(tmp_path, content).data.points == POINTS[1:]
+    assert tuples(read(tmp_path, content).data.points) == POINTS[1:]
     assert len(read(tmp_path, content, features=[1]).data.points) == 6
 
 
@@ -119,7 +120,7 @@ def test_a_last_row_with_only_a_label_counts_as_left_out(tmp_path):
 def test_text_is_one_hot_encoded_when_chosen(tmp_path):
     data = read(tmp_path, BIRDS, features=["island", "bill"]).data
     assert data.features == ("island = East", "island = North", "island = South", "bill")
-    assert data.points == ((0, 1, 0, 39.1), (0, 0, 1, 39.5), (1, 0, 0, 40.3))
+    assert tuples(data.points) == ((0, 1, 0, 39.1), (0, 0, 1, 39.5), (1, 0, 0, 40.3))
 
 
 @pytest.mark.parametrize("stray", ["12..5", "1O", "inf", "1e999", "1_000", "(3)", "5%", "10²"])
@@ -130,7 +131,7 @@ def test_a_stray_among_numbers_is_refused_with_its_place(tmp_path, stray, row):
     with pytest.raises(Refusal) as refusal:
         read(tmp_path, text(rows))
     assert f"row {row}, column 'Größe': '{stray}'" in str(refusal.value)
-    assert read(tmp_path, text(rows), features="année").data.labels == LABELS
+    assert tuples(read(tmp_path, text(rows), features="année").data.labels) == LABELS
 
 
 def test_strays_that_outnumber_the_numbers_do_not_make_a_column_text(tmp_path):
@@ -158,7 +159,7 @@ def test_a_column_that_counts_the_rows(tmp_path, header, width, features):
     data = read(tmp_path, f"{header}\n{text(rows)}").data
     assert data.features == features
     assert ("(counts the rows)" in data.notes[1]) == (len(features) == width)
-    assert read(tmp_path, f"{header}\n{text(rows)}", features=[1]).data.points[-1] == (6,)
+    assert tuples(read(tmp_path, f"{header}\n{text(rows)}", features=[1]).data.points)[-1] == (6,)
 
 
 @pytest.mark.parametrize(
@@ -204,19 +205,19 @@ def test_a_lab_with_one_feature_asks_which(tmp_path):
 def test_a_test_file_is_read_with_the_choices_for_the_data(tmp_path):
     test = "SEX;bill;island;mass\nMale;41,5;South;\nmale;42;West;1\n"
     scene = read(tmp_path, BIRDS, test, features=["island", "bill"], positive="female")
-    assert (scene.test.points, scene.test.labels) == (((0, 0, 1, 41.5), (0, 0, 0, 42)), (-1, -1))
+    assert (tuples(scene.test.points), tuples(scene.test.labels)) == (((0, 0, 1, 41.5), (0, 0, 0, 42)), (-1, -1))
     assert (scene.test.features, scene.test.classes) == (scene.data.features, scene.data.classes)
     assert "Only the test rows have 'West' in 'island'." in scene.test.notes
 
 
 def test_a_test_file_may_lack_the_header_or_have_one_row(tmp_path):
-    assert read(tmp_path, text(), text(ROWS)).test.points == POINTS
-    assert read(tmp_path, text(), text([NAMES, ROWS[0]])).test.points == POINTS[:1]
-    assert read(tmp_path, text(), text(ROWS[:1])).test.points == POINTS[:1]
+    assert tuples(read(tmp_path, text(), text(ROWS)).test.points) == POINTS
+    assert tuples(read(tmp_path, text(), text([NAMES, ROWS[0]])).test.points) == POINTS[:1]
+    assert tuples(read(tmp_path, text(), text(ROWS[:1])).test.points) == POINTS[:1]
 
 
 def test_a_libsvm_test_file_may_be_narrower(tmp_path):
-    assert read(tmp_path, "1 1:1 3:2\n-1 2:5\n", "-1 1:7\n").test.points == ((7, 0, 0),)
+    assert tuples(read(tmp_path, "1 1:1 3:2\n-1 2:5\n", "-1 1:7\n").test.points) == ((7, 0, 0),)
 
 
 @pytest.mark.parametrize(
@@ -238,7 +239,10 @@ def test_a_test_file_can_join_a_saved_table(tmp_path):
     saved = read(tmp_path, text(), positive="no")
     name = save(tmp_path, text(row[::-1] for row in (NAMES, *ROWS)), "later.csv").name
     scene = saved.edit(test={"file": name}).with_tables(tmp_path)
-    assert (scene.test.points, scene.test.labels) == (saved.data.points, saved.data.labels)
+    assert (tuples(scene.test.points), tuples(scene.test.labels)) == (
+        tuples(saved.data.points),
+        tuples(saved.data.labels),
+    )
 
 
 def test_a_scene_holds_the_values_and_needs_no_file(tmp_path):
@@ -254,15 +258,6 @@ def test_a_scene_that_may_not_read_files_is_refused(tmp_path):
         scene.with_tables(None)
     with pytest.raises(Refusal, match=r"gone\.csv: cannot be read"):
         scene.edit(test={"file": "gone.csv"}).with_tables(tmp_path)
-
-
-def test_an_edit_does_not_go_through_the_points_again():
-    class Untouchable(tuple):
-        def __iter__(self):
-            raise AssertionError("the points were read")
-
-    data = PointsData.parse({"points": POINTS, "labels": LABELS}).model_copy(update={"points": Untouchable(POINTS)})
-    assert TableScene.parse({"lab": "any", "data": data}).edit(seed=2).data is data
 
 
 @pytest.mark.parametrize(

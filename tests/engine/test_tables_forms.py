@@ -14,7 +14,7 @@ from shatterlab.engine.scene import Refusal
 from shatterlab.engine.tables import points
 from shatterlab.engine.tables.grid import finish
 from shatterlab.engine.tables.table import load
-from tests.tables import LABELS, NAMES, POINTS, ROWS, read, text, workbook
+from tests.tables import LABELS, NAMES, POINTS, ROWS, read, text, tuples, workbook
 
 CLEAN, BARE = text(), text(ROWS)
 GERMAN = text(separator=";", mark=",")
@@ -108,18 +108,23 @@ WITHOUT_NAMES = {
 @pytest.mark.parametrize("form", WITH_NAMES)
 def test_a_form_with_names_reads_as_the_clean_table(tmp_path, form):
     data = read(tmp_path, WITH_NAMES[form]).data
-    assert (data.points, data.labels, data.features, data.classes) == (POINTS, LABELS, NAMES[:2], ("no", "yes"))
+    assert (tuples(data.points), tuples(data.labels), data.features, data.classes) == (
+        POINTS,
+        LABELS,
+        NAMES[:2],
+        ("no", "yes"),
+    )
 
 
 @pytest.mark.parametrize("form", WITHOUT_NAMES)
 def test_a_form_without_names_reads_as_the_clean_table(tmp_path, form):
     data = read(tmp_path, WITHOUT_NAMES[form]).data
-    assert (data.points, data.labels, data.features) == (POINTS, LABELS, ("x1", "x2"))
+    assert (tuples(data.points), tuples(data.labels), data.features) == (POINTS, LABELS, ("x1", "x2"))
 
 
 @pytest.mark.parametrize("form", [form for form in WITHOUT_NAMES if "comment" in form])
 def test_comments_are_no_data_when_the_table_is_said_to_have_no_header(tmp_path, form):
-    assert read(tmp_path, WITHOUT_NAMES[form], header=0).data.points == POINTS
+    assert tuples(read(tmp_path, WITHOUT_NAMES[form], header=0).data.points) == POINTS
 
 
 def test_a_colon_within_a_name_does_not_make_numpys_header_a_comment(tmp_path):
@@ -169,7 +174,7 @@ def test_a_name_survives_in_a_very_short_file(tmp_path, name, encoding):
 @pytest.mark.parametrize(("name", "encoding"), [("рост", "cp1251"), ("šťáva", "cp1250"), ("身長", "cp932")])
 def test_another_code_page_gives_the_right_numbers_and_can_be_named(tmp_path, name, encoding):
     content = CLEAN.replace("Größe,année", f"{name},b").encode(encoding)
-    assert read(tmp_path, content).data.points == POINTS
+    assert tuples(read(tmp_path, content).data.points) == POINTS
     assert read(tmp_path, content, encoding=encoding).data.features == (name, "b")
 
 
@@ -180,7 +185,7 @@ def test_utf_8_is_never_taken_for_another_encoding(tmp_path, name):
 
 @pytest.mark.parametrize("encoding", ["utf_16_le", "utf_16_be"])
 def test_utf_16_without_a_mark_can_be_named(tmp_path, encoding):
-    assert read(tmp_path, BARE.encode(encoding), encoding=encoding).data.points == POINTS
+    assert tuples(read(tmp_path, BARE.encode(encoding), encoding=encoding).data.points) == POINTS
 
 
 def test_random_tables_in_random_forms_are_never_misread():
@@ -226,15 +231,15 @@ def test_random_tables_in_random_forms_are_never_misread():
 def test_a_number_that_reads_in_two_ways_is_asked_about(tmp_path, content, point, comma):
     with pytest.raises(Refusal, match=r"row 2, column 'x': '1[.,]234' .*thousands.*data\.decimal"):
         read(tmp_path, content)
-    assert read(tmp_path, content, decimal=".").data.points == ((point,), (12,))
-    assert read(tmp_path, content, decimal=",").data.points == ((comma,), (12,))
+    assert tuples(read(tmp_path, content, decimal=".").data.points) == ((point,), (12,))
+    assert tuples(read(tmp_path, content, decimal=",").data.points) == ((comma,), (12,))
 
 
 def test_other_numbers_settle_the_mark_and_thousands_are_pointed_out(tmp_path):
-    assert read(tmp_path, "x;y\n1,234;a\n0,5;b\n").data.points == ((1.234,), (0.5,))
-    assert read(tmp_path, "x,y\n1.234,a\n12,b\n").data.points == ((1.234,), (12,))
+    assert tuples(read(tmp_path, "x;y\n1,234;a\n0,5;b\n").data.points) == ((1.234,), (0.5,))
+    assert tuples(read(tmp_path, "x,y\n1.234,a\n12,b\n").data.points) == ((1.234,), (12,))
     data = read(tmp_path, "pay;rate;y\n35.000;0,5;a\n900;1,5;b\n").data
-    assert data.points == ((35_000, 0.5), (900, 1.5))
+    assert tuples(data.points) == ((35_000, 0.5), (900, 1.5))
     assert "'35.000' in 'pay' was read as 35000." in data.notes
 
 
@@ -245,21 +250,21 @@ def test_a_comma_typed_for_a_point_is_not_a_thousand(tmp_path):
 
 def test_a_workbooks_own_numbers_never_have_thousands_marks(tmp_path):
     content = workbook({"Data": [("a", "b", "y"), (1.234, "0,5", True), (7, "1,5", False)]})
-    assert read(tmp_path, content).data.points == ((1.234, 0.5), (7, 1.5))
-    assert read(tmp_path, content, decimal=",").data.points == ((1.234, 0.5), (7, 1.5))
+    assert tuples(read(tmp_path, content).data.points) == ((1.234, 0.5), (7, 1.5))
+    assert tuples(read(tmp_path, content, decimal=",").data.points) == ((1.234, 0.5), (7, 1.5))
 
 
 def test_a_number_that_a_workbook_holds_as_text_can_be_in_doubt(tmp_path):
     content = workbook({"Data": [("pay", "y"), ("35.125", "a"), ("900", "b")]})
     with pytest.raises(Refusal, match="thousands"):
         read(tmp_path, content)
-    assert read(tmp_path, content, decimal=",").data.points == ((35_125,), (900,))
+    assert tuples(read(tmp_path, content, decimal=",").data.points) == ((35_125,), (900,))
 
 
 def test_a_sheet_can_be_chosen(tmp_path):
     content = workbook({"First": [NAMES, *ROWS[:4]], "2024": [NAMES, *ROWS]})
     assert "Only the sheet 'First' was read, of 2." in read(tmp_path, content).data.notes
-    assert read(tmp_path, content, sheet=2024).data.points == POINTS
+    assert tuples(read(tmp_path, content, sheet=2024).data.points) == POINTS
     with pytest.raises(Refusal, match="no sheet 'Third'; it has 'First' and '2024'"):
         read(tmp_path, content, sheet="Third")
 
@@ -269,13 +274,13 @@ def test_a_doubtful_header_is_asked_about(tmp_path, first):
     content = f"{first}\n" + text([*point, int(label > 0)] for point, label in zip(POINTS, LABELS, strict=True))
     with pytest.raises(Refusal, match=r"row 1 could be the columns' names or data.*data\.header to 1"):
         read(tmp_path, content)
-    assert read(tmp_path, content, header=1).data.points == POINTS
+    assert tuples(read(tmp_path, content, header=1).data.points) == POINTS
 
 
 def test_a_first_row_of_data_is_kept(tmp_path):
     assert len(read(tmp_path, "1,2,0\n4,7,1\n2,2,0\n9,1,1\n").data.points) == 4
     assert read(tmp_path, "NA,NA,yes\n" + BARE).data.notes[0].startswith("Left out 1 of 7 rows")
-    assert read(tmp_path, "1,2,3\n0.5,1.5,3\n1.5,2.5,4\n2.5,0.5,4\n", header=0).data.points[0] == (1, 2)
+    assert tuples(read(tmp_path, "1,2,3\n0.5,1.5,3\n1.5,2.5,4\n2.5,0.5,4\n", header=0).data.points)[0] == (1, 2)
 
 
 def test_the_numbers_that_pandas_writes_over_columns_are_a_header(tmp_path):
@@ -287,23 +292,23 @@ def test_text_with_separators_and_line_breaks_stays_in_its_cell(tmp_path):
     remarks = ["Room 12", "a;b;c", '"one,\ntwo"', '"say ""12"""', "x|y", "O'Neil"]
     for separator in (",", "\t"):
         content = text([("note", *NAMES), *((note, *row) for note, row in zip(remarks, ROWS, strict=True))], separator)
-        assert read(tmp_path, content).data.points == POINTS
+        assert tuples(read(tmp_path, content).data.points) == POINTS
     assert read(tmp_path, "room\tx\ty\nRoom 12\t1.5\ta\nRoom 7\t2.5\tb\n").data.features == ("x",)
 
 
 def test_a_comma_before_a_space_is_a_separator(tmp_path):
-    assert read(tmp_path, "7.606, 1\n7.761, 0\n").data.points == ((7.606,), (7.761,))
+    assert tuples(read(tmp_path, "7.606, 1\n7.761, 0\n").data.points) == ((7.606,), (7.761,))
 
 
 def test_a_short_first_row_of_counts_and_names_is_a_title(tmp_path):
     data = read(tmp_path, "6,no,yes\n" + text([*row[:2] * 3, row[2]] for row in ROWS)).data
-    assert data.labels == LABELS
+    assert tuples(data.labels) == LABELS
     assert "not data: row 1 ('6 no yes')" in data.notes[0]
 
 
 def test_libsvm_may_count_from_zero(tmp_path):
     data = read(tmp_path, "1 0:5 2:1\n0 1:2\n0\n").data
-    assert (data.points, data.features) == (((5, 0, 1), (0, 2, 0), (0, 0, 0)), ("x0", "x1", "x2"))
+    assert (tuples(data.points), data.features) == (((5, 0, 1), (0, 2, 0), (0, 0, 0)), ("x0", "x1", "x2"))
 
 
 def zipped(name, content):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 from shatterlab.engine import opening, scenefile
 from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import LEFT, PLAIN
-from tests.tables import LABELS, NAMES, POINTS, PUBLISHED, ROWS, save, text, workbook
+from tests.tables import LABELS, NAMES, POINTS, PUBLISHED, ROWS, save, text, tuples, workbook
 
 BIRDS = """id,species,bill,mass,sex
 1,Tern,39.1,3750,male
@@ -88,7 +88,7 @@ def test_the_preview_shows_its_guesses_and_what_is_left_out(user, table):
     dialog.grab()
     assert {"bill", "mass", "male", "female"} <= set(dialog.chart.plot.texts)
     scene = table.use()
-    assert (scene.lab, scene.data.labels, scene.test, scene.holdout) == ("boosting", (1, -1, -1, 1), None, 0)
+    assert (scene.lab, tuples(scene.data.labels), scene.test, scene.holdout) == ("boosting", (1, -1, -1, 1), None, 0)
     user.window.activateWindow()
     user.settle()
     user.keys("Ctrl+Z")
@@ -110,7 +110,7 @@ def test_every_guess_can_be_changed(user, table):
     QTest.keyClick(choices.share, Qt.Key.Key_Right)
     assert "30% of the rows" in table.said
     scene = table.use()
-    assert (scene.lab, scene.holdout, scene.data.labels) == ("forests", 0.3, (-1, 1, 1, -1, 1))
+    assert (scene.lab, scene.holdout, tuples(scene.data.labels)) == ("forests", 0.3, (-1, 1, 1, -1, 1))
     assert scene.data.features == ("bill", "sex = female", "sex = male")
 
 
@@ -153,14 +153,14 @@ def test_escape_and_bad_files_leave_the_scene_as_it_was(user, table):
 def test_a_table_can_be_pasted_or_dropped(user, table, tmp_path):
     QApplication.clipboard().setText(text(separator="\t", mark=",", end="\r\n"))
     user.keys("Ctrl+V")
-    assert table.use().data.points == POINTS
+    assert tuples(table.use().data.points) == POINTS
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(save(tmp_path, workbook({"Data": [NAMES, *ROWS[1:]]}), "book.xlsx"))])
     rest = Qt.DropAction.CopyAction, dropped, LEFT, PLAIN
     QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(500, 400), *rest))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(500, 400), *rest))
     user.settle()
-    assert table.use().data.points == POINTS[1:]
+    assert tuples(table.use().data.points) == POINTS[1:]
 
 
 def test_doubts_are_settled_in_the_preview(table):
@@ -176,7 +176,7 @@ def test_doubts_are_settled_in_the_preview(table):
     assert "at least two columns" in table.said
     assert not table.dialog.use.isEnabled()
     table.choose(boxes["separator"], "Semicolon")
-    assert table.use().data.points[0] == (1234, 7)
+    assert tuples(table.use().data.points)[0] == (1234, 7)
 
 
 def test_a_stray_cell_is_shown_and_its_column_can_be_dropped(table):
@@ -202,7 +202,7 @@ def test_a_test_file_is_guessed_and_checked(table, tmp_path):
     assert "birds.csv: has other columns than a_train.csv" in table.said
     assert not table.dialog.use.isEnabled()
     table.choose(choices.test, "a_test.csv")
-    assert table.use().test.labels == LABELS[:3]
+    assert tuples(table.use().test.labels) == LABELS[:3]
     save(tmp_path, BIRDS, "a_test.csv")
     table.open(text(), "a_train.csv")
     assert table.use().test is None
