@@ -8,12 +8,13 @@ import numpy as np
 
 from shatterlab.engine.text import words
 
-from .family import Certificate, Family, Layout, on_line
+from .dimension import Dimension, exactly
+from .family import Certificate, Layout, Listed, Playable, Proved, on_line
 from .points import Points, name, names
 from .shapes import Conjunction, Hypothesis
 
 
-class Conjunctions(Family):
+class Conjunctions(Listed, Proved, Playable):
     name = "conjunctions"
     title = "Conjunctions"
     domain = "cube"
@@ -25,8 +26,8 @@ class Conjunctions(Family):
         return [sign * variable for variable in range(1, self.bits + 1) for sign in (1, -1)]
 
     @property
-    def dimension(self) -> int:
-        return max(2, self.bits)
+    def dimension(self) -> Dimension:
+        return exactly(max(2, self.bits))
 
     @property
     def size(self) -> int:
@@ -102,8 +103,8 @@ class MonotoneConjunctions(Conjunctions):
         return list(range(1, self.bits + 1))
 
     @property
-    def dimension(self) -> int:
-        return self.bits
+    def dimension(self) -> Dimension:
+        return exactly(self.bits)
 
     @property
     def size(self) -> int:

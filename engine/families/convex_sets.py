@@ -7,17 +7,18 @@ from itertools import combinations
 import numpy as np
 
 from . import geometry
-from .family import Certificate, Family, Layout
+from .dimension import INFINITE
+from .family import Certificate, Layout, Listed, Playable, Proved
 from .hulls import enclosed
 from .points import MARGIN, Points
 from .shapes import Hull, Hypothesis
 
 
-class ConvexSets(Family):
+class ConvexSets(Listed, Proved, Playable):
     name = "convex-sets"
     title = "Convex sets"
     how_to_fit = "Drag the pegs of the rubber band"
-    dimension = None
+    dimension = INFINITE
     argument = (
         "For any n, put n points on a circle. The hull of the + points meets the circle only at those points, so it "
         "holds no − point, whatever the labeling."

@@ -11,7 +11,8 @@ from shatterlab.engine.lab import Floats
 from shatterlab.engine.text import words
 
 from . import geometry
-from .family import TRIANGLE, Certificate, Family, Layout
+from .dimension import exactly
+from .family import TRIANGLE, Certificate, Layout, Listed, Playable, Proved
 from .geometry import Point, power, squared_distance, turn
 from .hulls import chords, crossings, enclosed
 from .points import MARGIN, Points, name, names
@@ -20,18 +21,18 @@ from .shapes import Disc, Empty, Hypothesis
 _SMALLNESS = 0.01  # the clearance that a witness gives up to be one grid step smaller
 
 
-class Discs(Family):
+class Discs(Listed, Proved, Playable):
     name = "discs"
     title = "Discs"
     how_to_fit = "Drag three points of the rim"
-    dimension = 3
+    dimension = exactly(3)
     argument = (
         "If one of 4 points lies in the hull of the others, label it alone −. If not, two diagonals cross: label + "
         "the ends of the one whose two parts have the larger product. A disc that holds both holds a − point too."
     )
 
     def growth(self, n: int) -> int:
-        return self.sauer(n)
+        return self.dimension.sauer(n)
 
     def shattered_set(self, n: int) -> Layout:
         return TRIANGLE[:n]

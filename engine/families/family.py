@@ -1,15 +1,16 @@
 """What a hypothesis class must provide, and the form of a proof that it cannot make a labeling."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
-from math import comb
 from typing import ClassVar, Literal, NamedTuple
 
+from .dimension import Dimension
 from .geometry import Exact, Point
 from .points import Points, names
 from .shapes import Hypothesis
+from .survey import Survey
 
 Domain = Literal["line", "plane", "cube", "circle", "powers"]
 Layout = tuple[Point, ...]
@@ -41,20 +42,23 @@ class Certificate:
 
 @dataclass(frozen=True)
 class Family(ABC):
-    """A hypothesis class. `k` and `bits` matter only to the classes that say so."""
+    """A hypothesis class. `k` and `bits` matter only to the classes that say so.
+
+    Its dimension, size and growth formula are optional, and so are its proof (`Proved`) and its game (`Playable`).
+    """
 
     k: int = 1
     bits: int = 3
 
     name: ClassVar[str]
     title: ClassVar[str]
-    domain: ClassVar[Domain] = "plane"
     k_help: ClassVar[str] = ""  # what k counts, in a class that has one
     usual_k: ClassVar[int] = 1
     needs_origin: ClassVar[bool] = False
-    how_to_fit: ClassVar[str]  # what the player of the game does with the handles
-    switch: ClassVar[tuple[int, ...]] = ()  # where handles are not places, the values that each goes through
-    arrow: ClassVar[bool] = False  # the last handle is the tip of an arrow, from the first or from the origin
+
+    @property
+    def domain(self) -> Domain:
+        return "plane"
 
     @property
     def plural(self) -> str:
@@ -62,42 +66,42 @@ class Family(ABC):
         return self.title.lower()
 
     @property
-    @abstractmethod
-    def dimension(self) -> int | None:
-        """The VC dimension, or None where it is infinite."""
+    def dimension(self) -> Dimension:
+        """What is known of it without a search."""
+        return Dimension()
 
     @property
     def size(self) -> int | None:
         """|H|, for a finite class."""
         return None
 
-    @property
-    @abstractmethod
-    def argument(self) -> str:
-        """Why no set of d + 1 points is shattered, or why there is no such d."""
-
     def growth(self, n: int) -> int | None:
         """The most labelings of any n points, where that is known."""
-        return 2**n if self.dimension is None or n <= self.dimension else None
-
-    def sauer(self, n: int) -> int:
-        """The bound of Sauer's lemma."""
-        return sum(comb(n, i) for i in range(1 + (n if self.dimension is None else min(n, self.dimension))))
+        return 2**n if self.dimension.reaches(n) else None
 
     @abstractmethod
-    def shattered_set(self, n: int) -> Layout:
-        """n points on the usual grid that are shattered, for n up to the dimension."""
+    def surveys(self, points: Points) -> Iterator[Survey]:
+        """Which labelings it can make. Each survey replaces the one before, and comes soon after it."""
 
     @abstractmethod
-    def labelings(self, points: Points) -> Iterable[int]:
-        """The masks that the class can make, in any order and with any repeats."""
+    def witnesses(self, points: Points, survey: Survey, masks: Sequence[int]) -> Iterable[Hypothesis]:
+        """A hypothesis for each of some realisable labelings, clear of the points where there is room."""
 
     @abstractmethod
-    def witness(self, points: Points, mask: int) -> Hypothesis:
-        """A hypothesis that makes a realisable labeling, clear of the points where there is room."""
-
-    def certificate(self, points: Points, mask: int) -> Certificate:
+    def certificate(self, points: Points, survey: Survey, mask: int) -> Certificate:
         """Why an impossible labeling is impossible."""
+
+
+class Listed(Family):
+    """A class that lists its labelings at once, and has reasons of its own for the rest."""
+
+    def surveys(self, points: Points) -> Iterator[Survey]:
+        yield Survey.of(len(points), self.labelings(points))
+
+    def witnesses(self, points: Points, survey: Survey, masks: Sequence[int]) -> Iterable[Hypothesis]:
+        return [self.witness(points, mask) for mask in masks]
+
+    def certificate(self, points: Points, survey: Survey, mask: int) -> Certificate:
         plus, minus = points.split(mask)
         for p, q in product(plus, minus):
             if points.whole[p] == points.whole[q]:
@@ -106,12 +110,40 @@ class Family(ABC):
         return next(iter(self.obstacles(points, plus, minus)))
 
     @abstractmethod
+    def labelings(self, points: Points) -> Iterable[int]:
+        """The masks that the class can make, in any order and with any repeats."""
+
+    @abstractmethod
+    def witness(self, points: Points, mask: int) -> Hypothesis: ...
+
+    @abstractmethod
     def obstacles(self, points: Points, plus: list[int], minus: list[int]) -> Iterable[Certificate]:
         """Certificates, the plainest first, given that no + point lies on a − point."""
 
+
+class Proved(Family):
+    """A class that comes with both halves of the proof of its dimension."""
+
+    @abstractmethod
+    def shattered_set(self, n: int) -> Layout:
+        """n points on the usual grid that are shattered, for n up to the dimension."""
+
+    @property
+    @abstractmethod
+    def argument(self) -> str:
+        """Why no set of d + 1 points is shattered, or why there is no such d."""
+
+
+class Playable(Family):
+    """A class whose hypotheses the player of the VC game can shape."""
+
+    how_to_fit: ClassVar[str]  # what the player does with the handles
+    switch: ClassVar[tuple[int, ...]] = ()  # where handles are not places, the values that each goes through
+    arrow: ClassVar[bool] = False  # the last handle is the tip of an arrow, from the first or from the origin
+
     @abstractmethod
     def first_handles(self, points: Points) -> Layout:
-        """Where the handles of the player's hypothesis start in the game."""
+        """Where the handles start."""
 
     @abstractmethod
     def from_handles(self, handles: Layout) -> Hypothesis: ...

@@ -5,18 +5,19 @@ from fractions import Fraction
 from itertools import combinations
 
 from . import geometry
-from .family import TRIANGLE, Certificate, Family, Layout
+from .dimension import exactly
+from .family import TRIANGLE, Certificate, Layout, Listed, Playable, Proved
 from .hulls import chords, crossings, enclosed
 from .points import Points, figure
 from .shapes import Empty, HalfPlane, Hypothesis
 
 
-class HalfPlanes(Family):
+class HalfPlanes(Listed, Proved, Playable):
     name = "half-planes"
     title = "Half-planes"
     how_to_fit = "Drag the line and aim its arrow at +"
     arrow = True
-    dimension = 3
+    dimension = exactly(3)
     argument = (
         "Of any 4 points, one lies in the hull of the others, or they form two segments that cross (Radon's theorem). "
         "Label one part + and the other −: no line parts two hulls that meet."

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from .family import Certificate, Family, Layout, on_line
+from .dimension import Dimension, exactly
+from .family import Certificate, Layout, Listed, Playable, Proved, on_line
 from .points import Points, name, names
 from .runs import edge, runs, with_changes
 from .shapes import Empty, Hypothesis, Spans
 
 
-class Intervals(Family):
+class Intervals(Listed, Proved, Playable):
     name = "intervals"
     title = "Intervals"
     domain = "line"
@@ -21,8 +22,8 @@ class Intervals(Family):
         return "intervals" if self.k == 1 else f"unions of {self.k} intervals"
 
     @property
-    def dimension(self) -> int:
-        return 2 * self.k
+    def dimension(self) -> Dimension:
+        return exactly(2 * self.k)
 
     @property
     def argument(self) -> str:
@@ -34,7 +35,7 @@ class Intervals(Family):
         )
 
     def growth(self, n: int) -> int:
-        return self.sauer(n)
+        return self.dimension.sauer(n)
 
     def shattered_set(self, n: int) -> Layout:
         gap = max(1, min(6, 20 // max(1, n)))

@@ -5,7 +5,8 @@ from fractions import Fraction
 from itertools import combinations, product
 
 from . import geometry
-from .family import Certificate, Family, Layout, Link
+from .dimension import exactly
+from .family import Certificate, Layout, Link, Listed, Playable, Proved
 from .geometry import Point, cross, dot
 from .points import Points, figure, name, names
 from .shapes import HalfPlane, Hull, Hypothesis
@@ -13,13 +14,13 @@ from .shapes import HalfPlane, Hull, Hypothesis
 _ORIGIN: Point = (0, 0)
 
 
-class OriginHalfPlanes(Family):
+class OriginHalfPlanes(Listed, Proved, Playable):
     name = "origin-half-planes"
     title = "Half-planes through 0"
     needs_origin = True
     how_to_fit = "Drag the tip of θ"
     arrow = True
-    dimension = 2
+    dimension = exactly(2)
     argument = (
         "Any 3 vectors in the plane are dependent: a positive sum of some equals a positive sum of others, or 0. "
         "Label the first ones − and the rest +: θ times that sum would be both < 0 and ≥ 0."

@@ -16,7 +16,7 @@ MARGIN = Fraction(3, 2)  # grid steps: how far a boundary keeps from the points 
 
 
 @dataclass(frozen=True)
-class Grid:
+class Lattice:
     """The lattice on the stage. It never decides a verdict, only how much room a witness leaves."""
 
     centre: Point = (0, 0)
@@ -32,7 +32,7 @@ class Grid:
 @dataclass(frozen=True)
 class Points:
     exact: tuple[Point, ...]
-    grid: Grid = Grid()
+    grid: Lattice = Lattice()
 
     def __len__(self) -> int:
         return len(self.exact)

@@ -8,14 +8,15 @@ import numpy as np
 
 from shatterlab.engine.text import words
 
-from .family import Certificate, Family, Layout, Link, on_line
+from .dimension import Dimension, exactly
+from .family import Certificate, Layout, Link, Listed, Playable, Proved, on_line
 from .geometry import Exact
 from .points import Points, names
 from .runs import runs, with_changes
 from .shapes import Empty, Hypothesis, Polygon
 
 
-class Polygons(Family):
+class Polygons(Listed, Proved, Playable):
     name = "polygons"
     title = "Polygons on a circle"
     domain = "circle"
@@ -28,8 +29,8 @@ class Polygons(Family):
         return "triangles" if self.k == 3 else f"polygons of {words.count(self.k, 'side')}"
 
     @property
-    def dimension(self) -> int:
-        return 2 * self.k + 1
+    def dimension(self) -> Dimension:
+        return exactly(2 * self.k + 1)
 
     @property
     def argument(self) -> str:

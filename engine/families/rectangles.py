@@ -6,17 +6,18 @@ from itertools import combinations
 
 import numpy as np
 
-from .family import DIAMOND, Certificate, Family, Layout
+from .dimension import exactly
+from .family import DIAMOND, Certificate, Layout, Listed, Playable, Proved
 from .geometry import Point
 from .points import Points, name, names
 from .shapes import Box, Hypothesis
 
 
-class Rectangles(Family):
+class Rectangles(Listed, Proved, Playable):
     name = "rectangles"
     title = "Rectangles"
     how_to_fit = "Drag two corners"
-    dimension = 4
+    dimension = exactly(4)
     argument = (
         "Of any 5 points, take a leftmost, a rightmost, a highest and a lowest. At least one point is left over, and "
         "lies in their box. Label it −, and the others +."

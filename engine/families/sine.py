@@ -5,19 +5,20 @@ from fractions import Fraction
 
 import numpy as np
 
-from .family import Certificate, Family, Layout, on_line
+from .dimension import INFINITE
+from .family import Certificate, Layout, Listed, Playable, Proved, on_line
 from .geometry import Point
 from .points import Points
 from .shapes import Hypothesis, Wave
 
 
-class Sine(Family):
+class Sine(Listed, Proved, Playable):
     name = "sine"
     title = "Sine waves"
     domain = "powers"
     how_to_fit = "Switch the terms of w on and off"
     switch = (0, 1)
-    dimension = None
+    dimension = INFINITE
     argument = (
         "For any n, take the points 1/2, 1/4, …, 1/2ⁿ. Start from w = π, and add 2ⁱπ to make the point 1/2ⁱ −. "
         "That turns its wave by half a period, and changes no other label."

@@ -6,17 +6,18 @@ from fractions import Fraction
 from itertools import combinations, count, product
 
 from . import geometry
-from .family import Certificate, Family, Layout, Link
+from .dimension import exactly
+from .family import Certificate, Layout, Link, Listed, Playable, Proved
 from .points import Points, names, written
 from .rectangles import bounding_box, boxed_in, corner_handles, vacant_square
 from .shapes import Box, Hypothesis
 
 
-class Squares(Family):
+class Squares(Listed, Proved, Playable):
     name = "squares"
     title = "Squares"
     how_to_fit = "Drag two corners"
-    dimension = 3
+    dimension = exactly(3)
     argument = (
         "If one of 4 points lies in the box of the others, label it alone −. If not, they are the left, right, top and "
         "bottom ones. Label + the opposite pair that is farther apart: its square cannot pass between the other two."

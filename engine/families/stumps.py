@@ -6,7 +6,8 @@ from fractions import Fraction
 from shatterlab.engine.text import words
 
 from . import geometry
-from .family import TRIANGLE, Certificate, Family, Layout, Link
+from .dimension import exactly
+from .family import TRIANGLE, Certificate, Layout, Link, Listed, Playable, Proved
 from .geometry import Exact, Point
 from .half_planes import arrow_handles, beside_all
 from .points import Points, name
@@ -15,12 +16,12 @@ from .shapes import HalfPlane, Hypothesis
 _WAYS: dict[Point, str] = {(1, 0): "right of", (-1, 0): "left of", (0, 1): "above", (0, -1): "below"}
 
 
-class Stumps(Family):
+class Stumps(Listed, Proved, Playable):
     name = "stumps"
     title = "Stumps"
     how_to_fit = "Drag the cut and aim its arrow at +"
     arrow = True
-    dimension = 3
+    dimension = exactly(3)
     argument = (
         "Any 4 points leave at most 3 gaps along each of 2 axes, and either side of a cut can be +. With all + and "
         "all −, that makes at most 3·2·2 + 2 = 14 labelings, and shattering takes 16."

@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from .family import Certificate, Family, Layout, on_line
+from .dimension import exactly
+from .family import Certificate, Layout, Listed, Playable, Proved, on_line
 from .points import Points, name
 from .runs import edge, runs
 from .shapes import Hypothesis, Spans
 
 
-class Thresholds(Family):
+class Thresholds(Listed, Proved, Playable):
     name = "thresholds"
     title = "Thresholds"
     domain = "line"
     how_to_fit = "Drag the threshold"
-    dimension = 1
+    dimension = exactly(1)
     argument = "Of any 2 points, label the left one + and the right one −. If x ≥ a holds the left, it holds both."
 
     def growth(self, n: int) -> int:

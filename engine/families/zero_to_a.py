@@ -3,19 +3,20 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from .family import Certificate, Family, Layout, Link, on_line
+from .dimension import exactly
+from .family import Certificate, Layout, Link, Listed, Playable, Proved, on_line
 from .points import Points, name
 from .runs import edge
 from .shapes import Empty, Hypothesis, Spans
 
 
-class ZeroToA(Family):
+class ZeroToA(Listed, Proved, Playable):
     name = "zero-to-a"
     title = "Intervals [0, a]"
     domain = "line"
     needs_origin = True
     how_to_fit = "Drag the end a"
-    dimension = 1
+    dimension = exactly(1)
     argument = (
         "A point below 0 can never be +. Of any two others, label the nearer to 0 − and the farther +: "
         "what reaches the farther passes the nearer."

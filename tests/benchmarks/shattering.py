@@ -41,8 +41,8 @@ def against_linear_programs():
     expected = oracles.by_linear_programs("half-planes", points)
     theirs, began = time.process_time() - began, time.process_time()
     for _ in range(10):
-        census = Census(FAMILIES["half-planes"](), Points(points))
-        witnesses = [census.verdict(mask).witness for mask in census.realisable.tolist()]
+        census = Census.of(FAMILIES["half-planes"](), Points(points))
+        witnesses = census.family.witnesses(census.points, census.survey, census.realisable.tolist())
     ours = (time.process_time() - began) / 10
     assert {tuple(map(witness.contains, points)) for witness in witnesses} == expected
     return (

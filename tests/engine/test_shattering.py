@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from shatterlab.engine import labs, opening, scenefile
 from shatterlab.engine.families import FAMILIES, shapes
 from shatterlab.engine.families.convex_sets import on_circle
-from shatterlab.engine.families.points import Grid
+from shatterlab.engine.families.points import Lattice
 from shatterlab.engine.lab import last
-from shatterlab.engine.labs.shattering import edits, figures
+from shatterlab.engine.labs.shattering import edits, figures, wording
 from shatterlab.engine.labs.shattering.arrangements import arrangements
 from shatterlab.engine.labs.shattering.boards import Cube, Plane
 from shatterlab.engine.labs.shattering.scene import ShatteringScene
@@ -100,20 +100,19 @@ def test_any_points_are_framed_and_can_be_drawn(family, points):
     census = result.census
     assert all(abs(x) <= census.board.reach for place in census.places for x in place)
     assert from_text(scenefile.dumps(result.scene)) == result.scene
-    census.make_tiles(range(census.total))
-    for mask in range(census.total):
-        assert census.verdict(mask).sentence
-        assert all(math.isfinite(x) for area in census.tile(mask).areas for place in area for x in place)
+    for verdict in census.judge(range(census.total)).values():
+        assert wording.sentence(verdict)
+        assert all(math.isfinite(x) for area in verdict.tile.areas for place in area for x in place)
 
 
-def test_a_moved_point_comes_with_just_the_tiles_in_view():
-    earlier = run(family="convex-sets", points=on_circle(8), labeling="+" * 8)
-    earlier.census.in_view = range(128, 256)
-    scene = earlier.scene.edit(**edits.moved(earlier.scene, 0, (6, 3), "+" * 8))
-    census = last(labs.run(scene, earlier)).census
-    assert [mask for mask in census.realisable.tolist() if census.tile(mask)] == [
-        mask for mask in census.realisable.tolist() if mask >= 128
-    ]
+def test_a_result_comes_with_the_witnesses_on_its_page_and_never_changes():
+    census = run(family="convex-sets", points=on_circle(8), labeling="+" * 8).census
+    assert set(census.verdicts) == set(range(192, 256))
+    assert census.judge([3])[3].witness and 3 not in census.verdicts
+    with pytest.raises(TypeError):
+        census.verdicts[3] = None
+    with pytest.raises(ValueError, match="read-only"):
+        census.survey.possible[3] = False
 
 
 def test_a_grid_that_holds_the_points_is_kept_and_one_that_does_not_is_replaced():
@@ -126,23 +125,23 @@ def test_a_grid_that_holds_the_points_is_kept_and_one_that_does_not_is_replaced(
 
 @pytest.mark.parametrize("radius", [3, 39, 41, 10**30])
 def test_a_disc_of_any_size_is_drawn_where_it_is(radius):
-    (area,) = figures.figure(shapes.Disc((radius + 1, 0), radius**2), Plane(Grid(), 1, ())).areas
+    (area,) = figures.figure(shapes.Disc((radius + 1, 0), radius**2), Plane(Lattice(), 1, ())).areas
     assert min(x for x, _ in area) == pytest.approx(1, abs=0.02)
 
 
 def test_one_set_never_lowers_the_dimension():
-    assert run(points=[[1, 1], [2, 2], [3, 3]]).answer() == (
+    assert run(points=[[1, 1], [2, 2], [3, 3]]).caption(0).answer == (
         "No: 6 of the 8 labelings. This set is not shattered, but another set of 3 is: the VC dimension is still 3."
     )
-    assert run(points=TRIANGLE[:2]).answer().endswith("so the VC dimension is at least 2.")
-    assert run(family="convex-sets").answer().endswith("the VC dimension is still infinite.")
-    assert run(points=SQUARE).answer().endswith("provably no set of 4 is: the VC dimension is 3.")
+    assert run(points=TRIANGLE[:2]).caption(0).answer.endswith("so the VC dimension is at least 2.")
+    assert run(family="convex-sets").caption(0).answer.endswith("the VC dimension is still infinite.")
+    assert run(points=SQUARE).caption(0).answer.endswith("provably no set of 4 is: the VC dimension is 3.")
 
 
 def test_a_finite_class_shows_its_size():
     result = run(family="conjunctions", points=[[0, 0], [1, 1]])
     assert (result.report()["hypotheses"], result.report()["vc_dimension"]) == (10, 2)
-    assert result.formula()[-1].endswith(r"d = 2 \le \log_2 |H| = \log_2 \, 10 = 3.32")
+    assert result.caption(0).formula[-1].endswith(r"d = 2 \le \log_2 |H| = \log_2 \, 10 = 3.32")
 
 
 def test_the_player_keeps_the_chosen_labeling_when_the_wall_is_filtered():
@@ -217,7 +216,7 @@ def test_an_arrangement_of_any_size_is_kept_as_points_are_added():
 
 @pytest.mark.parametrize("bits", [1, 2, 3, 4])
 def test_the_arrow_keys_reach_every_corner_of_the_cube(bits):
-    board, reached = Cube(Grid(), bits, ()), {(0,) * bits}
+    board, reached = Cube(Lattice(), bits, ()), {(0,) * bits}
     for _ in range(2**bits):
         reached |= {board.nudged(at, *way) for at in reached for way in ((1, 0), (-1, 0), (0, 1), (0, -1))}
     assert len(reached) == 2**bits
@@ -226,7 +225,7 @@ def test_the_arrow_keys_reach_every_corner_of_the_cube(bits):
 def test_the_sine_witness_agrees_with_the_sine_function():
     census = run(family="sine", points=[[Fraction(1, 2**i)] for i in range(1, 9)]).census
     for mask in range(256):
-        w = math.pi * census.verdict(mask).witness.half_turns
+        w = math.pi * census.judge([mask])[mask].witness.half_turns
         assert [math.sin(w / 2**i) > 0 for i in range(1, 9)] == [sign == "+" for sign in census.written(mask)]
 
 

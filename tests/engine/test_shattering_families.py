@@ -47,8 +47,8 @@ def random_points(family, rng, n, reach=3):
 def census_of(family, points):
     points = tuple(points)
     if family.domain != "plane":
-        return Census(family, Points(points))
-    return Census(family, Points(points, fitted_grid(points, 6, family.needs_origin)))
+        return Census.of(family, Points(points))
+    return Census.of(family, Points(points, fitted_grid(points, 6, family.needs_origin)))
 
 
 def labels_of(mask, n):
@@ -84,13 +84,11 @@ def belongs(family, witness):
 def check_proofs(census, masks):
     family, points = census.family, census.points.exact
     for mask in masks:
-        labels, verdict = labels_of(mask, len(points)), census.verdict(mask)
+        labels, verdict = labels_of(mask, len(points)), census.judge([mask])[mask]
         if verdict.witness:
             assert belongs(family, verdict.witness), verdict
             assert tuple(map(verdict.witness.contains, points)) == labels, (points, verdict)
             assert "float" not in {type(x).__name__ for x in flat(list(vars(verdict.witness).values()))}
-            census.make_tiles([mask])
-            assert census.tile(mask)
             continue
         found = verdict.certificate
         assert all(labels[i] for i in found.positives) and not any(labels[i] for i in found.negatives)
@@ -121,7 +119,7 @@ def test_every_verdict_on_crowded_sets_is_proved(family):
     for n, reach in [(0, 1), *[(4, 1), (5, 2), (6, 2), (6, 6)] * 3, (8, 3)]:
         census = census_of(family, random_points(family, rng, n, reach))
         check_proofs(census, range(census.total))
-        assert census.count <= (family.growth(n) or census.count) <= family.sauer(n)
+        assert census.count <= (family.growth(n) or census.count) <= family.dimension.sauer(n)
 
 
 @every_class
@@ -193,7 +191,7 @@ def test_the_whole_cube_shows_every_conjunction():
 
 @every_class
 def test_the_dimension_is_reached_and_never_passed(family):
-    d = family.dimension
+    d = family.dimension.exact
     for n in range(1 + (d or 16)):
         points = family.shattered_set(n)
         assert len(points) == n and census_of(family, points).shattered
@@ -204,8 +202,8 @@ def test_the_dimension_is_reached_and_never_passed(family):
 
 @pytest.mark.parametrize("key", PLANAR)
 def test_witnesses_keep_clear_of_well_spaced_points(key):
-    census = Census(FAMILIES[key](), Points(((-5, -1), (2, -3), (5, 2), (-1, 3))))
+    census = Census.of(FAMILIES[key](), Points(((-5, -1), (2, -3), (5, 2), (-1, 3))))
     for mask in census.realisable.tolist():
-        witness = census.verdict(mask).witness
+        witness = census.judge([mask])[mask].witness
         for (x, y), (dx, dy) in product(census.points.exact, product((Fraction(-1, 8), Fraction(1, 8)), repeat=2)):
             assert witness.contains((x + dx, y + dy)) == witness.contains((x, y))

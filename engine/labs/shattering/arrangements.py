@@ -6,12 +6,15 @@ from functools import lru_cache
 from itertools import product
 
 from shatterlab.engine.families.convex_sets import on_circle
-from shatterlab.engine.families.family import DIAMOND, TRIANGLE, Family, Layout, on_line
+from shatterlab.engine.families.family import DIAMOND, TRIANGLE, Family, Layout, Proved, on_line
 from shatterlab.engine.families.intervals import Intervals
-from shatterlab.engine.families.points import Grid
+from shatterlab.engine.families.points import Lattice
+from shatterlab.engine.families.polygons import Polygons
 from shatterlab.engine.lab import stream
 
 from .boards import BOARDS, MOST_DRAWN_BITS, MOST_POINTS
+
+_EVENLY = {"line": Intervals().shattered_set, "circle": Polygons().shattered_set}
 
 
 @dataclass(frozen=True)
@@ -23,46 +26,38 @@ class Arrangement:
 
 
 def arrangements(family: Family, seed: int) -> dict[str, Arrangement]:
-    most = min(MOST_POINTS, family.dimension or MOST_POINTS)
-    shattered = Arrangement("A shattered set", lambda n: family.shattered_set(most if family.dimension else n), False)
-    scattered = Arrangement("At random", lambda n: _at_random(family, n, seed), False)
+    offered: dict[str, Arrangement] = {}
     if family.domain == "plane":
-        return {
+        offered = {
             "triangle": Arrangement("Triangle", lambda _: TRIANGLE),
             "line": Arrangement("Line", lambda _: ((-4, -2), (0, 0), (4, 2))),
             "square": Arrangement("Square", lambda _: ((-3, -3), (3, -3), (3, 3), (-3, 3))),
             "diamond": Arrangement("Diamond", lambda _: DIAMOND),
             "inside": Arrangement("One inside a triangle", lambda _: (*TRIANGLE, (0, 0))),
             "circle": Arrangement("Circle", on_circle, fewest=6),
-            "shattered": shattered,
-            "random": scattered,
         }
-    if family.domain == "line":
-        spread = Arrangement("Evenly spaced", Intervals().shattered_set, False)
-        return {"even": spread, "shattered": shattered, "random": scattered}
-    if family.domain == "circle":
-        spread = Arrangement("Evenly spaced", family.shattered_set, False)
-        return {"even": spread, "shattered": shattered, "random": scattered}
-    if family.domain == "cube":
-        whole = Arrangement("The whole cube", lambda _: tuple(product((0, 1), repeat=family.bits)), False)
-        return {
-            "shattered": shattered,
-            **({"cube": whole} if family.bits <= MOST_DRAWN_BITS else {}),
-            "random": scattered,
-        }
-    return {"shattered": shattered}
+    elif family.domain in _EVENLY:
+        offered["even"] = Arrangement("Evenly spaced", _EVENLY[family.domain], False)
+    if isinstance(family, Proved):
+        most = min(MOST_POINTS, family.dimension.at_least)
+        offered["shattered"] = Arrangement("A shattered set", lambda n: family.shattered_set(most or n), False)
+    if family.domain == "cube" and family.bits <= MOST_DRAWN_BITS:
+        offered["cube"] = Arrangement("The whole cube", lambda _: tuple(product((0, 1), repeat=family.bits)), False)
+    if family.domain != "powers":
+        offered["random"] = Arrangement("At random", lambda n: _at_random(family, n, seed), False)
+    return offered
 
 
 def opening_points(family: Family) -> Layout:
     """A set that just fails to be shattered, where the class has one."""
-    if family.domain == "powers":
-        return family.shattered_set(5)
-    count = min(MOST_POINTS, (family.dimension or 4) + 1)
-    if family.domain == "line":
-        return on_line(3, 7) if family.needs_origin else Intervals().shattered_set(count)
-    if family.domain == "circle":
+    count = min(MOST_POINTS, (family.dimension.at_least or 4) + 1)
+    if family.domain == "line" and family.needs_origin:
+        return on_line(3, 7)
+    if family.domain in _EVENLY:
+        return _EVENLY[family.domain](count)
+    if family.domain == "powers" and isinstance(family, Proved):
         return family.shattered_set(count)
-    if family.domain == "cube":
+    if family.domain == "cube" and isinstance(family, Proved):
         return (*family.shattered_set(count - 1), (1,) * family.bits)
     if count == 3:
         return (5, 1), (2, 3), (-2, 4)
@@ -73,6 +68,6 @@ def opening_points(family: Family) -> Layout:
 @lru_cache(maxsize=8)
 def _at_random(family: Family, n: int, seed: int) -> Layout:
     """More points keep the ones already drawn, and no site is used twice until all are."""
-    sites = BOARDS[family.domain](Grid(), family.bits, ()).sites()
+    sites = BOARDS[family.domain](Lattice(), family.bits, ()).sites()
     order = stream(seed, "points").permutation(len(sites))
     return tuple(sites[order[i % len(sites)]] for i in range(n))

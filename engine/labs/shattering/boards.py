@@ -10,7 +10,7 @@ from typing import ClassVar
 
 from shatterlab.engine.families.family import Domain, Layout
 from shatterlab.engine.families.geometry import Exact, Point, size
-from shatterlab.engine.families.points import Grid
+from shatterlab.engine.families.points import Lattice
 from shatterlab.engine.families.sine import halvings
 
 MOST_POINTS = 16
@@ -22,7 +22,7 @@ Place = tuple[float, float]
 
 @dataclass(frozen=True)
 class Board(ABC):
-    grid: Grid
+    grid: Lattice
     bits: int
     points: Layout
 
@@ -180,20 +180,22 @@ def _snapped(value: float, fineness: Exact, reach: Exact) -> Exact:
     return max(-reach, min(reach, round(value / fineness) * fineness))
 
 
-def frames(grid: Grid, points: Layout, reach: Exact) -> bool:
+def frames(grid: Lattice, points: Layout, reach: Exact) -> bool:
     return all(size(grid.steps_to(point)) <= reach for point in points)
 
 
-def fitted_grid(points: Layout, reach: int, about_origin: bool) -> Grid:
+def fitted_grid(points: Layout, reach: int, about_origin: bool) -> Lattice:
     """The usual grid if it suits the points, or else a round one that they fill."""
     if about_origin:
         points += tuple((-x, -y) for x, y in points)
     spans = [(min(values), max(values)) for values in zip(*points, strict=True)]
     extent = max((high - low for low, high in spans), default=0)
     whole = all(x.denominator == 1 for point in points for x in point)
-    if whole and frames(Grid(), points, reach) and not 0 < extent < 6:
-        return Grid()
+    if whole and frames(Lattice(), points, reach) and not 0 < extent < 6:
+        return Lattice()
     first = max(-48, math.floor(math.log10((extent or size(points[0])) / reach / 2)))
     steps = (lead * Fraction(10) ** power for power in range(first, first + 3) for lead in (1, 2, 5))
-    grids = (Grid((*(round((low + high) / (2 * step)) * step for low, high in spans), 0)[:2], step) for step in steps)
+    grids = (
+        Lattice((*(round((low + high) / (2 * step)) * step for low, high in spans), 0)[:2], step) for step in steps
+    )
     return next(grid for grid in grids if frames(grid, points, reach - 1))

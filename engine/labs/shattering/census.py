@@ -1,91 +1,116 @@
-"""Every labeling of one set of points by one class: which are realisable, and the proof for each."""
+"""Every labeling of one set of points by one class: which are realisable, and the proofs of those asked for."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import combinations
+from types import MappingProxyType
 
 import numpy as np
 
 from shatterlab.engine.families.family import Certificate, Family
 from shatterlab.engine.families.points import Points
 from shatterlab.engine.families.shapes import Hypothesis
-from shatterlab.engine.lab import Bools, Ints
+from shatterlab.engine.families.survey import Survey, patterns
+from shatterlab.engine.lab import Ints, last
 
-from .boards import BOARDS
+from .boards import BOARDS, Board, Place
 from .figures import Figure, figure
 
-PAGE = 64  # tiles that come with a result, unless it is known which ones the wall shows
+ALL_PROOFS_UP_TO = 6  # points
+_USUAL_PAGE, _LARGEST_PAGE = 64, 256  # of the wall
+_MOST_WITNESSES = 96  # that can be made within a frame
+_MOST_KEPT = 2000
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """With neither a witness nor a certificate, the labeling is undecided."""
+
     mask: int
     witness: Hypothesis | None = None
     certificate: Certificate | None = None
-
-    @property
-    def headline(self) -> str:
-        return f"Impossible: {self.certificate.claim}" if self.certificate else "Realisable"
-
-    @property
-    def detail(self) -> str:
-        return self.certificate.reason if self.certificate else f"One hypothesis that does it: {self.witness}."
-
-    @property
-    def sentence(self) -> str:
-        return f"{self.headline}. {self.detail}"
+    tile: Figure = field(default_factory=Figure)  # the witness, for the wall
 
 
+Verdicts = Mapping[int, Verdict]
+
+
+@dataclass(frozen=True, eq=False)
 class Census:
-    """Labelings are listed from all + to all −. Proofs are found on demand and remembered, which changes no value."""
+    """Labelings are listed from all + to all −."""
 
-    def __init__(self, family: Family, points: Points) -> None:
-        self.family, self.points = family, points
-        self.board = BOARDS[family.domain](points.grid, family.bits, points.exact)
-        self.places = [self.board.place(point) for point in points.exact]
-        self.total = 1 << len(points)
-        self.possible: Bools = np.zeros(self.total, bool)
-        found = family.labelings(points)
-        self.possible[found if isinstance(found, np.ndarray) else list(found)] = True
-        self.masks: Ints = np.arange(self.total)[::-1]
-        self.realisable, self.impossible = self.masks[self.possible[::-1]], self.masks[~self.possible[::-1]]
-        self.count = len(self.realisable)
-        self.shattered = self.count == self.total
-        self.largest_shattered = self._largest_shattered()
-        self.counts = tuple(self._patterns((1 << n) - 1) for n in range(len(points) + 1))  # of the first n points
-        self.in_view: Sequence[int] = ()  # the wall notes its page here, so that the next run can make just those tiles
-        self._verdicts: dict[int, Verdict] = {}
-        self._tiles: dict[int, Figure] = {}
+    family: Family
+    points: Points
+    survey: Survey
+    board: Board
+    places: tuple[Place, ...]
+    masks: Ints
+    realisable: Ints
+    impossible: Ints
+    largest_shattered: tuple[int, ...]
+    counts: tuple[int, ...]  # of the labelings of the first 0, 1, … n points
+    telling: int
+    rademacher: Fraction | None
+    verdicts: Verdicts  # some of them: there can be 65,536
 
     @classmethod
-    def of(cls, family: Family, points: Points, *known: "Census | None") -> "Census":
-        same = (census for census in known if census and (census.family, census.points) == (family, points))
-        return next(same, None) or cls(family, points)
+    def of(cls, family: Family, points: Points, survey: Survey | None = None) -> "Census":
+        survey = survey or last(family.surveys(points))
+        board = BOARDS[family.domain](points.grid, family.bits, points.exact)
+        places = tuple(map(board.place, points.exact))
+        masks = np.arange(1 << len(points))[::-1]
+        realisable, impossible = masks[survey.possible[::-1]], masks[~(survey.possible | survey.unsettled)[::-1]]
+        for listed in (masks, realisable, impossible):
+            listed.flags.writeable = False
+        return cls(
+            family, points, survey, board, places, masks, realisable, impossible,
+            tuple(points.split(survey.largest_shattered())[0]),
+            tuple(patterns(realisable, (1 << n) - 1) for n in range(len(points) + 1)),
+            _telling(family, points, places, impossible), survey.rademacher(), MappingProxyType({}),
+        )  # fmt: skip
 
-    def verdict(self, mask: int) -> Verdict:
-        if mask not in self._verdicts:
-            if self.possible[mask]:
-                self._verdicts[mask] = Verdict(mask, witness=self.family.witness(self.points, mask))
-            else:
-                self._verdicts[mask] = Verdict(mask, certificate=self.family.certificate(self.points, mask))
-        return self._verdicts[mask]
+    @property
+    def total(self) -> int:
+        return len(self.masks)
 
-    def tile(self, mask: int) -> Figure | None:
-        """The small picture of a labeling's witness: blank if there is none, and None until it has been made."""
-        return self._tiles.get(mask) if self.possible[mask] else Figure()
+    @property
+    def count(self) -> int:
+        return len(self.realisable)
 
-    def make_tiles(self, masks: Iterable[int]) -> None:
-        for mask in masks:
-            if self.tile(mask) is None and (witness := self.verdict(mask).witness):
-                self._tiles[mask] = figure(witness, self.board, tile=True)
+    @property
+    def undecided(self) -> int:
+        return self.total - self.count - len(self.impossible)
 
-    def prepare(self, listed: Ints, mask: int) -> None:
-        """Make ready a labeling's proof, and the tiles around it."""
-        self.verdict(mask)
-        start = position(listed, mask) // PAGE * PAGE
-        self.make_tiles(self.in_view if mask in self.in_view else listed[start : start + PAGE].tolist())
+    @property
+    def shattered(self) -> bool:
+        return self.count == self.total
+
+    def judge(self, masks: Iterable[int]) -> Verdicts:
+        """The verdicts that it has, and those on these labelings. This is work for a worker."""
+        family, points, survey = self.family, self.points, self.survey
+        found = dict(self.verdicts) if len(self.verdicts) < _MOST_KEPT else {}
+        missing = [mask for mask in dict.fromkeys(masks) if mask not in found]
+        realisable = [mask for mask in missing if survey.possible[mask]]
+        for mask, witness in zip(realisable, family.witnesses(points, survey, realisable), strict=True):
+            found[mask] = Verdict(mask, witness, tile=figure(witness, self.board, tile=True))
+        for mask in (mask for mask in missing if not survey.possible[mask]):
+            certificate = None if survey.unsettled[mask] else family.certificate(points, survey, mask)
+            found[mask] = Verdict(mask, certificate=certificate)
+        return MappingProxyType(found)
+
+    def judged(self, masks: Iterable[int]) -> "Census":
+        return replace(self, verdicts=self.judge(masks))
+
+    def prepared(self, listed: Ints, mask: int) -> "Census":
+        """With a labeling's proof, and the witnesses on its page of the wall."""
+        if len(self.points) <= ALL_PROOFS_UP_TO:
+            return self.judged(self.masks.tolist())
+        at = position(listed, mask)
+        pages = (listed[at // size * size :][:size] for size in (_LARGEST_PAGE, _USUAL_PAGE))
+        shown = (page[self.survey.possible[page]].tolist() for page in pages)
+        return self.judged([mask, *next(page for page in shown if len(page) <= _MOST_WITNESSES)])
 
     def written(self, mask: int) -> str:
         return "".join("+" if mask >> i & 1 else "-" for i in range(len(self.points)))
@@ -94,42 +119,24 @@ class Census:
         """A labeling's place on the whole wall, from 1."""
         return self.total - mask
 
-    @cached_property
-    def telling(self) -> int:
-        """The impossible labeling with the fewest −, or where all are realisable, + − + − and so on."""
-        if self.shattered:
-            return 0x5555 & self.points.everything
-        fewest = self.impossible[np.bitwise_count(self.impossible) == np.bitwise_count(self.impossible).max()]
-        if len(self.points) <= (self.family.dimension or 0) + 1:
-            return int(fewest[-1])  # the same one all through a drag, for the proof of the dimension
 
-        def spread(mask: int) -> float:
-            return sum(
-                math.dist(self.places[i], self.places[j]) for i, j in combinations(self.points.split(mask)[1], 2)
-            )
+def recall(family: Family, points: Points, known: Iterable[Census]) -> Census | None:
+    """A finished census of these points."""
+    return next((c for c in known if (c.family, c.points, c.survey.progress) == (family, points, 1)), None)
 
-        return int(max(fewest[:-100:-1].tolist(), key=spread))  # far apart, they make the clearest picture
 
-    def _patterns(self, subset: int) -> int:
-        return int(np.count_nonzero(np.bincount(self.realisable & subset)))
+def _telling(family: Family, points: Points, places: tuple[Place, ...], impossible: Ints) -> int:
+    """The impossible labeling with the fewest −, or where there is none, + − + − and so on."""
+    if not len(impossible):
+        return 0x5555 & points.everything
+    fewest = impossible[np.bitwise_count(impossible) == np.bitwise_count(impossible).max()]
+    if len(points) <= family.dimension.at_least + 1:
+        return int(fewest[-1])  # the same one all through a drag, for the proof of the dimension
 
-    def _largest_shattered(self) -> tuple[int, ...]:
-        """Only subsets in which each point can be the one − are tried, which leaves few that then fail."""
-        n, subsets = len(self.points), np.arange(self.total, dtype=np.uint16)
-        implied = np.where(self.possible, subsets, np.uint16(self.total - 1))  # what is + whenever a subset is
-        for i in range(n):
-            halves = implied.reshape(-1, 2, 1 << i)
-            halves[:, 0] &= halves[:, 1]
-        hopeful = np.ones(self.total, bool)
-        for i in range(n):
-            hopeful.reshape(-1, 2, 1 << i)[:, 1] &= implied.reshape(-1, 2, 1 << i)[:, 0] >> i & 1 == 0
-        candidates = np.flatnonzero(hopeful)
-        sizes = np.bitwise_count(candidates)
-        for size in range(min(self.family.dimension or n, self.count.bit_length() - 1), 0, -1):
-            for subset in candidates[sizes == size].tolist():
-                if self._patterns(subset) == 1 << size:
-                    return tuple(self.points.split(subset)[0])
-        return ()
+    def spread(mask: int) -> float:
+        return sum(math.dist(places[i], places[j]) for i, j in combinations(points.split(mask)[1], 2))
+
+    return int(max(fewest[:-100:-1].tolist(), key=spread))  # far apart, they make the clearest picture
 
 
 def position(listed: Ints, mask: int) -> int:

@@ -53,6 +53,10 @@ def exact_points(points: tuple[tuple[Written, ...], ...]) -> tuple[Point, ...]:
     return tuple(tuple(map(exact, point)) for point in points)
 
 
+def written_points(points: tuple[Point, ...]) -> tuple[tuple[Written, ...], ...]:
+    return tuple(tuple(map(_checked, point)) for point in points)
+
+
 def write_points(points: tuple[tuple[Written, ...], ...]) -> str:
     return "; ".join(", ".join(map(str, point)) for point in points)
 

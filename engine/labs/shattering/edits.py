@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from shatterlab.engine.families import FAMILIES, find
-from shatterlab.engine.families.family import Family, Layout
+from shatterlab.engine.families.family import Family, Layout, Playable
 from shatterlab.engine.families.geometry import Point, minus
 from shatterlab.engine.scene import Refusal, quote
 
@@ -45,13 +45,13 @@ def flipped(labeling: str, index: int) -> Changes:
 
 
 def handles(scene: ShatteringScene) -> Layout:
-    return exact_points(scene.handles) or scene.hypotheses.first_handles(scene.sample)
+    return exact_points(scene.handles) or scene.first_handles
 
 
 def handle_moved(scene: ShatteringScene, index: int, point: Point) -> Changes:
     """The foot of an arrow carries its tip along."""
-    placed = list(handles(scene))
-    if scene.hypotheses.arrow and index < len(placed) - 1:
+    placed, family = list(handles(scene)), scene.hypotheses
+    if isinstance(family, Playable) and family.arrow and index < len(placed) - 1:
         tip = minus(placed[1], minus(placed[0], point))
         if frames(scene.grid.exact, (tip,), scene.board.reach + Fraction(1, 2)):
             placed[1] = tip
@@ -113,7 +113,7 @@ def with_bits(scene: ShatteringScene, bits: int) -> Changes:
 
 def with_mode(scene: ShatteringScene, mode: str) -> Changes:
     """The proof is drawn on the user's own points, made up to d + 1."""
-    d = scene.hypotheses.dimension
+    d = scene.hypotheses.dimension.exact
     grown = resized(scene, d + 1) if mode == "why" and d and len(scene.points) <= d < MOST_POINTS else {}
     return {**grown, "mode": mode, **NEW_ROUND}
 

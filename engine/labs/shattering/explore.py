@@ -6,6 +6,7 @@ import numpy as np
 
 from shatterlab.engine.lab import Caption, Ints
 
+from . import wording
 from .census import Census, position, read_labeling
 from .result import ShatteringResult
 from .scene import ShatteringScene
@@ -33,22 +34,12 @@ class Exploration(ShatteringResult):
         return int(self.walk[step])
 
     def caption(self, step: int) -> Caption:
-        census = self.census
-        points = "this point" if len(census.points) == 1 else "these points"
-        return Caption(
-            f"Can {census.family.plural} produce every labeling of {points}?",
-            self.answer(),
-            self.formula(),
-            f"Labeling {census.number(self.mask_at(step)):,} of {census.total:,}",
-        )
+        return wording.exploring(self.census, self.dimension, self.mask_at(step))
 
 
-def explore(scene: ShatteringScene, census: Census, earlier: ShatteringResult | None) -> Exploration:
+def explore(scene: ShatteringScene, census: Census) -> Exploration:
     mask = census.telling if scene.labeling is None else read_labeling(scene.labeling)
     listed = walk = census.impossible if scene.only_impossible else census.masks
-    if scene.only_impossible and census.possible[mask]:
+    if scene.only_impossible and mask not in listed:
         walk = np.insert(listed, np.count_nonzero(listed > mask), mask)
-    if earlier and earlier.census is not census and earlier.census.total == census.total:
-        census.in_view = earlier.census.in_view  # a moved point leaves the wall on its page
-    census.prepare(listed, mask)
-    return Exploration(scene, 1, census, mask, listed, walk)
+    return Exploration(scene, 1, census.prepared(listed, mask), mask, listed, walk)

@@ -29,14 +29,14 @@ def for_class(scene: ShatteringScene, edit: Edit, concealed: bool) -> list[Contr
     offered = {key: each.title for key, each in arrangements(family, scene.seed).items()}
     if concealed:
         offered["shattered"] = "A special set"
-    if len(offered) > 1 and (scene.mode != "why" or family.dimension):
+    if len(offered) > 1 and (scene.mode != "why" or not family.dimension.infinite):
         controls.append(
             Choice(
                 "arrangement", "Arrangement", "Put the points where they show something.", edits.arrangement_of(scene),
                 offered, lambda key: edit(**edits.arranged(scene, key)), "Your own",
             )
         )  # fmt: skip
-    if scene.mode != "why" or family.dimension is None:
+    if scene.mode != "why" or family.dimension.infinite:
         controls.append(
             Number(
                 "count", "Points n", f"How many points there are, up to {MOST_POINTS}.", len(scene.points),
@@ -51,7 +51,7 @@ def for_activities(scene: ShatteringScene, edit: Edit, concealed: bool) -> list[
         return lambda: edit(**edits.with_mode(scene, "explore" if scene.mode == mode else mode))
 
     family, why, game = scene.hypotheses, scene.mode == "why", scene.mode == "game"
-    question = "Why that dimension?" if concealed or game else f"Why is the dimension {family.dimension or '∞'}?"
+    question = "Why that dimension?" if concealed or game else f"Why is the dimension {family.dimension.exact or '∞'}?"
     return [
         Button(
             "why", "Back to exploring" if why else question,

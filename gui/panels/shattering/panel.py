@@ -1,30 +1,33 @@
 """The Shattering lab's panel."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QTimer
 
-from shatterlab.engine.labs.shattering import edits
-from shatterlab.engine.labs.shattering.census import Census, Verdict, position, read_labeling
+from shatterlab.engine.lab import Ints
+from shatterlab.engine.labs.shattering import edits, wording
+from shatterlab.engine.labs.shattering.census import Census, Verdict, Verdicts, position, read_labeling
 from shatterlab.engine.labs.shattering.explore import Exploration
 from shatterlab.engine.labs.shattering.game import Game
-from shatterlab.engine.labs.shattering.proof import Proof
+from shatterlab.engine.labs.shattering.proof import DimensionProof
 from shatterlab.engine.labs.shattering.result import ShatteringResult
 from shatterlab.engine.labs.shattering.scene import ShatteringScene
 from shatterlab.gui.bench.panel import Controls, Panel
-from shatterlab.gui.bench.runner import Runner
 from shatterlab.gui.controls.kinds import Switch
 from shatterlab.gui.plotting.arrangement import GAP, Split, column, fixed, row, share
 from shatterlab.gui.plotting.motion import share_of_step
 
-from . import controls, growth, stage, texts, wall
-from .editor import Editor
-from .stage import Moment
+from . import argument, charts, controls, stage, turns, wall
+from .gestures import StageGestures
+from .shelf import Shelf
+from .stage import StagedLabeling, StagePicture
+from .wall import WallPicture
 
-TALL = 540  # design pixels that hold two charts, one above the other
 TURN = 0.45  # the share of a step in which the labels change; for the rest the verdict stands still
+AHEAD = 8  # steps of the player
 QUICK = 10  # with up to so many points a verdict takes less than a frame
 LINGER = 0.07  # with more, seconds that a dragged point rests before its verdict is sought, so that it never lags
 GRACE = 50  # milliseconds that a moved point then waits for it, so that the stage does not flicker
@@ -37,47 +40,46 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
         self.wall = self.card("wall", "Every labeling")
         self.argument = self.card("argument", "The argument", gives_away=True)
         self.growth = self.card("growth", "Growth function", gives_away=True)
-        self.editor = Editor(self.document, self.edit, self.labeling, self.stage.plot.select)
+        self.gestures = StageGestures(self.document, self.edit, self.labeling, self.stage.plot.select)
         self._grace = QTimer(self, singleShot=True, interval=GRACE)
         self._grace.timeout.connect(self._show_newest_points)
         self.document.changed.connect(self._await_verdict)
-        self._tiler = Runner(self)
-        self._tiler.produced.connect(self.wall.plot.redraw)
-        self._tiler.failed.connect(self.document.refused)
+        self._shelf = Shelf(self.document, self)
+        self._shelf.arrived.connect(self._show_arrivals)
 
     def arrangement(self, result: ShatteringResult) -> Split:
         (width, height), family = self.room, result.census.family
         domain = family.domain
         half = (width - GAP) / 2
         # Points in a row want a low stage of full width; the wave needs height too.
-        low = domain == "line" or (domain == "powers" and height >= TALL)
+        low = domain == "line" or (domain == "powers" and self.tall)
         banner = fixed(max(200, 0.34 * height) if domain == "line" else 0.5 * height, self.stage)
-        self.wall.gives_away = isinstance(result, Proof)
-        if isinstance(result, Proof):
-            if low and height >= TALL:
-                return column(self.wall, fixed(texts.argument_height(family.argument, width), self.argument), banner)
+        self.wall.gives_away = isinstance(result, DimensionProof)
+        if isinstance(result, DimensionProof):
+            if low and self.tall:
+                return column(self.wall, fixed(argument.height(result.argument, width), self.argument), banner)
             if low:
                 return column(row(share(3, self.wall), share(2, self.argument)), banner)
-            needed = texts.argument_height(family.argument, half)
+            needed = argument.height(result.argument, half)
             return row(column(self.wall, fixed(needed, self.argument)), self.stage)
         if isinstance(result, Game):
             if low:
                 return column(banner, row(self.turns, self.wall))
-            needed = texts.turns_height(result, 0.9 * half)
+            needed = turns.height(result, 0.9 * half)
             side = column(fixed(needed, self.turns), self.wall) if height - needed >= 200 else self.turns
             return row(share(55, self.stage), share(45, side))
         first, second = (self.wall, self.growth) if result.scene.chart == "wall" else (self.growth, self.wall)
         if low:
-            return column(banner, row(share(3, first), share(2, second)) if width >= 900 or height >= TALL else first)
-        side = column(share(3, first), share(2, second)) if height >= TALL else first
+            return column(banner, row(share(3, first), share(2, second)) if width >= 900 or self.tall else first)
+        side = column(share(3, first), share(2, second)) if self.tall else first
         return row(share(55, self.stage), share(45, side))
 
     def controls(self, scene: ShatteringScene) -> Controls:
         front: list[Controls] = [controls.for_class(scene, self.edit, self.concealed)]
         if scene.mode == "explore":
-            front.append(["only_impossible", "show_subset"] if self.room[1] >= TALL else ["chart", "only_impossible"])
+            front.append(["only_impossible", "show_subset"] if self.tall else ["chart", "only_impossible"])
         elif scene.mode == "game":
-            front.append(texts.moves(scene.turn, len(scene.points), self.edit))
+            front.append(turns.moves(scene.turn, len(scene.points), self.edit))
         return [control for group in front for control in group] + controls.for_activities(
             scene, self.edit, self.concealed
         )
@@ -85,10 +87,10 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
     def more_controls(self, scene: ShatteringScene) -> Controls:
         typed = controls.for_coordinates(scene, self.edit)
         if scene.mode == "explore":
-            view = "chart" if self.room[1] >= TALL else "show_subset"
+            view = "chart" if self.tall else "show_subset"
             return [view, controls.for_labeling(self.labeling(), self.edit), typed]
         help = "The arrow keys move a handle by a tenth of a grid step, not by half of one."
-        fine = Switch("fine_keys", "Small steps by key", help, self.editor.fine_keys, self._set_fine_keys)
+        fine = Switch("fine_keys", "Small steps by key", help, self.gestures.fine_keys, self._set_fine_keys)
         return [fine, typed] if scene.mode == "game" else [typed]
 
     def hesitation(self) -> float:
@@ -121,7 +123,7 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
         turned = min(1, share_of_step(t) / TURN)
         if isinstance(result, Exploration):
             view = self._explore(result, step, turned)
-        elif isinstance(result, Proof):
+        elif isinstance(result, DimensionProof):
             view = self._prove(result, step, turned)
         else:
             assert isinstance(result, Game)
@@ -133,93 +135,113 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
             view = view._replace(before=None) if view.share == 1 else view
         if self.live and view.editable and view.scene.hypotheses.domain == "plane":
             view = view._replace(shortcuts="top" if self.stage.height() > 1.25 * self.stage.width() else "right")
-        self.stage.plot.display(stage.axes(view), stage.paint, view, self.editor)
+        self.stage.plot.display(stage.axes(view), stage.paint, view, self.gestures)
 
-    def _explore(self, result: Exploration, step: int, turned: float) -> stage.View:
+    def _explore(self, result: Exploration, step: int, turned: float) -> StagePicture:
         census, scene, hidden = result.census, result.scene, self.concealed
         mask, before = result.mask_at(step), result.mask_at(max(0, step - 1))
         moves = "Drag to move · " * census.board.movable
         hint = f"{moves}click to flip · double-click to add · right-click to remove"
-        verdict = None if hidden else census.verdict(mask if turned >= 0.5 else before)
+        known = {} if hidden else self._walked(census, result.walk, step)
+        verdict = known.get(mask if turned >= 0.5 else before)
         self._say(verdict, "Can this labeling be made?", hint[0].upper() + hint[1:])
         filtered = scene.only_impossible and not hidden
         everything = "Every labeling, live as you drag" if moves and self.live else "Every labeling"
         self.wall.say("The impossible labelings" if filtered else everything)
         listed = result.listed if filtered else census.masks
-        tiles = wall.View(census, listed, mask, before, turned, not hidden, choose=self._choose, browse=self._browse)
+        tiles = WallPicture(census, listed, mask, before, turned, not hidden, choose=self._choose, browse=self._browse)
         self._show_wall(tiles)
-        growth.show(self.growth, census)
-        now, earlier = (Moment(each, None if hidden else census) for each in (mask, before))
+        charts.show_growth(self.growth, census, result.dimension)
+        now, earlier = (StagedLabeling(each, known.get(each)) for each in (mask, before))
         ringed = census.largest_shattered if scene.show_subset and not hidden else None
-        return stage.View(scene, census.board, now, earlier, turned, ringed)
+        return StagePicture(scene, census.board, now, earlier, turned, ringed)
 
-    def _prove(self, result: Proof, step: int, turned: float) -> stage.View:
-        example, attempt, family, hidden = result.example, result.attempt, result.census.family, self.concealed
+    def _prove(self, result: DimensionProof, step: int, turned: float) -> StagePicture:
+        example, attempt, d, hidden = result.example, result.attempt, result.dimension.exact, self.concealed
         arguing, mask, before = step == result.steps, result.mask_at(step), result.mask_at(max(0, step - 1))
-        self.wall.say(result.headings[0])
-        cursor = None if arguing and family.dimension else mask
-        tiles = wall.View(
+        self.wall.say(wording.halves(example)[0])
+        cursor = None if arguing and d else mask
+        tiles = WallPicture(
             example, example.masks, cursor, before, turned, laid=step + turned, choose=self._browse, browse=self._browse
         )
         self._show_wall(tiles)
-        self.argument.say(result.headings[1])
-        self.argument.plot.display(None, texts.paint_argument, family.argument)
+        self.argument.say(wording.halves(example)[1])
+        self.argument.plot.display(None, argument.paint, result.argument)
         if hidden:
             self.stage.say("Your points")
-            return stage.View(result.scene, result.census.board, Moment(None))
-        if family.dimension is None or not arguing:
-            said = example.verdict(mask if turned >= 0.5 else before)
-            self.stage.say(
-                f"On the shattered set: labeling {example.number(said.mask):,} of {example.total:,}",
-                said.detail,
-            )
-            return stage.View(
-                result.scene, example.board, Moment(mask, example), Moment(before, example), turned, editable=False
-            )
+            return StagePicture(result.scene, result.census.board, StagedLabeling(None))
+        if d is None or not arguing:
+            known = self._walked(example, np.append(example.masks, example.telling), step)
+            now, earlier = (StagedLabeling(each, known.get(each)) for each in (mask, before))
+            said = mask if turned >= 0.5 else before
+            self.stage.say(wording.on_the_example(example, said), wording.detail(known[said]) if said in known else "")
+            return StagePicture(result.scene, example.board, now, earlier, turned, editable=False)
         hint = "Move the points as you like: the argument follows"
         if attempt is None:
-            self.stage.say(
-                f"Place {family.dimension + 1} points to see the argument", hint="Double-click to add a point"
-            )
-            return stage.View(result.scene, result.census.board, Moment(None))
+            self.stage.say(f"Place {d + 1} points to see the argument", hint="Double-click to add a point")
+            return StagePicture(result.scene, result.census.board, StagedLabeling(None))
         if len(attempt.points) < len(result.census.points):
             hint = f"These are your first {len(attempt.points)} points. Move them: the argument follows"
-        self._say(attempt.verdict(attempt.telling), "", hint)
-        return stage.View(
-            result.scene, attempt.board, Moment(attempt.telling, attempt), Moment(None), turned, growable=False
+        verdict = attempt.verdicts[attempt.telling]
+        self._say(verdict, "", hint)
+        return StagePicture(
+            result.scene,
+            attempt.board,
+            StagedLabeling(verdict.mask, verdict),
+            StagedLabeling(None),
+            turned,
+            growable=False,
         )
 
-    def _play(self, result: Game, step: int, turned: float) -> stage.View:
+    def _play(self, result: Game, step: int, turned: float) -> StagePicture:
         census, scene, shown = result.census, result.scene, result.judged and not self.concealed
-        self.turns.plot.display(None, texts.paint_turns, result, self.concealed, self.edit if self.live else None)
+        self.turns.plot.display(None, turns.paint, result, self.concealed, self.edit if self.live else None)
         self.wall.say("Every labeling")
         chosen = None if scene.turn == "place" else result.mask
-        self._show_wall(wall.View(census, census.masks, chosen, verdicts=shown))
+        self._show_wall(WallPicture(census, census.masks, chosen, verdicts=shown))
         if scene.turn == "place":
             moves = "Drag to move · d" if census.board.movable else "D"
             self.stage.say("Place your points", hint=f"{moves}ouble-click to add · right-click to remove")
-            return stage.View(scene, census.board, Moment(None))
-        attempt = Moment(result.mask, game=result)
+            return StagePicture(scene, census.board, StagedLabeling(None))
+        attempt = StagedLabeling(result.mask, game=result)
         if shown and step:
-            self._say(census.verdict(result.mask), "", "Step back to see your own attempt")
-            return stage.View(scene, census.board, Moment(result.mask, census), attempt, turned, editable=False)
-        self.stage.say(result.standing, f"Yours: {result.attempt}.", census.family.how_to_fit * (not result.judged))
-        return stage.View(scene, census.board, attempt, editable=False)
+            verdict = census.verdicts[result.mask]
+            self._say(verdict, "", "Step back to see your own attempt")
+            return StagePicture(
+                scene, census.board, StagedLabeling(result.mask, verdict), attempt, turned, editable=False
+            )
+        self.stage.say(
+            wording.standing(result.mistakes),
+            f"Yours: {result.attempt}.",
+            result.family.how_to_fit * (not result.judged),
+        )
+        return StagePicture(scene, census.board, attempt, editable=False)
 
     def _say(self, verdict: Verdict | None, otherwise: str, hint: str) -> None:
         if verdict is None:
             self.stage.say(otherwise, hint=hint)
         else:
-            self.stage.say(verdict.headline, verdict.detail, hint, "error" if verdict.certificate else "hypothesis")
+            self.stage.say(
+                wording.headline(verdict),
+                wording.detail(verdict),
+                hint,
+                "error" if verdict.certificate else "hypothesis",
+            )
 
-    def _show_wall(self, view: wall.View) -> None:
-        self.wall.plot.display(None, wall.paint, view, self._fetch_tiles)
+    def _show_wall(self, view: WallPicture) -> None:
+        self.wall.plot.display(None, wall.paint, view, self._verdicts)
 
-    def _fetch_tiles(self, census: Census, masks: list[int]) -> None:
-        if self.live:
-            self._tiler.call(partial(census.make_tiles, masks))
-        else:  # an export is painted only once
-            census.make_tiles(masks)
+    def _verdicts(self, census: Census, masks: Iterable[int]) -> Verdicts:
+        return self._shelf.verdicts(census, masks, at_once=not self.live)
+
+    def _walked(self, census: Census, walk: Ints, step: int) -> Verdicts:
+        """The verdicts about the player's place, and if it is moving, those that it will soon reach."""
+        return self._verdicts(census, walk[max(0, step - 1) : step + (AHEAD if self.playhead.moving else 1)].tolist())
+
+    def _show_arrivals(self) -> None:
+        self.wall.plot.redraw()
+        if self.result:
+            self.draw(self.result, self.playhead.position)
 
     # A moved point does not wait for the engine
 
@@ -239,30 +261,30 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
             self.draw(self.result, self.playhead.position)
             self.stage.repaint()  # now, before the worker competes for the interpreter
 
-    def _pending(self, view: stage.View) -> stage.View:
+    def _pending(self, view: StagePicture) -> StagePicture:
         """The newest points with their labels, and no verdict."""
         scene = self.scene
         if not view.editable:
             return view
         board, mask = scene.board, view.now.mask
         if scene.mode == "why":
-            board = replace(board, points=board.points[: (scene.hypotheses.dimension or len(board.points)) + 1])
+            board = replace(board, points=board.points[: (scene.hypotheses.dimension.exact or len(board.points)) + 1])
         if scene.mode == "explore" and scene.labeling is not None:
             mask = read_labeling(scene.labeling)
         if scene.mode != "game":
             self.stage.say("Checking…", hint=self.stage.hint.text(), role="muted")
-        return view._replace(scene=scene, board=board, now=Moment(mask), before=None, ringed=view.ringed and ())
+        return view._replace(scene=scene, board=board, now=StagedLabeling(mask), before=None, ringed=view.ringed and ())
 
     def _choose(self, mask: int) -> None:
         if (result := self.result) and len(result.scene.points) == len(self.scene.points):
             self.edit(labeling=result.census.written(mask))
 
     def _browse(self, mask: int) -> None:
-        if isinstance(result := self.result, Exploration | Proof):
+        if isinstance(result := self.result, Exploration | DimensionProof):
             self.playhead.seek(position(result.walk if isinstance(result, Exploration) else result.example.masks, mask))
 
     def _set_fine_keys(self, fine: bool) -> None:
-        self.editor.fine_keys = fine
+        self.gestures.fine_keys = fine
 
 
 PANEL = ShatteringPanel

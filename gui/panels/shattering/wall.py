@@ -11,22 +11,23 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPen, QPolygonF
 
 from shatterlab.engine.lab import Floats, Ints
+from shatterlab.engine.labs.shattering import wording
 from shatterlab.engine.labs.shattering.boards import RADIUS, Board, Circle, Cube, Place, Powers
-from shatterlab.engine.labs.shattering.census import Census, position
+from shatterlab.engine.labs.shattering.census import Census, Verdicts, position
 from shatterlab.engine.labs.shattering.figures import Figure, cube_edges
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.motion import ease
 from shatterlab.gui.plotting.spot import Spot
 from shatterlab.gui.widgets.theme import look
 
-from .drawing import WASH
+from .marks import WASH
 
 _GAP = 5
 _SCROLLBAR = 18
 _FOOT = 22  # for the line that says which page this is
 
 
-class View(NamedTuple):
+class WallPicture(NamedTuple):
     census: Census
     listed: Ints
     mask: int | None  # the chosen labeling
@@ -39,7 +40,7 @@ class View(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Page:
+class WallPage:
     columns: int
     rows: int
     pitch: tuple[float, float]
@@ -58,21 +59,21 @@ class Page:
         )
 
 
-def page_for(count: int, width: float, height: float, board: Board) -> Page:
+def page_for(count: int, width: float, height: float, board: Board) -> WallPage:
     """All the tiles as large as they can be, or else the largest page of 2ᵏ tiles that can still be read."""
     n = len(board.points)
     least = (max(84, 11 * n + 100 * isinstance(board, Powers)), 24) if board.flat else (max(46, 36 + 2 * n),) * 2
 
-    def page(columns: int, rows: int, width: float, height: float) -> Page:
+    def page(columns: int, rows: int, width: float, height: float) -> WallPage:
         across, down = (width + _GAP) / columns, (height + _GAP) / rows
-        return Page(
+        return WallPage(
             columns, rows, (across, min(down, 84)) if board.flat else (min(across, 1.5 * down), min(down, 1.4 * across))
         )
 
-    def roominess(page: Page) -> float:
+    def roominess(page: WallPage) -> float:
         return min(page.pitch[0] / least[0], page.pitch[1] / least[1])
 
-    def best(widths: Iterable[int]) -> Page:
+    def best(widths: Iterable[int]) -> WallPage:
         return max((page(each, -(-count // each), width, height) for each in widths if each <= count), key=roominess)
 
     powers = [1 << i for i in range(7)]
@@ -86,8 +87,8 @@ def page_for(count: int, width: float, height: float, board: Board) -> Page:
     return max(legible or pages[:1], key=lambda each: (each.size, roominess(each)))
 
 
-def paint(canvas: Canvas, view: View, fetch: Callable[[Census, list[int]], object]) -> None:
-    """`fetch` has the missing tiles made. Until they are, they show only their points."""
+def paint(canvas: Canvas, view: WallPicture, fetch: Callable[[Census, list[int]], Verdicts]) -> None:
+    """A tile whose verdict `fetch` does not have yet shows only its points."""
     census, listed = view.census, view.listed
     if not len(listed):
         text = "No labeling is impossible: this set is shattered."
@@ -97,9 +98,7 @@ def paint(canvas: Canvas, view: View, fetch: Callable[[Census, list[int]], objec
     paged, at = page.size < len(listed), position(listed, listed[-1] if view.mask is None else view.mask)
     first = at // page.size * page.size
     masks: list[int] = listed[first : first + page.size].tolist()
-    census.in_view = masks
-    if view.verdicts and any(census.tile(mask) is None for mask in masks):
-        fetch(census, masks)
+    known = fetch(census, masks) if view.verdicts else {}
     width, height = page.columns * page.pitch[0] - _GAP, page.rows * page.pitch[1] - _GAP
     left, top = (canvas.width - _SCROLLBAR * paged - width) / 2, (canvas.height - _FOOT * paged - height) / 2
     area = canvas.tile(left, top, width, height, canvas.x, canvas.y).in_pixels()
@@ -107,7 +106,7 @@ def paint(canvas: Canvas, view: View, fetch: Callable[[Census, list[int]], objec
         QRectF(page.corner(slot), page.corner(slot) + QPointF(*page.pitch) - QPointF(_GAP, _GAP))
         for slot in range(len(masks))
     ]
-    _draw_tiles(area, view, masks, tiles, first)
+    _draw_tiles(area, view, known, masks, tiles, first)
     if view.mask in masks:
         frame = tiles[masks.index(view.mask)]
         if view.before in masks:
@@ -118,7 +117,7 @@ def paint(canvas: Canvas, view: View, fetch: Callable[[Census, list[int]], objec
     if paged:
         text = f"{first + 1:,} to {first + len(masks):,} of {len(listed):,}"
         canvas.text(canvas.width / 2, canvas.height + 2, text, "muted", anchor=(0.5, 1))
-    spot = _spot(view, page, masks, at)
+    spot = _spot(view, known, page, masks, at)
     area.region(spot, area.rect.adjusted(-2, -2, 2, 2))
     if spot.nudge:
         cursor = tiles[at - first].translated(area.rect.topLeft()).adjusted(-5, -5, 5, 5)
@@ -127,7 +126,9 @@ def paint(canvas: Canvas, view: View, fetch: Callable[[Census, list[int]], objec
         _draw_scrollbar(canvas.tile(canvas.width - 12, top, 12, height, canvas.x, canvas.y).in_pixels(), view, page, at)
 
 
-def _draw_tiles(canvas: Canvas, view: View, masks: list[int], tiles: list[QRectF], first: int) -> None:
+def _draw_tiles(
+    canvas: Canvas, view: WallPicture, known: Verdicts, masks: list[int], tiles: list[QRectF], first: int
+) -> None:
     """Each kind of mark is drawn for all tiles at once, since a call costs more than a tile's worth of ink."""
     census, board, size = view.census, view.census.board, tiles[0].size()
     x0, y0, x1, y1 = np.array([tile.getCoords() for tile in tiles]).T
@@ -139,7 +140,7 @@ def _draw_tiles(canvas: Canvas, view: View, masks: list[int], tiles: list[QRectF
     else:
         scale = min(size.width(), size.height()) / 13.6
         zoom, dot = (scale, -scale), max(5, min(15, scale * (1.55 if len(census.places) < 7 else 1.35)))
-    ruled_out = ~census.possible[masks] & view.verdicts
+    ruled_out = ~census.survey.possible[masks] & view.verdicts
     canvas.boxes(x0[ruled_out], y0[ruled_out], x1[ruled_out], y1[ruled_out], "error", 0.24)
     _draw_boards(canvas, board, middle_x, middle_y, zoom)
     if census.family.needs_origin:
@@ -149,7 +150,8 @@ def _draw_tiles(canvas: Canvas, view: View, masks: list[int], tiles: list[QRectF
         canvas.segments(across - dot / 2, down, across + dot / 2, down, "ink", 1.3)
     if view.verdicts:
         middles = zip(middle_x.tolist(), middle_y.tolist(), strict=True)
-        _draw_witnesses(canvas, map(census.tile, masks), zip(tiles, middles, strict=True), zoom, dot, view.laid - first)
+        shapes = [known[mask].tile if mask in known else None for mask in masks]
+        _draw_witnesses(canvas, shapes, zip(tiles, middles, strict=True), zoom, dot, view.laid - first)
     sides = (np.concatenate(ends) for ends in ((x0, x0, x0, x1), (y0, y1, y0, y0), (x1, x1, x0, x1), (y0, y1, y1, y1)))
     canvas.segments(next(sides), next(sides), next(sides), next(sides), "border", 1.1)
     if census.places:
@@ -210,7 +212,7 @@ def _draw_witnesses(
         painter.restore()
 
 
-def _spot(view: View, page: Page, masks: list[int], at: int) -> Spot:
+def _spot(view: WallPicture, known: Verdicts, page: WallPage, masks: list[int], at: int) -> Spot:
     census, listed = view.census, view.listed
 
     def under(x: float, y: float) -> int | None:
@@ -221,7 +223,7 @@ def _spot(view: View, page: Page, masks: list[int], at: int) -> Spot:
         if (mask := under(x, y)) is None:
             return ""
         signs = " ".join(census.written(mask)).replace("-", "−")
-        return f"{signs}\n{census.verdict(mask).sentence}" if view.verdicts else signs
+        return f"{signs}\n{wording.sentence(known[mask])}" if mask in known else signs
 
     def click(x: float, y: float) -> None:
         if view.choose and (mask := under(x, y)) is not None:
@@ -246,7 +248,7 @@ def _go(action: Callable[[int], object] | None, listed: Ints, index: int) -> Non
         action(int(listed[max(0, min(len(listed) - 1, index))]))
 
 
-def _draw_scrollbar(canvas: Canvas, view: View, page: Page, at: int) -> None:
+def _draw_scrollbar(canvas: Canvas, view: WallPicture, page: WallPage, at: int) -> None:
     pages = -(-len(view.listed) // page.size)
     thumb = max(24, canvas.height / pages)
     top = (canvas.height - thumb) * (at // page.size) / (pages - 1)
@@ -260,5 +262,5 @@ def _draw_scrollbar(canvas: Canvas, view: View, page: Page, at: int) -> None:
         )
 
 
-def _to_page(view: View, size: int, pages_a_pixel: float, x: float, y: float) -> None:
+def _to_page(view: WallPicture, size: int, pages_a_pixel: float, x: float, y: float) -> None:
     _go(view.browse, view.listed, int(y * pages_a_pixel) * size)

@@ -12,7 +12,7 @@ from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axis
 from shatterlab.gui.plotting.canvas import Canvas
 
-from .drawing import WASH, step_size
+from .marks import WASH, step_size
 
 _SCALE = 22  # design pixels, for the values of x
 _SHORTEST_PERIOD = 5

@@ -1,4 +1,4 @@
-"""The cards that hold words: the argument for the dimension, and the turns of the game."""
+"""The turns of the game, and the moves that each allows."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,9 +6,8 @@ from functools import partial
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
-from shatterlab.engine.labs.shattering import edits
+from shatterlab.engine.labs.shattering import edits, wording
 from shatterlab.engine.labs.shattering.game import Game
-from shatterlab.engine.text import words
 from shatterlab.gui.charts.gestures import anywhere
 from shatterlab.gui.controls.kinds import Button
 from shatterlab.gui.plotting.canvas import Canvas
@@ -16,21 +15,11 @@ from shatterlab.gui.plotting.spot import Spot
 from shatterlab.gui.widgets.text import wrap
 from shatterlab.gui.widgets.theme import Role, font
 
-from .drawing import draw_button
+from .argument import CARD_MARGINS
+from .marks import draw_button
 
-_JUDGING = "The program judges, and shows the answer."
 _BUTTON = 38
 _INDENT = 34
-_CARD_MARGINS = 36, 50  # across and down, with the title
-
-
-def argument_height(text: str, card_width: float) -> float:
-    metrics = QFontMetricsF(font("body"))
-    return max(44, metrics.height() * len(wrap(text, metrics, card_width - _CARD_MARGINS[0]))) + _CARD_MARGINS[1]
-
-
-def paint_argument(canvas: Canvas, text: str) -> None:
-    canvas.text(-1, 0, text, style="body", anchor=(0, 0), width=canvas.width, lines=12)
 
 
 def moves(turn: str, points: int, edit: Callable[..., object]) -> list[Button]:
@@ -46,25 +35,19 @@ def moves(turn: str, points: int, edit: Callable[..., object]) -> list[Button]:
     return [Button("go", "Play again", "Move, add or remove points, and try again.", partial(edit, **edits.NEW_ROUND))]
 
 
-def _turns(game: Game, ruling: str) -> list[str]:
-    return [
-        f"You place {words.count(len(game.census.points), 'point')}, and the program labels.",
-        f"{game.census.family.how_to_fit}, or call it impossible.",
-        ruling,
-    ]
-
-
-def turns_height(game: Game, card_width: float) -> float:
+def height(game: Game, card_width: float) -> float:
     """The same in every turn, so that the buttons stay where they are."""
-    metrics, width = QFontMetricsF(font("strong")), card_width - _CARD_MARGINS[0] - _INDENT
-    lines = (len(wrap(line, metrics, width, 3)) for line in _turns(game, _JUDGING))
-    return sum(max(30, metrics.height() * count + 8) for count in lines) + _BUTTON + 12 + _CARD_MARGINS[1]
+    metrics, width = QFontMetricsF(font("strong")), card_width - CARD_MARGINS[0] - _INDENT
+    lines = (
+        len(wrap(line, metrics, width, 3)) for line in wording.turns(len(game.census.points), game.family.how_to_fit)
+    )
+    return sum(max(30, metrics.height() * count + 8) for count in lines) + _BUTTON + 12 + CARD_MARGINS[1]
 
 
-def paint_turns(canvas: Canvas, game: Game, concealed: bool, edit: Callable[..., object] | None) -> None:
+def paint(canvas: Canvas, game: Game, concealed: bool, edit: Callable[..., object] | None) -> None:
     turn, n = game.scene.turn, len(game.census.points)
     now = {"place": 0, "fit": 1}.get(turn, 2)
-    lines = _turns(game, game.ruling if game.judged and not concealed else _JUDGING)
+    lines = wording.turns(n, game.family.how_to_fit, game.ruling if game.judged and not concealed else wording.JUDGING)
     top = 2.0
     for index, line in enumerate(lines):
         active = index == now

@@ -8,28 +8,28 @@ from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axis
 from shatterlab.gui.plotting.canvas import Canvas
 
-from . import drawing
-from .editor import Editor
+from . import marks
+from .gestures import StageGestures
 
 _ROW = 38  # design pixels
 
 
-def draw_handles(canvas: Canvas, game: Game, editor: Editor) -> None:
-    board, family = game.census.board, game.census.family
+def draw_handles(canvas: Canvas, game: Game, gestures: StageGestures) -> None:
+    board, family = game.census.board, game.family
     places = [board.place(handle) for handle in game.handles]
     if family.arrow:
-        drawing.draw_arrow(canvas, places[0] if len(places) > 1 else board.place((0, 0)), places[-1], "hypothesis", 10)
+        marks.draw_arrow(canvas, places[0] if len(places) > 1 else board.place((0, 0)), places[-1], "hypothesis", 10)
     for index, (x, y) in enumerate(places):
         if board.flat or isinstance(board, Circle):  # beside the points, so that both can be seen
             foot, (x, y) = (x, y), (x, 1.3) if board.flat else (1.2 * x, 1.2 * y)
-            drawing.draw_edges(canvas, [(foot, (x, y))], "hypothesis", 3.2)
+            marks.draw_edges(canvas, [(foot, (x, y))], "hypothesis", 3.2)
         canvas.dots(x, y, "card", 19, edge="hypothesis", width=3.8)
-        canvas.handle(x, y, editor.handle_spot(index), 17)
+        canvas.handle(x, y, gestures.handle_spot(index), 17)
 
 
-def draw_switches(canvas: Canvas, game: Game, editor: Editor) -> Canvas:
+def draw_switches(canvas: Canvas, game: Game, gestures: StageGestures) -> Canvas:
     """A switch for each literal, or for each term of w, along the top. Returns the room that is left."""
-    family, flat, count = game.census.family, canvas.in_pixels(), len(game.handles)
+    family, flat, count = game.family, canvas.in_pixels(), len(game.handles)
     across = max(1, min(count, int(canvas.width // 70)))
     rows, pitch = -(-count // across), min(92, canvas.width / across)
     for index, (value,) in enumerate(game.handles):
@@ -38,7 +38,7 @@ def draw_switches(canvas: Canvas, game: Game, editor: Editor) -> Canvas:
             text = f"+ 2{words.superscript(index + 1)}π"
         row, column = divmod(index, across)
         area = QRectF((canvas.width - pitch * across) / 2 + pitch * column + 4, _ROW * row + 3, pitch - 8, _ROW - 8)
-        drawing.draw_button(flat, area, text, editor.switch_spot(index, family.switch), filled=bool(value))
+        marks.draw_button(flat, area, text, gestures.switch_spot(index, family.switch), filled=bool(value))
     height = max(10, canvas.height - _ROW * rows - 4)
     x, y = canvas.x, canvas.y
     if family.domain == "cube":  # it shrinks without changing shape

@@ -17,7 +17,7 @@ FINE = Fraction(1, 10)  # of a grid step
 COARSE = Fraction(1, 2)
 
 
-class Editor:
+class StageGestures:
     """A gesture may come from an older picture, so each starts from the newest scene, if it still applies."""
 
     def __init__(

@@ -1,0 +1,87 @@
+"""Which labelings of some points a class can make, and what follows from that list alone."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import numpy as np
+
+from shatterlab.engine.lab import Bools, Ints
+
+from .shapes import Hypothesis
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Both arrays are indexed by mask. A labeling that is in neither is proved impossible."""
+
+    possible: Bools
+    unsettled: Bools
+    progress: float = 1  # below 1, some of the unsettled labelings have not been looked at yet
+    examples: Mapping[int, Hypothesis] = field(default_factory=dict)  # those met on the way, by mask
+
+    def __post_init__(self) -> None:
+        self.possible.flags.writeable = self.unsettled.flags.writeable = False
+
+    @classmethod
+    def of(cls, n: int, masks: Iterable[int]) -> "Survey":
+        possible = np.zeros(1 << n, bool)
+        possible[masks if isinstance(masks, np.ndarray) else list(masks)] = True
+        return cls(possible, np.zeros(1 << n, bool))
+
+    @property
+    def n(self) -> int:
+        return len(self.possible).bit_length() - 1
+
+    def largest_shattered(self) -> int:
+        """As a mask. Each point in turn is kept or projected away, in all the subsets that are shattered so far."""
+        realisable, greedy = np.flatnonzero(self.possible), 0
+        for i in range(self.n):
+            if patterns(realisable, greedy | 1 << i) == 2 << greedy.bit_count():
+                greedy |= 1 << i
+        # For each size: the subsets, and what is possible by [labels to come, labels of the subset, subset].
+        groups = {0: (np.zeros(1, np.int64), self.possible.reshape(-1, 1, 1))}
+        for i in reversed(range(self.n)):
+            grown: dict[int, list[tuple[Ints, Bools]]] = {}
+            for size, (subsets, cube) in groups.items():
+                minus, plus = cube[: 1 << i], cube[1 << i :]
+                if size + i >= greedy.bit_count():
+                    grown.setdefault(size, []).append((subsets, minus | plus))
+                if (shattered := (minus.any(axis=0) & plus.any(axis=0)).all(axis=0)).any():
+                    kept = np.concatenate([minus, plus], axis=1)[:, :, shattered]
+                    grown.setdefault(size + 1, []).append((subsets[shattered] | 1 << i, kept))
+            groups = {
+                size: (np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts], axis=2))
+                for size, parts in grown.items()
+            }
+        return int(groups[max(groups)][0].min())
+
+    def least_conflict(self, mask: int) -> int:
+        """The fewest points of an impossible labeling whose labels are impossible already, as a mask."""
+        subsets = np.arange(len(self.possible))
+        mendable = (self.possible | self.unsettled)[subsets ^ mask]  # by changing labels within this subset only
+        for i in range(self.n):
+            halves = mendable.reshape(-1, 2, 1 << i)
+            halves[:, 1] |= halves[:, 0]
+        conflicts = subsets[~mendable[::-1]]
+        return int(conflicts[np.bitwise_count(conflicts).argmin()])
+
+    def mistake_counts(self) -> tuple[int, ...]:
+        """How many labelings the best hypothesis fits with 0, 1, … n mistakes."""
+        mistakes = np.where(self.possible, np.uint8(0), np.uint8(self.n))
+        for i in range(self.n):
+            halves = mistakes.reshape(-1, 2, 1 << i)
+            np.minimum(halves, halves[:, ::-1] + 1, out=halves)
+        return tuple(np.bincount(mistakes, minlength=self.n + 1).tolist())
+
+    def rademacher(self) -> Fraction | None:
+        """The mean over all signs σ of the best (1/n)Σσᵢh(xᵢ). It needs a point, and every verdict."""
+        if not self.n or self.unsettled.any():
+            return None
+        mistakes = sum(each * count for each, count in enumerate(self.mistake_counts()))
+        return 1 - Fraction(2 * mistakes, self.n << self.n)
+
+
+def patterns(masks: Ints, subset: int) -> int:
+    """How many labelings these give to a subset of the points."""
+    return int(np.count_nonzero(np.bincount(masks & subset)))

@@ -1,0 +1,18 @@
+"""The card that holds the argument for the dimension."""
+
+from PySide6.QtGui import QFontMetricsF
+
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.widgets.text import wrap
+from shatterlab.gui.widgets.theme import font
+
+CARD_MARGINS = 36, 50  # across and down, with the title
+
+
+def height(text: str, card_width: float) -> float:
+    metrics = QFontMetricsF(font("body"))
+    return max(44, metrics.height() * len(wrap(text, metrics, card_width - CARD_MARGINS[0]))) + CARD_MARGINS[1]
+
+
+def paint(canvas: Canvas, text: str) -> None:
+    canvas.text(-1, 0, text, style="body", anchor=(0, 0), width=canvas.width, lines=12)

@@ -1,0 +1,42 @@
+"""Proofs beyond those that came with a result, as the player or the wall reaches their labelings."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from shatterlab.engine.labs.shattering.census import Census, Verdicts
+from shatterlab.gui.bench.document import Document
+from shatterlab.gui.bench.runner import Runner
+
+_REST = 0.1  # seconds for which a dragged point stands still before more is proved about it
+
+
+class Shelf(QObject):
+    """A worker makes them, and they are kept here, since a result never changes."""
+
+    arrived = Signal()
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document, self._runner = document, Runner(self)
+        self._fullest: Census | None = None
+        self._runner.produced.connect(self._keep)
+        self._runner.failed.connect(document.refused)
+        document.changed.connect(self._runner.cancel)
+
+    def verdicts(self, census: Census, wanted: Iterable[int], at_once: bool) -> Verdicts:
+        """Those that are known. An export is painted only once, so it has the missing ones made `at_once`."""
+        if (kept := self._fullest) and kept.survey is census.survey:
+            census = replace(census, verdicts={**kept.verdicts, **census.verdicts})
+        wanted = list(wanted)
+        if any(mask not in census.verdicts for mask in wanted):
+            if at_once:
+                census = self._fullest = census.judged(wanted)
+            elif not self._runner.busy and census.survey.progress == 1:
+                self._runner.start(lambda: (census.judged(wanted),), _REST * self._document.dragging)
+        return census.verdicts
+
+    def _keep(self, census: Census) -> None:
+        self._fullest = census
+        self.arrived.emit()
