@@ -39,7 +39,7 @@ class Ranked(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
+class DecisionTree:
     """Nodes in depth-first order. Values up to a node's threshold go to the next node, and larger ones to `right`."""
 
     feature: Whole  # LEAF at a leaf
@@ -96,7 +96,7 @@ class Grower:
         # The variance of labels 0 and 1 is half their Gini impurity, and the regressor spends less time on checks.
         self._learner = DecisionTreeRegressor(max_features=offered, max_depth=max_depth, random_state=self._seed)
 
-    def grow(self, counts: Whole, seed: int) -> tuple[Tree, Bools]:
+    def grow(self, counts: Whole, seed: int) -> tuple[DecisionTree, Bools]:
         """The tree for a sample that has each training row `counts` times, and its vote on every ranked row."""
         from sklearn import config_context
 
@@ -129,7 +129,7 @@ class Grower:
         if self._offered < len(columns):
             searched = (grown.impurity > _PURE) & (sizes > 1) & (depth < (self._max_depth or np.inf))
             offers = replay(seed, self._offered, columns, feature, right, start, end, searched)
-        tree = Tree(
+        tree = DecisionTree(
             feature.astype(np.int16), threshold, digits, right.astype(np.int32), depth.astype(np.int32),
             plus.astype(np.int32), minus.astype(np.int32), offers,
         )  # fmt: skip

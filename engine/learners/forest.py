@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shatterlab.engine.lab import Bools, Ints, stream
+from shatterlab.engine.lab import Bools, Floats, Ints, stream
 
-from .decision_tree import Grower, Ranked, Tree
+from .decision_tree import DecisionTree, Grower, Ranked
 from .offers import SEEDS
 
 
@@ -55,7 +55,7 @@ class Score(NamedTuple):
 
 
 class Step(NamedTuple):
-    tree: Tree
+    tree: DecisionTree
     says: Bools  # on the training rows, and then on the test rows
     wrong: Bools  # the vote's mistakes: out of bag on the training rows, and then on the test rows
     score: Score
@@ -106,6 +106,12 @@ def chance_of_draws(rows: int, times: int) -> float:
     if rows <= 1 or times > rows:
         return float(times == rows)
     return math.comb(rows, times) * math.exp((rows - times) * math.log1p(-1 / rows) - times * math.log(rows))
+
+
+def chances_of_draws(rows: int, most: int) -> Floats:
+    """For 0, 1, 2… times, and last for `most` times or more."""
+    chances = [chance_of_draws(rows, times) for times in range(most)]
+    return np.array([*chances, max(0, 1 - sum(chances))])
 
 
 def out_of_bag_spread(rows: int) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 
 from shatterlab.engine.lab import Bools
 
-from .decision_tree import LEAF, Tree
+from .decision_tree import LEAF, DecisionTree
 
 
 class Cell(NamedTuple):
@@ -19,7 +19,7 @@ class Cell(NamedTuple):
     y1: float
 
 
-def paint(tree: Tree, across: int, xs: list[float], ys: list[float]) -> Bools:
+def paint(tree: DecisionTree, across: int, xs: list[float], ys: list[float]) -> Bools:
     """Where a tree on one or two features says +1, on a grid indexed [up, across]. It fills one box for each leaf."""
     feature, threshold, right, positive = tree.feature.data, tree.threshold.data, tree.right.data, tree.positive.data
     says = np.zeros((len(ys), len(xs)), bool)
@@ -40,7 +40,7 @@ def paint(tree: Tree, across: int, xs: list[float], ys: list[float]) -> Bools:
     return says
 
 
-def cells(tree: Tree, drawn: tuple[int, ...], most: int) -> list[Cell]:
+def cells(tree: DecisionTree, drawn: tuple[int, ...], most: int) -> list[Cell]:
     """The boxes of about `most` nodes, from the root down. Below a split on another feature, no box would be true."""
     found: list[Cell] = []
     waiting = deque([Cell(0, -np.inf, np.inf, -np.inf, np.inf)])
@@ -51,7 +51,7 @@ def cells(tree: Tree, drawn: tuple[int, ...], most: int) -> list[Cell]:
     return found
 
 
-def halves(tree: Tree, drawn: tuple[int, ...], cell: Cell) -> tuple[Cell, ...]:
+def halves(tree: DecisionTree, drawn: tuple[int, ...], cell: Cell) -> tuple[Cell, ...]:
     """The boxes of a node's two children, if it splits on a feature that is drawn."""
     node, x0, x1, y0, y1 = cell
     feature, cut, right = int(tree.feature[node]), float(tree.threshold[node]), int(tree.right[node])
@@ -62,7 +62,7 @@ def halves(tree: Tree, drawn: tuple[int, ...], cell: Cell) -> tuple[Cell, ...]:
     return Cell(node + 1, x0, x1, y0, cut), Cell(right, x0, x1, cut, y1)
 
 
-def cell_of(tree: Tree, drawn: tuple[int, ...], node: int) -> Cell | None:
+def cell_of(tree: DecisionTree, drawn: tuple[int, ...], node: int) -> Cell | None:
     cell = Cell(0, -np.inf, np.inf, -np.inf, np.inf)
     while cell.node != node:
         if not (both := halves(tree, drawn, cell)):

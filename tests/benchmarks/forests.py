@@ -18,7 +18,7 @@ def _scene(size: int, trees: int) -> ForestsScene:
 
 
 def _grow(scene: ForestsScene) -> None:
-    lab.last(labs.run(scene)).ensemble().vote_map(scene.trees)
+    lab.last(labs.run(scene)).grove.ensemble().vote_map(scene.trees)
 
 
 def rows() -> Iterator[Row]:

@@ -22,7 +22,7 @@ def note(user, card):
 
 
 def points(user):
-    data = user.result.data
+    data = user.result.grove.data
     return dict(zip(map(tuple, data.x.tolist()), data.y.tolist(), strict=True))
 
 
@@ -55,7 +55,7 @@ def test_it_opens_on_a_vote_and_steps_through_a_tree(user):
 
 def test_one_control_goes_to_bagging_and_each_node_names_its_offer(user):
     user.load(**TEN)
-    used = "xy"[user.result.tree(9).feature[0]]
+    used = "xy"[user.result.grove.tree(9).feature[0]]
     user.click("diagram", ("node", 0))
     assert note(user, "diagram").endswith(f"Offered {used}.")
     user.choose("max_features", 2)
@@ -65,11 +65,11 @@ def test_one_control_goes_to_bagging_and_each_node_names_its_offer(user):
     user.choose("preset", "breast-cancer")
     user.type("max_features", 3)
     user.click("diagram", ("node", 0))
-    assert all(user.result.data.features[n] in note(user, "diagram") for n in user.result.offered_to(9, 0))
+    assert all(user.result.grove.data.features[n] in note(user, "diagram") for n in user.result.grove.offered_to(9, 0))
     assert "Wolberg" in note(user, "notes")
     user.choose("across", 0)
     assert "mean radius" in user.texts("stage")
-    x0, x1, y0, y1 = user.result.data.view
+    x0, x1, y0, y1 = user.result.grove.data.view
     assert colour(user, x0 + 0.99 * (x1 - x0), y0 + 0.02 * (y1 - y0)) == look.color("card")  # no map
     user.choose("preset", "moons")
     assert (user.message, user.scene.max_features) == ("", "sqrt")
@@ -78,7 +78,7 @@ def test_one_control_goes_to_bagging_and_each_node_names_its_offer(user):
 def test_the_keyboard_reaches_every_level_of_a_tree_and_every_tree_of_the_wall(user):
     user.load(lab="forests", trees=12, noise=0.3)
     user.tab_to("diagram", "nodes")
-    tree, node = user.result.tree(12), 0
+    tree, node = user.result.grove.tree(12), 0
     user.keys("Down")
     for _ in range(tree.depth.max()):
         deepest = int(tree.depth.argmax())
@@ -102,9 +102,9 @@ def test_the_mouse_moves_flips_adds_and_erases_points(user):
     user.load(**TEN)
     before, corner = points(user), user.place("stage", [1, 1])
     user.click("stage", [4, 6])
-    assert note(user, "stage").startswith(f"Point 4: {user.result.votes_for(3, 9)} of 9 trees")
+    assert note(user, "stage").startswith(f"Point 4: {user.result.grove.votes_for(3, 9)} of 9 trees")
     user.drag("stage", [4, 6], [2, 9])
-    assert user.result.data.x[3] == pytest.approx((2, 9), abs=0.06)
+    assert user.result.grove.data.x[3] == pytest.approx((2, 9), abs=0.06)
     assert user.place("stage", [1, 1]) == corner
     user.keys("Ctrl+Z")
     assert user.scene.data.preset == "ten-points"
@@ -114,7 +114,7 @@ def test_the_mouse_moves_flips_adds_and_erases_points(user):
     assert points(user) == before | {(4, 6): -1}
     user.choose("tool", "minus")
     user.click("stage", [12, 5])  # beyond the preset's own view
-    assert (user.result.data.x[-1], user.result.data.y[-1]) == (pytest.approx((12, 5), abs=0.06), -1)
+    assert (user.result.grove.data.x[-1], user.result.grove.data.y[-1]) == (pytest.approx((12, 5), abs=0.06), -1)
     assert user.place("stage", [1, 1]) == corner
     user.choose("tool", "flip")
     user.click("stage", [1, 5])
@@ -129,14 +129,14 @@ def test_a_picture_is_sprayed_and_wiped(user):
     assert "one label" in user.answer
     user.choose("tool", "minus")
     user.drag("stage", [0.8, 0.2], [0.8, 0.8])
-    data = user.result.data
+    data = user.result.grove.data
     assert data.rows > 20
     assert np.array_equal(data.y > 0, data.x[:, 0] < 0.5)
     user.choose("tool", "erase")
     user.drag("stage", [0.8, 0.1], [0.8, 0.9], moves=2)
-    assert set(user.result.data.y.tolist()) == {1}
+    assert set(user.result.grove.data.y.tolist()) == {1}
     user.keys("Ctrl+Z")
-    assert user.result.data.rows == data.rows
+    assert user.result.grove.data.rows == data.rows
 
 
 def test_quick_clicks_are_not_lost_while_trees_grow(user):
@@ -145,7 +145,7 @@ def test_quick_clicks_are_not_lost_while_trees_grow(user):
     for place in ([1, 5], [3, 1], [10, 2]):
         QTest.mouseClick(user.card("stage").plot, LEFT, PLAIN, user.place("stage", place))
     user.settle()
-    assert user.result.data.x[:, 0].tolist() == [2, 4, 5, 6, 7, 8, 9]
+    assert user.result.grove.data.x[:, 0].tolist() == [2, 4, 5, 6, 7, 8, 9]
 
 
 def test_the_keyboard_walks_carries_flips_erases_and_adds(user):
@@ -154,15 +154,15 @@ def test_the_keyboard_walks_carries_flips_erases_and_adds(user):
     user.keys("Right", "Right", "Return")  # the point nearest the middle, and then its neighbour
     assert points(user)[5, 4] == -1
     user.keys("Tab", "Up", "Up")
-    assert user.result.data.x[4, 1] > 4.2
+    assert user.result.grove.data.x[4, 1] > 4.2
     user.keys("Delete")
-    assert 5 not in user.result.data.x[:, 0]
+    assert 5 not in user.result.grove.data.x[:, 0]
     user.choose("tool", "plus")
     user.tab_to("stage", "pen")
     user.keys("Up", "Return")
-    assert user.result.data.x[-1] == pytest.approx((5.5, 5.775), abs=0.02)
+    assert user.result.grove.data.x[-1] == pytest.approx((5.5, 5.775), abs=0.02)
     user.keys("Ins")
-    assert user.result.data.rows == 13
+    assert user.result.grove.data.rows == 13
 
 
 def test_the_comparison_shows_four_errors_and_hides_them(user):
@@ -217,7 +217,7 @@ def test_seven_controls_stand_in_front_whatever_the_data(user, lab):
 
 def test_the_diagram_holds_still_while_trees_rush_by(user):
     user.load(lab="forests", trees=40)
-    user.bench.playhead.play(user.result.step_of(27))
+    user.bench.playhead.play(user.result.grove.step_of(27))
     assert title(user, "stage").startswith("The vote of 27 trees")
     assert title(user, "diagram").startswith("Tree 20:")
     user.bench.playhead.pause()
@@ -236,7 +236,7 @@ def test_a_dragged_point_follows_the_pointer_before_the_trees_do(user, monkeypat
     plot, end = user.card("stage").plot, user.place("stage", [2, 9])
     QTest.mousePress(plot, LEFT, PLAIN, user.place("stage", [4, 6]))
     QTest.mouseMove(plot, end)
-    assert user.result.data.x[3].tolist() == [4, 6]
+    assert user.result.grove.data.x[3].tolist() == [4, 6]
     assert colour(user, 2, 9) == look.color("positive")
     QTest.mouseRelease(plot, LEFT, PLAIN, end)
 

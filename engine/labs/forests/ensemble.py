@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from shatterlab.engine.data.dataset import Dataset
 from shatterlab.engine.lab import Bools, Floats
 from shatterlab.engine.learners import adaboost, forest, tree_plane
-from shatterlab.engine.learners.decision_tree import Ranked, Tree
+from shatterlab.engine.learners.decision_tree import DecisionTree, Ranked
 
 COLUMNS, ROWS = 360, 270  # of a vote map
 CHECKPOINT = 16  # members between two kept sums of the map
@@ -26,7 +26,7 @@ class Member(NamedTuple):
     wrong: Bits  # see forest.Step
     map: Bits | None  # where it says +1; None with more than two features
     weight: float = 1
-    tree: Tree | None = None
+    tree: DecisionTree | None = None
     says: Bits | None = None  # on the training rows
 
 

@@ -11,6 +11,7 @@ from shatterlab.engine.learners.decision_tree import Ranked, library_is_loaded
 from shatterlab.engine.learners.forest import Recipe
 
 from .ensemble import Ensemble, grow_adaboost, grow_forest
+from .grove import Grove
 from .result import ForestsResult
 from .scene import ForestsScene
 
@@ -20,21 +21,21 @@ TOUCH_VALUES, TREE_VALUES = 150_000, 600  # the work that a touch waits for, and
 
 
 def run(scene: ForestsScene, earlier: ForestsResult | None) -> Iterator[ForestsResult]:
-    data = load(scene, (earlier.scene, earlier.data) if earlier else None)
+    data = load(scene, (earlier.scene, earlier.grove.data) if earlier else None)
     recipes = scene.recipes(data.width)
     keys: dict[str, Hashable] = dict(recipes)
     wanted = {key: scene.trees for name, key in keys.items() if name != "tree"}
     if "tree" in keys:
         keys["adaboost"] = scene.weak_learner
         wanted = {keys["tree"]: 1, **wanted, scene.weak_learner: scene.trees}
-    kept = earlier.ensembles if earlier and earlier.data is data else {}
+    kept = earlier.grove.ensembles if earlier and earlier.grove.data is data else {}
     grown = {key: kept.get(key, Ensemble()) for key in wanted}
     if "adaboost" in keys and _missing(grown[scene.weak_learner], scene.trees):
         grown[scene.weak_learner] = Ensemble()  # its rounds are quick, so it starts again
 
     def result() -> ForestsResult:
         missing = sum(_missing(grown[key], size) for key, size in wanted.items()) if data.rows else 0
-        return ForestsResult(scene, 1 - missing / sum(wanted.values()), data, dict(grown), keys)
+        return ForestsResult(scene, 1 - missing / sum(wanted.values()), Grove(scene, data, dict(grown), keys))
 
     if (first := result()).progress == 1:
         yield first

@@ -48,10 +48,10 @@ class ForestsScene(DataScene):
         True, "Bootstrap samples", "Each tree draws its own sample, with replacement. Off, all get the same points."
     )
     show: str = choice("trees", "View", "What the lab shows.", VIEWS)
-    chart: str = choice("auto", "Chart", "The chart beside the picture.", CHARTS)
+    chart: str = choice("auto", "Chart", "The chart beside the picture.", CHARTS, view=True)
     slow_trees: int = number(
         3, "Trees in slow motion", "The first trees take three steps each: sample, splits and vote. The rest take one.",
-        0, MAX_TREES, slider=(0, 20),
+        0, MAX_TREES, slider=(0, 20), view=True,
     )  # fmt: skip
     weak_learner: str = choice("stump", "AdaBoost's weak learner", "What AdaBoost adds up in the comparison.", RIVALS)
 

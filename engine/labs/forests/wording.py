@@ -1,44 +1,40 @@
 """The Forests lab's sentences and formulas."""
 
-from typing import TYPE_CHECKING
-
 from shatterlab.engine.lab import Caption
 from shatterlab.engine.learners import forest
 from shatterlab.engine.text import words
 
+from .grove import Grove
 from .scene import LEARNERS
-
-if TYPE_CHECKING:
-    from .result import ForestsResult
 
 QUESTION = "Why is a vote of many trees better than one tree?"
 COMPARING = "One tree, bagging, a forest or AdaBoost: which errs least here?"
 _VOTE = r"H(x) = \mathrm{sign}\, \sum_{t=1}^{%s}\, h_t(x)"
 
 
-def caption(result: "ForestsResult", step: int) -> Caption:
-    (tree, phase), total = result.moment(step), result.scene.trees
-    question = COMPARING if result.comparing else QUESTION
-    if not result.data.rows:
+def caption(grove: Grove, step: int) -> Caption:
+    (tree, phase), total = grove.turn(step), grove.scene.trees
+    question = COMPARING if grove.comparing else QUESTION
+    if not grove.data.rows:
         return Caption(question, "There are no points yet. Add some to the picture.", (_VOTE % "T",), "No points")
     if phase == "points":
-        return Caption(question, _points(result), (_VOTE % "T",), "Before the first tree")
-    position = f"Tree {tree:,} of {total:,}" + (f" · {phase}" if tree <= result.slow else "")
-    if result.comparing:
-        return Caption(question, _comparison(result, tree), _two_votes(tree), position)
-    answer, formula = {"sample": _sample, "splits": _splits, "vote": _vote}[phase](result, tree)
+        return Caption(question, _points(grove), (_VOTE % "T",), "Before the first tree")
+    position = f"Tree {tree:,} of {total:,}" + (f" · {phase}" if tree <= grove.slow else "")
+    if grove.comparing:
+        return Caption(question, _comparison(grove, tree), _two_votes(tree), position)
+    answer, formula = {"sample": _sample, "splits": _splits, "vote": _vote}[phase](grove, tree)
     return Caption(question, answer, formula, position)
 
 
-def summary(result: "ForestsResult") -> list[str]:
-    data, lines = result.data, [result.caption(result.steps).answer]
+def summary(grove: Grove) -> list[str]:
+    data, lines = grove.data, [caption(grove, grove.steps).answer]
     lines.append(f"{data.name}: {words.count(data.rows, 'row')}, {words.count(data.width, 'feature')}.")
     lines += data.remarks
-    if (score := result.score(result.grown)) is None:
+    if (score := grove.score(grove.grown)) is None:
         return lines
-    trees, offered = words.count(result.grown, "tree"), f"{result.recipe.offered:,} of {data.width:,}"
+    trees, offered = words.count(grove.grown, "tree"), f"{grove.recipe.offered:,} of {data.width:,}"
     lines += [
-        f"{result.method.capitalize()}: {trees}; features offered at each node: {offered}.",
+        f"{grove.method.capitalize()}: {trees}; features offered at each node: {offered}.",
         f"Training error: {share(score.train_error)}",
         f"Test error: {share(score.test_error)} on {data.tested_on}" if data.has_test else "Test error: no test data",
         f"Out-of-bag error: {share(score.oob_error)}, over the {words.count(score.oob_rows, 'row')} with a vote"
@@ -47,8 +43,8 @@ def summary(result: "ForestsResult") -> list[str]:
         f"A single tree's mean error: {share(score.tree_error)}",
         f"Two trees agree: {share(score.agreement)}",
     ]
-    for name, title in LEARNERS.items() if result.comparing else ():
-        if rival := result.score(result.grown, name):
+    for name, title in LEARNERS.items() if grove.comparing else ():
+        if rival := grove.score(grove.grown, name):
             lines.append(f"{title}: training error {share(rival.train_error)}, test error {share(rival.test_error)}")
     return lines
 
@@ -64,18 +60,18 @@ def _tex(value: float) -> str:
     return words.tex(100 * value, 3 if value >= 0.1 else 2) + r"\%"
 
 
-def _points(result: "ForestsResult") -> str:
-    points = words.count(result.data.rows, "point")
-    if result.comparing:
+def _points(grove: Grove) -> str:
+    points = words.count(grove.data.rows, "point")
+    if grove.comparing:
         return f"Four learners get the same {points}."
-    if not result.scene.bootstrap:
+    if not grove.scene.bootstrap:
         return f"Without the bootstrap, every tree will get the same {points}."
     return f"Each tree will get its own sample of the {points}, drawn with replacement."
 
 
-def _sample(result: "ForestsResult", tree: int) -> tuple[str, tuple[str, ...]]:
-    rows, counts = result.data.rows, result.counts(tree)
-    if not result.scene.bootstrap:
+def _sample(grove: Grove, tree: int) -> tuple[str, tuple[str, ...]]:
+    rows, counts = grove.data.rows, grove.counts(tree)
+    if not grove.scene.bootstrap:
         return f"Tree {tree:,} gets every point once, so none is out of bag.", (r"\Pr[\text{out of bag}] = 0",)
     out, m = int((counts == 0).sum()), words.tex(rows)
     answer = (
@@ -86,27 +82,27 @@ def _sample(result: "ForestsResult", tree: int) -> tuple[str, tuple[str, ...]]:
     return answer, (rf"{exact} = {words.tex(forest.out_of_bag_chance(rows))}", r"\qquad \text{limit: } 1/e = 0.368")
 
 
-def _splits(result: "ForestsResult", tree: int) -> tuple[str, tuple[str, ...]]:
-    grown, score, width, offered = result.tree(tree), result.score(tree), result.data.width, result.recipe.offered
+def _splits(grove: Grove, tree: int) -> tuple[str, tuple[str, ...]]:
+    grown, score, width, offered = grove.tree(tree), grove.score(tree), grove.data.width, grove.recipe.offered
     choice = f"{offered:,} of {width:,} features, drawn afresh" if offered < width else "every feature"
     answer = f"Tree {tree:,} makes {words.count(grown.splits, 'split')}, each offered {choice}."
     if not grown.splits:
         reason = "its points all lie in one place" if grown.plus[0] and grown.minus[0] else "its sample has one label"
         answer = f"Tree {tree:,} makes no split: {reason}."
     if score and score.own_error is not None:
-        answer += f" Alone, it errs on {share(score.own_error)} of {_judged_on(result)}."
-    p = int(grown.plus[0]) / result.data.rows
+        answer += f" Alone, it errs on {share(score.own_error)} of {_judged_on(grove)}."
+    p = int(grown.plus[0]) / grove.data.rows
     product = rf"2 \cdot {words.tex(p)} \cdot {words.tex(1 - p)}"
     gini = rf"\qquad \text{{at the root: }} {product} = {words.tex(2 * p * (1 - p))}"
     return answer, (r"\text{a split lowers the impurity } 2p(1-p)", gini)
 
 
-def _judged_on(result: "ForestsResult") -> str:
-    return "the test points" if result.data.has_test else "its out-of-bag points"
+def _judged_on(grove: Grove) -> str:
+    return "the test points" if grove.data.has_test else "its out-of-bag points"
 
 
-def _vote(result: "ForestsResult", trees: int) -> tuple[str, tuple[str, ...]]:
-    score, data = result.score(trees), result.data
+def _vote(grove: Grove, trees: int) -> tuple[str, tuple[str, ...]]:
+    score, data = grove.score(trees), grove.data
     assert score
     error = score.test_error if data.has_test else score.oob_error
     formula: tuple[str, ...] = (_VOTE % words.tex(trees),)
@@ -123,9 +119,9 @@ def _vote(result: "ForestsResult", trees: int) -> tuple[str, tuple[str, ...]]:
     if abs(int(data.y.sum())) == data.rows:
         return "All the points have one label, so no tree splits and every tree says the same.", formula
     if trees == 1:
-        return f"One tree errs on {share(error)} of {_judged_on(result)}. So far it is the whole vote.", formula
+        return f"One tree errs on {share(error)} of {_judged_on(grove)}. So far it is the whole vote.", formula
     answer = (
-        f"On average one tree errs on {share(score.tree_error)} of {_judged_on(result)}. "
+        f"On average one tree errs on {share(score.tree_error)} of {_judged_on(grove)}. "
         + (f"The vote of {trees:,}" if data.has_test else "The out-of-bag vote")
         + f" errs on {share(error)}"
     )
@@ -140,12 +136,12 @@ def _vote(result: "ForestsResult", trees: int) -> tuple[str, tuple[str, ...]]:
     return answer + (": little gain." if error < score.tree_error else ": no gain."), formula
 
 
-def _comparison(result: "ForestsResult", trees: int) -> str:
-    field = "test_error" if result.data.has_test else "train_error"
+def _comparison(grove: Grove, trees: int) -> str:
+    field = "test_error" if grove.data.has_test else "train_error"
     titles = {name: title if name == "adaboost" else title.lower() for name, title in LEARNERS.items()}
-    errors = [f"{title} {share(getattr(result.score(trees, name), field))}" for name, title in titles.items()
-              if result.score(trees, name)]  # fmt: skip
-    if result.data.has_test:
+    errors = [f"{title} {share(getattr(grove.score(trees, name), field))}" for name, title in titles.items()
+              if grove.score(trees, name)]  # fmt: skip
+    if grove.data.has_test:
         return f"Test errors: {', '.join(errors)}."
     return f"Training errors: {', '.join(errors)}. Only test data can rank them."
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from shatterlab.engine.labs.forests.result import ForestsResult
+from shatterlab.engine.labs.forests.grove import Grove
 from shatterlab.engine.labs.forests.scene import LEARNERS
 from shatterlab.engine.labs.forests.wording import share
 from shatterlab.engine.text import words
@@ -26,8 +26,8 @@ FOOT = 3 * BAR + 3
 _RULES = {"stump": "stump", "tree-2": "small tree", "tree-3": "small tree"}
 
 
-def note(result: ForestsResult) -> str:
-    data, first = result.data, ""
+def note(grove: Grove) -> str:
+    data, first = grove.data, ""
     if not data.planar:
         first = "The test points, with mistakes ringed. " if data.has_test else "No boundary would be true here. "
     if data.width == 1:
@@ -35,9 +35,7 @@ def note(result: ForestsResult) -> str:
     return (first + data_note(data)).strip()
 
 
-def paint(
-    canvas: Canvas, result: ForestsResult, voters: int, concealed: bool, attach: Callable[[Canvas], object]
-) -> None:
+def paint(canvas: Canvas, grove: Grove, voters: int, concealed: bool, attach: Callable[[Canvas], object]) -> None:
     """Four in a row with bars for the errors, or two by two: whichever gives the larger pictures.
 
     `attach` makes a picture's training points touchable.
@@ -46,13 +44,13 @@ def paint(
     columns = 4 if in_a_row else 2
     wide, high = (canvas.width + GAP) / columns - GAP, (canvas.height + GAP) / (4 // columns) - GAP
     picture = min(high - HEAD - FOOT, 1.35 * wide) if in_a_row else high - HEAD
-    errors = {name: {} if concealed else _errors(result, name, voters) for name in LEARNERS}
+    errors = {name: {} if concealed else _errors(grove, name, voters) for name in LEARNERS}
     largest = max([0.01, *(error for found in errors.values() for error in found.values())])
     for place, name in enumerate(LEARNERS):
         left, top = place % columns * (wide + GAP), place // columns * (high + GAP)
         heading = canvas.text(left, top, LEARNERS[name], "ink", "strong", (0, 0))
         detail, texts = (
-            _detail(result, name, voters),
+            _detail(grove, name, voters),
             [f"{kind} {share(error)}" for kind, error in errors[name].items()],
         )
         if in_a_row:
@@ -69,15 +67,13 @@ def paint(
             while len(texts) > 1 and canvas.text_width(" · ".join(texts)) > wide:
                 texts.pop()
             canvas.text(left, top + 19, " · ".join(texts), anchor=(0, 0), width=wide)
-        tile = data_tile(canvas, result.data, left, top + HEAD, wide, picture)
-        _paint_learner(tile, result, name, 0 if concealed else result.members(voters, name), attach)
+        tile = data_tile(canvas, grove.data, left, top + HEAD, wide, picture)
+        _paint_learner(tile, grove, name, 0 if concealed else grove.members(voters, name), attach)
         canvas.box(left, top + HEAD, left + wide, top + HEAD + picture, edge="border", width=1)
 
 
-def _paint_learner(
-    tile: Canvas, result: ForestsResult, name: str, members: int, attach: Callable[[Canvas], object]
-) -> None:
-    data, ensemble = result.data, result.ensemble(name)
+def _paint_learner(tile: Canvas, grove: Grove, name: str, members: int, attach: Callable[[Canvas], object]) -> None:
+    data, ensemble = grove.data, grove.ensemble(name)
     if members and data.planar:
         votes = ensemble.vote_map(members)
         # AdaBoost's rules are never near unanimous, so its colours are stretched to its strongest vote.
@@ -96,20 +92,20 @@ def _paint_learner(
     tile.examples(across, up, data.test_y[some] > 0, size)
 
 
-def _detail(result: ForestsResult, name: str, voters: int) -> str:
-    members, width = result.members(voters, name), result.data.width
+def _detail(grove: Grove, name: str, voters: int) -> str:
+    members, width = grove.members(voters, name), grove.data.width
     if name == "tree":
-        tree = result.ensemble(name).members[0].tree if members else None
+        tree = grove.ensemble(name).members[0].tree if members else None
         return words.count(tree.splits, "split") if tree else ""
     if name != "adaboost":
-        return f"{result.scene.recipes(width)[name].offered:,} of {words.count(width, 'feature')}"
+        return f"{grove.scene.recipes(width)[name].offered:,} of {words.count(width, 'feature')}"
     if voters and not members:
         return "no rule beats ½"
-    return words.count(members, _RULES[result.scene.weak_learner]) + ", then it stops" * (members < voters)
+    return words.count(members, _RULES[grove.scene.weak_learner]) + ", then it stops" * (members < voters)
 
 
-def _errors(result: ForestsResult, name: str, voters: int) -> dict[str, float]:
-    if (score := result.score(voters, name)) is None:
+def _errors(grove: Grove, name: str, voters: int) -> dict[str, float]:
+    if (score := grove.score(voters, name)) is None:
         return {}
     measured = {"test": score.test_error, "training": score.train_error, "out of bag": score.oob_error}
     return {kind: error for kind, error in measured.items() if error is not None}

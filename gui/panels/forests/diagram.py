@@ -6,35 +6,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shatterlab.engine.labs.forests.result import ForestsResult
-from shatterlab.engine.learners.decision_tree import LEAF, Tree
+from shatterlab.engine.labs.forests.grove import Grove
+from shatterlab.engine.learners.decision_tree import LEAF, DecisionTree
 from shatterlab.engine.text import words
 from shatterlab.gui.charts.gestures import anywhere
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.spot import Spot
 
-from .frame import Frame
-from .tree_layout import Place, lay_out
+from .gestures import NodeFocus, walk_nodes
+from .on_show import TreeOnShow
+from .tree_layout import NodePlace, lay_out
 
 LINE, LINK, FOOT = 19, 10, 36  # heights: a row of text, the least gap between levels, and a leaf with its count
 LONGEST_NAME = 170
 NOTE_LENGTH = 90  # characters of feature names in the card's note
 
 
-class Focus(NamedTuple):
-    """Where the user has gone in one tree."""
-
-    tree: Tree | None = None
-    root: int = 0
-    node: int | None = None
-
-
-class Style(NamedTuple):
+class NodeStyle(NamedTuple):
     lettered: bool  # there are so few, short names that each cell holds one, in the rule's own line
     stacked: bool  # a feature's name takes a line of its own
 
     @classmethod
-    def of(cls, features: tuple[str, ...]) -> "Style":
+    def of(cls, features: tuple[str, ...]) -> "NodeStyle":
         longest = max(map(len, features))
         return cls(len(features) <= 3 and longest <= 3, longest > 9)
 
@@ -43,50 +36,52 @@ class Style(NamedTuple):
         return LINE + 6 if self.lettered else LINE * (1 + self.stacked) + 16
 
 
-def title(result: ForestsResult, frame: Frame) -> str:
-    if not frame.grown:
-        return f"Tree {max(1, frame.tree):,} is not grown yet"
-    return f"Tree {frame.tree:,}: {words.count(result.tree(frame.tree).splits, 'split')}"
+def title(grove: Grove, now: TreeOnShow) -> str:
+    if not now.grown:
+        return f"Tree {max(1, now.tree):,} is not grown yet"
+    return f"Tree {now.tree:,}: {words.count(grove.tree(now.tree).splits, 'split')}"
 
 
-def note(result: ForestsResult, frame: Frame, node: int | None) -> str:
-    if node is not None and frame.grown:
-        return about(result, frame.tree, node, NOTE_LENGTH).split("\n")[-1]
-    if result.recipe.offered == result.data.width:
+def note(grove: Grove, now: TreeOnShow, node: int | None) -> str:
+    if node is not None and now.grown:
+        return about(grove, now.tree, node, NOTE_LENGTH).split("\n")[-1]
+    if grove.recipe.offered == grove.data.width:
         return "Every feature is offered. Yes goes left."
-    marks = "Struck out: not offered." if Style.of(result.data.features).lettered else "Marked cells: features offered."
+    marks = (
+        "Struck out: not offered." if NodeStyle.of(grove.data.features).lettered else "Marked cells: features offered."
+    )
     return f"{marks} Yes goes left."
 
 
-def about(result: ForestsResult, number: int, node: int, length: int = 600) -> str:
-    tree, names = result.tree(number), result.data.features
+def about(grove: Grove, number: int, node: int, length: int = 600) -> str:
+    tree, names = grove.tree(number), grove.data.features
     reach = f"{tree.plus[node]:,} ● and {tree.minus[node]:,} ■ of the sample"
     if tree.feature[node] == LEAF:
         return f"A leaf with {reach}. It says {'●' if tree.positive[node] else '■'}."
-    offered = [names[feature] for feature in result.offered_to(number, node)]
+    offered = [names[feature] for feature in grove.offered_to(number, node)]
     fitting = max(1, int(np.searchsorted(np.cumsum([len(name) + 2 for name in offered]), length)))
     listed = words.listed(offered[:fitting] + [f"{len(offered) - fitting:,} more"] * (len(offered) > fitting))
-    extra = " Those drawn first were constant here." * (len(offered) > result.recipe.offered)
+    extra = " Those drawn first were constant here." * (len(offered) > grove.recipe.offered)
     offer = f"Offered {listed}.{extra}" if offered else "This scikit-learn does not tell what was offered."
     return f"{' '.join(_rule(tree, node, names))}?\nIt splits {reach}. {offer}"
 
 
 def paint(
-    canvas: Canvas, result: ForestsResult, frame: Frame, focus: Focus, row: int | None, go: Callable[[Focus], object]
+    canvas: Canvas, grove: Grove, now: TreeOnShow, focus: NodeFocus, row: int | None, go: Callable[[NodeFocus], object]
 ) -> None:
     """`row` is a point whose way down the tree is marked."""
-    if not frame.grown:
-        waiting = "A tree grows on the sample, once that is drawn." if result.data.rows else "There are no points."
+    if not now.grown:
+        waiting = "A tree grows on the sample, once that is drawn." if grove.data.rows else "There are no points."
         canvas.text(canvas.width / 2, canvas.height / 2, waiting, "muted", width=canvas.width - 20, lines=3)
         return
-    tree, names = result.tree(frame.tree), result.data.features
-    style = Style.of(names)
+    tree, names = grove.tree(now.tree), grove.data.features
+    style = NodeStyle.of(names)
     places = _places(tree, focus.root, names, canvas.width, canvas.height)
     deepest = max(place.level for place in places.values())
     pitch = min((canvas.height - FOOT) / max(deepest, 1), style.height + 30)
-    level = frame.grown * int(tree.depth.max()) if frame.grown < 1 else np.inf
-    way = set() if row is None else set(tree.path(result.data.x[row]))
-    walk = partial(_walk, focus, places, go)
+    level = now.grown * int(tree.depth.max()) if now.grown < 1 else np.inf
+    way = set() if row is None else set(tree.path(grove.data.x[row]))
+    walk = partial(walk_nodes, focus, places, go)
     canvas.region(Spot("nodes", nudge=walk, click=anywhere(go, focus._replace(node=None))))
     links: dict[bool, list[tuple[float, ...]]] = {False: [], True: []}  # by whether they are on the point's way
     for node, place in places.items():
@@ -109,49 +104,35 @@ def paint(
                        "accent", 3, radius=6)  # fmt: skip
         with canvas.clipped(opacity):
             if place.open:
-                _paint_split(canvas, result, frame.tree, node, place, top, style)
+                _paint_split(canvas, grove, now.tree, node, place, top, style)
             else:
                 _paint_end(canvas, tree, node, place.x, top)
         folded = not place.open and tree.feature[node] != LEAF
-        target = Focus(tree, node if folded else focus.root, node)
+        target = NodeFocus(tree, node if folded else focus.root, node)
         canvas.region(Spot(
-            ("node", node), partial(_tip, result, frame.tree, node, folded),
+            ("node", node), partial(_tip, grove, now.tree, node, folded),
             click=anywhere(go, target), nudge=walk, tab=False,
         ), area)  # fmt: skip
     if focus.root:
         area = canvas.text(0, 0, "↑ Top", "accent", "strong", anchor=(0, 0))
-        canvas.region(Spot("top", "Back to the root", click=anywhere(go, Focus(tree))), area)
+        canvas.region(Spot("top", "Back to the root", click=anywhere(go, NodeFocus(tree))), area)
 
 
-def _tip(result: ForestsResult, number: int, node: int, folded: bool, x: float, y: float) -> str:
-    return about(result, number, node) + "\nClick to open this branch." * folded
+def _tip(grove: Grove, number: int, node: int, folded: bool, x: float, y: float) -> str:
+    return about(grove, number, node) + "\nClick to open this branch." * folded
 
 
-def _walk(focus: Focus, places: dict[int, Place], go: Callable[[Focus], object], right: int, up: int) -> None:
-    """Up goes to the parent; left, right and down go to a child. The diagram follows."""
-    tree, node = focus.tree, focus.node
-    assert tree
-    if node is None:
-        node = focus.root
-    elif up > 0:
-        node = tree.parent(node)
-    elif tree.feature[node] != LEAF:
-        node = int(tree.right[node]) if right > 0 else node + 1
-    in_sight = node in places and (places[node].open or tree.feature[node] == LEAF)
-    go(Focus(tree, focus.root if in_sight else node, node))
-
-
-def _rule(tree: Tree, node: int, names: tuple[str, ...]) -> tuple[str, str]:
+def _rule(tree: DecisionTree, node: int, names: tuple[str, ...]) -> tuple[str, str]:
     return names[tree.feature[node]], f"≤ {words.decimal(float(tree.threshold[node]), int(tree.digits[node]))}"
 
 
-def _folded(tree: Tree, node: int) -> str:
+def _folded(tree: DecisionTree, node: int) -> str:
     return f"+{tree.splits_under(node):,}"
 
 
 @lru_cache(maxsize=8)
-def _places(tree: Tree, root: int, names: tuple[str, ...], width: float, height: float) -> dict[int, Place]:
-    style = Style.of(names)
+def _places(tree: DecisionTree, root: int, names: tuple[str, ...], width: float, height: float) -> dict[int, NodePlace]:
+    style = NodeStyle.of(names)
 
     @cache
     def width_of(node: int, is_open: bool) -> float:
@@ -167,13 +148,13 @@ def _places(tree: Tree, root: int, names: tuple[str, ...], width: float, height:
 
 
 def _paint_split(
-    canvas: Canvas, result: ForestsResult, number: int, node: int, place: Place, top: float, style: Style
+    canvas: Canvas, grove: Grove, number: int, node: int, place: NodePlace, top: float, style: NodeStyle
 ) -> None:
-    tree, names = result.tree(number), result.data.features
+    tree, names = grove.tree(number), grove.data.features
     left, right, bottom = place.x - place.width / 2, place.x + place.width / 2, top + style.height
     canvas.box(left, top, right, bottom, "card", 1, "neutral", 1.3, radius=5)
     name, cut = _rule(tree, node, names)
-    offered, used = result.offered_to(number, node), int(tree.feature[node])
+    offered, used = grove.offered_to(number, node), int(tree.feature[node])
     if style.lettered:
         chip, middle = _chip_width(names), top + style.height / 2
         _paint_chip(canvas, left + 3, middle, chip, name, "used")
@@ -213,7 +194,7 @@ def _paint_chip(canvas: Canvas, left: float, y: float, width: float, name: str, 
     canvas.text(x, y - 0.5, name, "card" if used else "ink", "strong" if used else "small")
 
 
-def _paint_end(canvas: Canvas, tree: Tree, node: int, x: float, top: float) -> None:
+def _paint_end(canvas: Canvas, tree: DecisionTree, node: int, x: float, top: float) -> None:
     """A leaf with its label and how many draws reach it, or a folded branch with its number of splits."""
     if tree.feature[node] == LEAF:
         if tree.positive[node]:

@@ -7,73 +7,71 @@ from numpy.typing import NDArray
 
 from shatterlab.engine.data.dataset import Dataset
 from shatterlab.engine.lab import Bools, Floats, Ints
-from shatterlab.engine.labs.forests.result import ForestsResult
+from shatterlab.engine.labs.forests.grove import Grove
 from shatterlab.engine.learners import tree_plane
-from shatterlab.engine.learners.decision_tree import LEAF, Tree
+from shatterlab.engine.learners.decision_tree import LEAF, DecisionTree
 from shatterlab.engine.text import words
 from shatterlab.gui.charts.point_stage import data_note, draw_boundary, draw_map, draw_points, drawn_rows, marker_size
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.motion import ease
 
-from .frame import Frame
+from .on_show import TreeOnShow
 
 MOST_CELLS = 1_001  # of a tree's boxes that are drawn one by one
 WASH = 0.3
 FEW = 20  # points that can each have a label
 
 
-def title(result: ForestsResult, frame: Frame) -> str:
-    if frame.phase == "points":
-        return result.data.name
-    if frame.phase == "vote":
-        return f"The vote of {words.count(frame.voters, 'tree')}: {result.method}"
-    return f"Tree {frame.tree:,}: " + ("its bootstrap sample" if frame.phase == "sample" and result.scene.bootstrap
-                                       else "its sample" if frame.phase == "sample" else "its splits")  # fmt: skip
+def title(grove: Grove, now: TreeOnShow) -> str:
+    if now.phase == "points":
+        return grove.data.name
+    if now.phase == "vote":
+        return f"The vote of {words.count(now.voters, 'tree')}: {grove.method}"
+    return f"Tree {now.tree:,}: " + ("its bootstrap sample" if now.phase == "sample" and grove.scene.bootstrap
+                                       else "its sample" if now.phase == "sample" else "its splits")  # fmt: skip
 
 
-def note(result: ForestsResult, frame: Frame, row: int | None) -> str:
-    data, marks = result.data, ""
-    if row is not None and frame.phase != "points":
-        marks = f"Point {data.row_number(row):,}: {about_point(result, frame, row)}."
-    elif frame.phase in ("sample", "splits") and result.scene.bootstrap:
+def note(grove: Grove, now: TreeOnShow, row: int | None) -> str:
+    data, marks = grove.data, ""
+    if row is not None and now.phase != "points":
+        marks = f"Point {data.row_number(row):,}: {about_point(grove, now, row)}."
+    elif now.phase in ("sample", "splits") and grove.scene.bootstrap:
         marks = "Area: times drawn. Hollow: out of bag."
-    elif frame.phase == "vote":
+    elif now.phase == "vote":
         marks = "Pale: trees disagree. " * data.planar
-        marks += "Ringed: wrong out of bag." * (result.scene.bootstrap and not frame.concealed)
-    if frame.phase == "splits" and not data.planar:
+        marks += "Ringed: wrong out of bag." * (grove.scene.bootstrap and not now.concealed)
+    if now.phase == "splits" and not data.planar:
         marks += " Only cuts true in this view show."
-    elif frame.phase == "splits" and result.tree(frame.tree).splits > MOST_CELLS // 2:
+    elif now.phase == "splits" and grove.tree(now.tree).splits > MOST_CELLS // 2:
         marks += f" The first {MOST_CELLS // 2} cuts are drawn."
     return f"{marks.strip()} {data_note(data)}".strip()
 
 
-def about_point(result: ForestsResult, frame: Frame, row: int) -> str:
-    if frame.phase == "points":
+def about_point(grove: Grove, now: TreeOnShow, row: int) -> str:
+    if now.phase == "points":
         return "no tree has voted yet"
-    if frame.phase == "vote":
-        return f"{result.votes_for(row, frame.voters):,} of {words.count(frame.voters, 'tree')} say ●"
-    times = int(result.counts(frame.tree)[row])
+    if now.phase == "vote":
+        return f"{grove.votes_for(row, now.voters):,} of {words.count(now.voters, 'tree')} say ●"
+    times = int(grove.counts(now.tree)[row])
     drawn = f"drawn {words.count(times, 'time')}" if times else "out of bag"
-    return (
-        drawn if frame.phase == "sample" else f"{drawn}; the tree says {'●' if result.says(frame.tree)[row] else '■'}"
-    )
+    return drawn if now.phase == "sample" else f"{drawn}; the tree says {'●' if grove.says(now.tree)[row] else '■'}"
 
 
-def paint(canvas: Canvas, result: ForestsResult, frame: Frame, node: int | None) -> None:
-    data, share = result.data, frame.share
-    if frame.phase == "points":
+def paint(canvas: Canvas, grove: Grove, now: TreeOnShow, node: int | None) -> None:
+    data, share = grove.data, now.share
+    if now.phase == "points":
         draw_points(canvas, data)
-    elif frame.phase == "sample":
+    elif now.phase == "sample":
         fading = 1 - ease(share * 6)
-        if frame.voters and fading and data.planar:
-            _paint_vote(canvas, data, result.ensemble().vote_map(frame.voters), fading)
-        _paint_sample(canvas, data, result.counts(frame.tree, frame.drawn), 1 - fading)
-    elif frame.phase == "splits":
-        _paint_splits(canvas, result, frame.tree, frame.grown)
-        _paint_sample(canvas, data, result.counts(frame.tree), 1)
+        if now.voters and fading and data.planar:
+            _paint_vote(canvas, data, grove.ensemble().vote_map(now.voters), fading)
+        _paint_sample(canvas, data, grove.counts(now.tree, now.drawn), 1 - fading)
+    elif now.phase == "splits":
+        _paint_splits(canvas, grove, now.tree, now.grown)
+        _paint_sample(canvas, data, grove.counts(now.tree), 1)
     else:
-        _paint_melting(canvas, result, frame)
-    if node is not None and (cell := tree_plane.cell_of(result.tree(frame.tree), data.drawn, node)):
+        _paint_melting(canvas, grove, now)
+    if node is not None and (cell := tree_plane.cell_of(grove.tree(now.tree), data.drawn, node)):
         x0, x1, y0, y1 = _within(canvas, np.array([cell[1:]]))[:, 0].tolist()
         canvas.box(x0, y0, x1, y1, edge="accent", width=5)
 
@@ -88,29 +86,27 @@ def _paint_vote(canvas: Canvas, data: Dataset, votes: NDArray[np.float32], opaci
     draw_boundary(canvas, data, votes > 0, alpha=opacity)
 
 
-def _paint_melting(canvas: Canvas, result: ForestsResult, frame: Frame) -> None:
-    data, ensemble, done = result.data, result.ensemble(), ease(frame.share)
+def _paint_melting(canvas: Canvas, grove: Grove, now: TreeOnShow) -> None:
+    data, ensemble, done = grove.data, grove.ensemble(), ease(now.share)
     if data.planar:
-        votes = ensemble.vote_map(frame.voters)
+        votes = ensemble.vote_map(now.voters)
         shown = votes
         if done < 1:
-            alone = frame.slow or frame.voters == 1
+            alone = now.slow or now.voters == 1
             before = (
-                ensemble.single_map(frame.tree - 1) * np.float32(2) - 1
-                if alone
-                else ensemble.vote_map(frame.voters - 1)
+                ensemble.single_map(now.tree - 1) * np.float32(2) - 1 if alone else ensemble.vote_map(now.voters - 1)
             )
             shown = before + np.float32(done) * (votes - before)
         draw_map(canvas, data, shown, WASH)
-        draw_boundary(canvas, data, votes > 0, alpha=done if frame.slow else 1)
-    melting = frame.slow and done < 1
+        draw_boundary(canvas, data, votes > 0, alpha=done if now.slow else 1)
+    melting = now.slow and done < 1
     if melting:
-        _paint_cuts(canvas, result.tree(frame.tree), data, np.inf, 1 - done)
-        _paint_sample(canvas, data, result.counts(frame.tree), 1 - done)
+        _paint_cuts(canvas, grove.tree(now.tree), data, np.inf, 1 - done)
+        _paint_sample(canvas, data, grove.counts(now.tree), 1 - done)
         return
-    if not frame.concealed:
+    if not now.concealed:
         rows = drawn_rows(data)
-        wrong = rows[ensemble.wrong(frame.voters, data)[0][rows]]
+        wrong = rows[ensemble.wrong(now.voters, data)[0][rows]]
         ring(canvas, data.across[wrong], data.up[wrong], marker_size(canvas, data.rows))
     draw_points(canvas, data)
 
@@ -129,13 +125,13 @@ def _paint_sample(canvas: Canvas, data: Dataset, counts: Ints, strength: float) 
             canvas.label(float(data.across[row]), float(data.up[row]), f"×{counts[row]}", gap=size)
 
 
-def _paint_splits(canvas: Canvas, result: ForestsResult, number: int, share: float) -> None:
+def _paint_splits(canvas: Canvas, grove: Grove, number: int, share: float) -> None:
     """The tree grows level by level, and each box has the colour of the sample in it."""
-    data, tree = result.data, result.tree(number)
+    data, tree = grove.data, grove.tree(number)
     nodes, boxes = _cells(tree, data.drawn)
     level = share * int(tree.depth.max())
     if share == 1 and data.planar:
-        draw_map(canvas, data, result.ensemble().single_map(number - 1).view(np.int8) * 2 - 1, WASH)
+        draw_map(canvas, data, grove.ensemble().single_map(number - 1).view(np.int8) * 2 - 1, WASH)
     else:
         depth, leaf = tree.depth[nodes], tree.feature[nodes] == LEAF
         unsplit = leaf | ~np.isin(nodes + 1, nodes) & data.planar
@@ -148,7 +144,7 @@ def _paint_splits(canvas: Canvas, result: ForestsResult, number: int, share: flo
     _paint_cuts(canvas, tree, data, level, 1)
 
 
-def _paint_cuts(canvas: Canvas, tree: Tree, data: Dataset, level: float, opacity: float) -> None:
+def _paint_cuts(canvas: Canvas, tree: DecisionTree, data: Dataset, level: float, opacity: float) -> None:
     nodes, boxes = _cells(tree, data.drawn)
     length = np.clip(level - tree.depth[nodes], 0, 1)
     cut: Bools = np.isin(tree.feature[nodes], data.drawn) & (length > 0) & np.isin(nodes + 1, nodes)
@@ -162,7 +158,7 @@ def _paint_cuts(canvas: Canvas, tree: Tree, data: Dataset, level: float, opacity
 
 
 @lru_cache(maxsize=4)
-def _cells(tree: Tree, drawn: tuple[int, ...]) -> tuple[Ints, Floats]:
+def _cells(tree: DecisionTree, drawn: tuple[int, ...]) -> tuple[Ints, Floats]:
     cells = np.array(tree_plane.cells(tree, drawn, MOST_CELLS))
     return cells[:, 0].astype(np.int64), cells[:, 1:]
 

@@ -4,13 +4,13 @@ import heapq
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shatterlab.engine.learners.decision_tree import LEAF, Tree
+from shatterlab.engine.learners.decision_tree import LEAF, DecisionTree
 
 LEAF_WIDTH, GAP = 30, 8
 MOST_OPEN = 60
 
 
-class Place(NamedTuple):
+class NodePlace(NamedTuple):
     x: float  # of its middle
     level: int
     width: float
@@ -18,8 +18,8 @@ class Place(NamedTuple):
 
 
 def lay_out(
-    tree: Tree, root: int, room: float, levels: int, width_of: Callable[[int, bool], float]
-) -> dict[int, Place]:
+    tree: DecisionTree, root: int, room: float, levels: int, width_of: Callable[[int, bool], float]
+) -> dict[int, NodePlace]:
     """`levels` counts the rows of open splits; `width_of(node, open)` measures a split."""
     opened: set[int] = set()
     waiting = [(0, root)]
@@ -40,10 +40,12 @@ def lay_out(
     return {node: place._replace(x=place.x * stretch + shift) for node, place in places.items()}
 
 
-def _packed(tree: Tree, node: int, opened: set[int], width_of: Callable[[int, bool], float]) -> dict[int, Place]:
+def _packed(
+    tree: DecisionTree, node: int, opened: set[int], width_of: Callable[[int, bool], float]
+) -> dict[int, NodePlace]:
     """A subtree with its root at 0, and its two halves as close as they can be on every level."""
     width = LEAF_WIDTH if tree.feature[node] == LEAF else width_of(node, node in opened)
-    places = {node: Place(0, 0, width, node in opened)}
+    places = {node: NodePlace(0, 0, width, node in opened)}
     if node in opened:
         left, right = (_packed(tree, child, opened, width_of) for child in (node + 1, int(tree.right[node])))
         reach: dict[int, float] = {}
@@ -52,10 +54,10 @@ def _packed(tree: Tree, node: int, opened: set[int], width_of: Callable[[int, bo
         apart = GAP + max(reach[p.level] - p.x + p.width / 2 for p in right.values() if p.level in reach)
         apart = max(apart, min(width / 2, 60))
         for half, shift in ((left, -apart / 2), (right, apart / 2)):
-            places |= {n: Place(p.x + shift, p.level + 1, p.width, p.open) for n, p in half.items()}
+            places |= {n: NodePlace(p.x + shift, p.level + 1, p.width, p.open) for n, p in half.items()}
     return places
 
 
-def _breadth(places: dict[int, Place], stretch: float = 1) -> float:
+def _breadth(places: dict[int, NodePlace], stretch: float = 1) -> float:
     edges = [place.x * stretch + side * place.width / 2 for place in places.values() for side in (-1, 1)]
     return max(edges) - min(edges)

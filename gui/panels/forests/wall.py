@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shatterlab.engine.labs.forests.ensemble import COLUMNS
-from shatterlab.engine.labs.forests.result import ForestsResult
+from shatterlab.engine.labs.forests.grove import Grove
 from shatterlab.engine.labs.forests.wording import share
-from shatterlab.engine.learners.decision_tree import LEAF, Tree
+from shatterlab.engine.learners.decision_tree import LEAF, DecisionTree
 from shatterlab.engine.text import words
 from shatterlab.gui.charts.gestures import anywhere
 from shatterlab.gui.charts.point_stage import data_tile, draw_map
@@ -18,35 +18,35 @@ from shatterlab.gui.plotting.spot import Spot
 from shatterlab.gui.plotting.tint import tint
 from shatterlab.gui.widgets.theme import look
 
-from .frame import Frame
+from .on_show import TreeOnShow
 
 GAP, LABEL, NARROWEST = 7, 20, 58
 LEVELS, SLICES = 7, 96  # of a tree's outline
 
 
-def title(result: ForestsResult, frame: Frame) -> str:
-    score = result.score(frame.voters)
-    if frame.concealed or not score or score.tree_error is None:
+def title(grove: Grove, now: TreeOnShow) -> str:
+    score = grove.score(now.voters)
+    if now.concealed or not score or score.tree_error is None:
         return "The single trees"
-    return f"Single trees and their {'test' if result.data.has_test else 'out-of-bag'} errors"
+    return f"Single trees and their {'test' if grove.data.has_test else 'out-of-bag'} errors"
 
 
-def note(result: ForestsResult) -> str:
-    return "" if result.data.planar else "Each row is a level of the tree, and width is the share of the sample."
+def note(grove: Grove) -> str:
+    return "" if grove.data.planar else "Each row is a level of the tree, and width is the share of the sample."
 
 
 def paint(
-    canvas: Canvas, result: ForestsResult, voters: int, inspected: int | None, concealed: bool,
+    canvas: Canvas, grove: Grove, voters: int, inspected: int | None, concealed: bool,
     inspect: Callable[[int | None], object],
 ) -> None:  # fmt: skip
     if not voters:
         canvas.text(canvas.width / 2, canvas.height / 2, "No tree has voted yet.", "muted")
         return
-    columns, rows, wide, high = _grid(canvas.width, canvas.height, result.scene.trees)
+    columns, rows, wide, high = _grid(canvas.width, canvas.height, grove.scene.trees)
     newest, page = inspected or voters, columns * rows
     # One row slides along; several turn over as pages. Counted from the end, so that the last is full.
     last = voters - (voters - newest) // page * page
-    first = max(1, last - page + 1) if rows == 1 or voters == result.scene.trees else (newest - 1) // page * page + 1
+    first = max(1, last - page + 1) if rows == 1 or voters == grove.scene.trees else (newest - 1) // page * page + 1
 
     def walk(right: int, up: int) -> None:
         inspect(min(max(newest + right - up * columns, 1), voters) if inspected else voters)
@@ -54,16 +54,16 @@ def paint(
     canvas.region(Spot("trees", nudge=walk, click=lambda x, y: inspect(None), scroll=lambda by: walk(0, -round(by))))
     for place, number in enumerate(range(first, min(first + page, voters + 1))):
         left, top = place % columns * (wide + GAP), place // columns * (high + LABEL + GAP)
-        _paint_tile(canvas, result, number, left, top, wide, high)
+        _paint_tile(canvas, grove, number, left, top, wide, high)
         chosen = number == newest
         canvas.box(
             left, top, left + wide, top + high, edge="hypothesis" if chosen else "border", width=3 if chosen else 1
         )
-        score = result.score(number)
+        score = grove.score(number)
         error = "" if concealed or not score or score.own_error is None else share(score.own_error)
         canvas.text(left + wide / 2, top + high + 1, error or f"{number:,}", "ink" if chosen else "muted",
                     "strong" if chosen else "small", (0.5, 0))  # fmt: skip
-        tip = f"Tree {number:,}: {words.count(result.tree(number).splits, 'split')}. Click to see it alone."
+        tip = f"Tree {number:,}: {words.count(grove.tree(number).splits, 'split')}. Click to see it alone."
         click = anywhere(inspect, None if number == inspected else number)
         canvas.region(
             Spot(("tree", number), tip, click, nudge=walk, tab=False),
@@ -83,19 +83,17 @@ def _grid(width: float, height: float, trees: int) -> tuple[int, int, float, flo
     return columns, rows, wide, max(10, min(0.9 * wide, (height + GAP) / rows - GAP - LABEL))
 
 
-def _paint_tile(
-    canvas: Canvas, result: ForestsResult, number: int, left: float, top: float, wide: float, high: float
-) -> None:
-    if result.data.planar:
+def _paint_tile(canvas: Canvas, grove: Grove, number: int, left: float, top: float, wide: float, high: float) -> None:
+    if grove.data.planar:
         coarse = max(1, int(COLUMNS // (wide * look.scale)))  # about a cell to a pixel
-        says = result.ensemble().single_map(number - 1)[::coarse, ::coarse].view(np.int8) * 2 - 1
-        draw_map(data_tile(canvas, result.data, left, top, wide, high), result.data, says, 0.45)
+        says = grove.ensemble().single_map(number - 1)[::coarse, ::coarse].view(np.int8) * 2 - 1
+        draw_map(data_tile(canvas, grove.data, left, top, wide, high), grove.data, says, 0.45)
     else:
-        canvas.image(tint(_outline(result.tree(number)), 0.6), left, top, left + wide, top + high)
+        canvas.image(tint(_outline(grove.tree(number)), 0.6), left, top, left + wide, top + high)
 
 
 @lru_cache(maxsize=256)
-def _outline(tree: Tree) -> NDArray[np.float64]:
+def _outline(tree: DecisionTree) -> NDArray[np.float64]:
     """The top levels of a tree as rows, in which each node is as wide as its sample and leans to its label."""
     picture, waiting = np.zeros((LEVELS, SLICES)), [(0, 0)]
     total = int(tree.plus[0] + tree.minus[0])

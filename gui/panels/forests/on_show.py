@@ -3,11 +3,11 @@
 import math
 from typing import NamedTuple
 
-from shatterlab.engine.labs.forests.result import ForestsResult, Phase
+from shatterlab.engine.labs.forests.grove import Grove, Phase
 from shatterlab.gui.plotting.motion import share_of_step
 
 
-class Frame(NamedTuple):
+class TreeOnShow(NamedTuple):
     tree: int  # the tree on show, from 1; 0 before the first
     phase: Phase
     share: float  # of the phase that is over
@@ -16,12 +16,12 @@ class Frame(NamedTuple):
     concealed: bool
 
     @classmethod
-    def at(cls, result: ForestsResult, t: float, inspected: int | None, concealed: bool) -> "Frame":
+    def at(cls, grove: Grove, t: float, inspected: int | None, concealed: bool) -> "TreeOnShow":
         """An inspected tree is shown alone with its splits, wherever the player stands."""
-        moment = result.moment(math.ceil(t))
-        if inspected and inspected <= moment.voters:
-            return cls(inspected, "splits", 1.0, moment.voters, False, concealed)
-        return cls(moment.tree, moment.phase, share_of_step(t), moment.voters, moment.tree <= result.slow, concealed)
+        turn = grove.turn(math.ceil(t))
+        if inspected and inspected <= turn.voters:
+            return cls(inspected, "splits", 1.0, turn.voters, False, concealed)
+        return cls(turn.tree, turn.phase, share_of_step(t), turn.voters, turn.tree <= grove.slow, concealed)
 
     @property
     def grown(self) -> float:
@@ -33,6 +33,6 @@ class Frame(NamedTuple):
         """The share of the sample that has been drawn. It starts once the earlier vote has faded."""
         return max(0.0, 1 - 1.2 * (1 - self.share)) if self.phase == "sample" else float(self.phase != "points")
 
-    def during(self, phase: Phase) -> "Frame":
+    def during(self, phase: Phase) -> "TreeOnShow":
         """The same frame for a card that moves only in one phase, and so need not be painted again in the others."""
         return self if self.phase == phase else self._replace(share=1.0)

@@ -1,0 +1,141 @@
+"""The trees grown so far, and which of them each step of the player shows."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.lab import Bools, Floats, Ints
+from shatterlab.engine.learners import forest
+from shatterlab.engine.learners.decision_tree import DecisionTree
+
+from .ensemble import Ensemble
+from .scene import ForestsScene
+
+Phase = Literal["points", "sample", "splits", "vote"]
+PHASES: tuple[Phase, ...] = ("sample", "splits", "vote")
+
+
+class Turn(NamedTuple):
+    tree: int  # from 1; 0 before the first
+    phase: Phase
+
+    @property
+    def voters(self) -> int:
+        return self.tree if self.phase in ("vote", "points") else self.tree - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Grove:
+    scene: ForestsScene
+    data: Dataset
+    ensembles: dict[Hashable, Ensemble]  # each may hold more members than the scene asks for
+    keys: dict[str, Hashable]  # "main", and in a comparison the LEARNERS
+
+    def ensemble(self, name: str = "main") -> Ensemble:
+        return self.ensembles[self.keys[name]]
+
+    @cached_property
+    def recipe(self) -> forest.Recipe:
+        return self.scene.recipes(self.data.width)["main"]
+
+    @property
+    def method(self) -> str:
+        if self.recipe.offered < self.data.width:
+            return "random forest"
+        return "bagging" if self.scene.bootstrap else "no bootstrap"
+
+    @property
+    def comparing(self) -> bool:
+        return self.scene.show == "compare"
+
+    @cached_property
+    def grown(self) -> int:
+        """How many trees can be shown."""
+        growing = (self.ensemble(name) for name in self.keys if name != "tree" or not self.ensemble(name).members)
+        return min([self.scene.trees, *(len(each.members) for each in growing if not each.ended)])
+
+    @property
+    def slow(self) -> int:
+        """How many trees take three steps."""
+        return 0 if self.comparing else min(self.scene.slow_trees, self.scene.trees)
+
+    @property
+    def steps(self) -> int:
+        """Before any tree is grown, the first sample can already be shown."""
+        return self.step_of(self.grown) or int(self.data.rows > 0 and self.slow > 0)
+
+    def step_of(self, trees: int) -> int:
+        """The step at which this many trees have voted."""
+        return trees + 2 * min(trees, self.slow)
+
+    def turn(self, step: int) -> Turn:
+        if step <= 0:
+            return Turn(0, "points")
+        if step > 3 * self.slow:
+            return Turn(step - 2 * self.slow, "vote")
+        return Turn((step + 2) // 3, PHASES[(step - 1) % 3])
+
+    def pace(self, step: int) -> float:
+        tree, phase = self.turn(step)
+        if tree <= self.slow:
+            return {"sample": 0.5, "splits": 0.4}.get(phase, 0.8)
+        return min(1.5 + 0.35 * (tree - self.slow), max(10, self.scene.trees / 10))
+
+    def tree(self, number: int) -> DecisionTree:
+        """Trees are numbered from 1, here and below."""
+        tree = self.ensemble().members[number - 1].tree
+        assert tree
+        return tree
+
+    def members(self, trees: int, name: str) -> int:
+        """How many members a learner has when the forest has `trees`."""
+        return min(1 if name == "tree" else trees, trees, len(self.ensemble(name).members))
+
+    def score(self, trees: int, name: str = "main") -> forest.Score | None:
+        members = self.members(trees, name)
+        return self.ensemble(name).members[members - 1].score if members else None
+
+    def curve(self, field: str, name: str = "main") -> Floats:
+        """A field of the score against the number of members, with NaN where it is unknown."""
+        return self.ensemble(name).scores[: self.members(self.grown, name), forest.Score._fields.index(field)]
+
+    def counts(self, number: int, share: float = 1) -> Ints:
+        """How often each row is in a tree's sample, once this share of it has been drawn."""
+        drawn = _drawn(self.recipe, number - 1, self.data.rows)
+        return np.bincount(drawn[: round(share * len(drawn))], minlength=len(drawn))
+
+    def says(self, number: int) -> Bools:
+        """Where a tree says +1 among the training rows."""
+        bits = self.ensemble().members[number - 1].says
+        assert bits is not None
+        return np.unpackbits(bits, count=self.data.rows).view(bool)
+
+    def votes_for(self, row: int, trees: int) -> int:
+        """How many of the first trees say +1 on a training row."""
+        said = (member.says for member in self.ensemble().members[:trees] if member.says is not None)
+        return sum(int(bits[row >> 3]) >> (7 - (row & 7)) & 1 for bits in said)
+
+    def offered_to(self, number: int, node: int) -> list[int]:
+        offers = self.tree(number).offers
+        return list(range(self.data.width)) if offers is None else offers.to(node)
+
+    def draws_seen(self, number: int, share: float, most: int) -> Ints:
+        """How many rows a tree has drawn 0, 1, 2… times. The last count also holds all that came more than `most`."""
+        return np.bincount(np.minimum(self.counts(number, share), most), minlength=most + 1)
+
+    def share_interval(self, trees: int) -> tuple[float, float]:
+        """Around the trees' mean out-of-bag share: 95%, from the exact spread of one tree's."""
+        score = self.score(trees)
+        assert score
+        radius = 1.96 * forest.out_of_bag_spread(self.data.rows) / math.sqrt(trees) * self.scene.bootstrap
+        return score.oob_share - radius, score.oob_share + radius
+
+
+@lru_cache(maxsize=4)
+def _drawn(recipe: forest.Recipe, tree: int, rows: int) -> Ints:
+    return recipe.draw(tree, rows)[0]
