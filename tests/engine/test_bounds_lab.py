@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shatterlab.engine import lab, labs, scenefile
-from shatterlab.engine.labs.bounds import huge
+from shatterlab.engine.labs.bounds import sizes
 from shatterlab.engine.labs.bounds.classes import MOST_BITS, TITLES
 from shatterlab.engine.labs.bounds.promises import NAMES
 from shatterlab.engine.scene import Refusal
@@ -132,8 +132,8 @@ def test_a_huge_class_is_exact_and_survives_saving(given):
     ids=range(5),
 )
 def test_sizes_are_written_as_they_can_be_typed(size, typed, written):
-    assert (huge.typed(size), huge.written(size), huge.read(typed)) == (typed, written, size)
-    assert huge.read(1e30) == 10**30
+    assert (sizes.typed(size), sizes.written(size), sizes.read(typed)) == (typed, written, size)
+    assert sizes.read(1e30) == 10**30
 
 
 @pytest.mark.parametrize("size", [0, -3, 2.5, True, [], "many", "1,5", "9^9^9", "9^" + "9" * 400, "1e999999999", "2-5"])

@@ -8,7 +8,7 @@ from typing import Any
 
 from shatterlab.engine.theory import bounds, elimination, near_tight, tightest
 
-from .huge import Size
+from .sizes import Size
 
 TITLES = {
     "zero-to-a": "Interval [0, a]",

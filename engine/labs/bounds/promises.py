@@ -11,7 +11,7 @@ from shatterlab.engine.text import words
 from shatterlab.engine.theory import bounds
 from shatterlab.engine.trials import least_m
 
-from . import huge
+from . import sizes
 from .classes import Class, Problem
 
 NAMES = {
@@ -145,7 +145,7 @@ def _occam(size: int) -> Promise:
             "epsilon": ("$epsilon =", r"\frac{1}{$m}\ln\frac{$H}{$delta}"),
             "delta": ("$delta =", r"$H \exp({-}$m $times $epsilon)"),
         },
-        {"H": ("|H|", huge.written(size, tex=True))},
+        {"H": ("|H|", sizes.written(size, tex=True))},
     )
 
 
@@ -161,7 +161,7 @@ def _hoeffding(size: int) -> Promise:
             "epsilon": ("$epsilon =", r"\sqrt{\ln(2 $times $H / $delta)/(2 $times $m)}"),
             "delta": ("$delta =", r"2 $times $H \exp({-}2 $times $m $times {$epsilon}^2)"),
         },
-        {"H": ("|H|", huge.written(size, tex=True))},
+        {"H": ("|H|", sizes.written(size, tex=True))},
     )
 
 

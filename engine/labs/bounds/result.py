@@ -1,7 +1,7 @@
 """What each bound promises as m sweeps along the chart, in numbers and in words."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,9 +13,9 @@ from shatterlab.engine.scene import Refusal, Scene
 from shatterlab.engine.text import words
 from shatterlab.engine.theory import bounds
 
-from . import huge
+from . import sizes
 from .classes import Class
-from .promises import NAMES, SYMBOLS, Promise, promises
+from .promises import NAMES, SYMBOLS, Promise
 from .scene import MOST_SIMULATED, BoundsScene
 
 QUESTIONS = {
@@ -27,7 +27,6 @@ _TITLES = {
     "strips": "strips bound", "occam": "Occam bound", "literals": "bad-literal bound", "vc": "VC bound",
     "hoeffding": "Hoeffding bound", "srm": "SRM bound",
 }  # fmt: skip
-_POINTS = 110  # on a curve, besides the player's stops
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +91,7 @@ class BoundsResult(Result[BoundsScene]):
 
     def class_in_words(self) -> str:
         size, d = self.chosen.size, self.chosen.dimension
-        text = f"|H| = {huge.written(size)} and d = {d:,}"
+        text = f"|H| = {sizes.written(size)} and d = {d:,}"
         if size == "infinite":
             return text
         bits = f"log₂|H| = {words.decimal(math.floor(100 * math.log2(size)) / 100, 8)}"
@@ -189,7 +188,7 @@ class BoundsResult(Result[BoundsScene]):
             "m_srm": self.needs["srm"],
             "m_exact": self.needs.get("exact"),
             "srm_penalty": self.at_m["srm"]["epsilon"],
-            "class_size": huge.written(size),
+            "class_size": sizes.written(size),
             "log2_size": None if size == "infinite" else math.log2(size),
             "dimension": d,
             "most_dimension": self.most_dimension,
@@ -215,34 +214,3 @@ class BoundsResult(Result[BoundsScene]):
             for m, row in zip(self.sizes, heights, strict=True)
         )
         return Numbers(["m", *(f"{key}_{name}" for key in self.curves)], rows)
-
-
-def run(scene: BoundsScene, earlier: BoundsResult | None) -> Iterator[BoundsResult]:
-    """A single result, which takes a few hundredths of a second."""
-    chosen = scene.chosen()
-    found = promises(chosen, scene.n)
-    applying = {key: promise for key, promise in found.items() if isinstance(promise, Promise)}
-    needs = {key: promise.m(scene.epsilon, scene.delta) for key, promise in applying.items()}
-    at_m = {
-        key: {"epsilon": promise.epsilon(scene.m, scene.delta), "delta": promise.delta(scene.m, scene.epsilon)}
-        for key, promise in applying.items()
-    }
-    marked = {scene.m, *filter(None, needs.values())}
-    decades = len(str(max(100, 2 * max(marked - {scene.m}, default=1), scene.m) - 1))
-    leads = (1, 2, 3, 5, 7) if decades <= 8 else (1, 3)
-    stops = sorted({*marked, 10**decades, *(lead * 10**power for power in range(decades) for lead in leads)})
-    fine = np.geomspace(1, float(stops[-1]), _POINTS).round()
-    sizes = np.unique([*fine[:-1], *map(float, stops), *(m for m in (chosen.dimension,) if 0 < m < stops[-1])])
-    curves = {key: _curve(scene, promise, sizes) for key, promise in applying.items()}
-    reasons = {key: reason for key, reason in found.items() if isinstance(reason, str)}
-    yield BoundsResult(scene, 1, chosen, applying, reasons, needs, at_m, tuple(stops), sizes, curves)
-
-
-def _curve(scene: BoundsScene, promise: Promise, sizes: Floats) -> Floats:
-    solve, given = (promise.delta, scene.epsilon) if scene.solve_for == "delta" else (promise.epsilon, scene.delta)
-    heights = np.zeros(len(sizes))
-    for place, m in enumerate(sizes.tolist()):
-        heights[place] = math.nan if (height := solve(int(m), given)) is None else height
-        if height == 0:  # it never rises again
-            break
-    return heights

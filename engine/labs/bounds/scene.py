@@ -7,7 +7,7 @@ from pydantic import field_validator, model_validator
 from shatterlab.engine.scene import Refusal, Scene, choice, number, setting
 from shatterlab.engine.theory import bounds
 
-from . import classes, huge
+from . import classes, sizes
 from .classes import MOST_BITS, TITLES, Class
 from .promises import NAMES
 
@@ -66,7 +66,7 @@ class BoundsScene(Scene):
         if dimension is None:
             dimension = bounds.most_vc_dimension(size) if isinstance(size, int) else picked.dimension
         if size is None:
-            beyond = picked.size == "infinite" or dimension > 3 * huge.MOST_DIGITS
+            beyond = picked.size == "infinite" or dimension > 3 * sizes.MOST_DIGITS
             size = "infinite" if beyond else max(int(picked.size), 2**dimension)
         test = {} if size == "infinite" else classes.pick("near-tight", self.n, size).test
         return Class("Your own numbers", size, dimension, test=test, is_custom=True)
@@ -81,7 +81,7 @@ class BoundsScene(Scene):
     @field_validator("hypotheses", mode="before")
     @classmethod
     def _read_size(cls, value: object) -> object:
-        return None if value is None else huge.read(value)
+        return None if value is None else sizes.read(value)
 
     @model_validator(mode="after")
     def _check_bits(self) -> Self:

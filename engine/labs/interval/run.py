@@ -1,95 +1,21 @@
-"""The Interval lab: the tightest fit learns an interval or a rectangle, probably and approximately."""
+"""Runs the trial on the stage, and all the others."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 from shatterlab.engine import trials
-from shatterlab.engine.lab import Caption, Lab, Numbers, Result
-from shatterlab.engine.text import words
-from shatterlab.engine.theory import bounds
-from shatterlab.engine.theory.tightest import four_point_failure
+from shatterlab.engine.lab import Lab
 
-from . import theory, wording
+from .result import IntervalResult
 from .scene import IntervalScene
-from .staged import Trial, stage
-
-_VIEW = {"hide_target", "guess", "show_strips", "show_vc_bound", "charts", "delta", "trials"}
-
-
-@dataclass(frozen=True, eq=False)
-class IntervalResult(Result[IntervalScene]):
-    evidence: trials.Evidence
-    trial: Trial
-    guess_error: float | None
-
-    @property
-    def steps(self) -> int:
-        return len(self.trial.seen) - 1
-
-    def pace(self, step: int) -> float:
-        """The first samples decide the most, so they fall slowly however many follow."""
-        return max(2.5, min(step / 2, self.steps / 4))
-
-    def caption(self, step: int) -> Caption:
-        scene, seen = self.scene, int(self.trial.seen[step])
-        position = f"Sample {seen:,} of {scene.m:,}"
-        if scene.hide_target:
-            task = "Drag your guess, then reveal the target." if scene.guess else "Where would you put it?"
-            answer = f"Like the learner, you see only {words.count(seen, 'labelled sample')}. {task}"
-            return Caption("Where is the hidden target?", answer, (wording.TRUE_ERROR,), position)
-        if scene.charts == "none":
-            return Caption("How wrong is one learner?", *wording.one_trial(scene, self.trial, step), position)
-        return Caption("How many samples make a learner probably approximately correct?", *self._words, position)
-
-    @cached_property
-    def _words(self) -> tuple[str, tuple[str, ...]]:
-        given = self.scene, self.trial.world, self.evidence
-        return wording.answer(*given, sizes=self.scene.charts != "errors"), wording.formula(*given)
-
-    def report(self) -> dict[str, Any]:
-        scene, trial, world = self.scene, self.trial, self.trial.world
-        lapsed = [assumption.field for assumption in theory.broken(world)]
-        closed_form, plane = not lapsed and theory.is_smooth(world), not lapsed and world.concept.dimensions == 2
-        learned = trial.boxes[..., -1].ravel().tolist()[-world.concept.strips :]
-
-        def four_point(m: int) -> float:
-            return four_point_failure(m, scene.epsilon)
-
-        return {
-            **self.evidence.report(),
-            "mean_error_exact": world.concept.mean_error(scene.m, world.mass) if closed_form else None,
-            "least_error": float(self.evidence.errors.min()),
-            "target_mass": world.mass,
-            "vc_dimension": world.concept.strips,
-            "m_vc": None if lapsed else bounds.m_vc(scene.epsilon, scene.delta, world.concept.strips),
-            "failure_four_point": four_point(scene.m) if plane else None,
-            "m_four_point": trials.least_m(four_point, scene.delta) if plane else None,
-            "lapsed": lapsed,
-            "learner": "erm" if world.needs_erm else "tightest-fit",
-            "learned": None if trial.is_empty(-1) else learned,
-            "train_error": trial.training_error(-1),
-            "true_error": float(trial.errors[-1]),
-            "guess_error": self.guess_error,
-        }
-
-    def summary(self) -> list[str]:
-        lines = [wording.answer(self.scene, self.trial.world, self.evidence), *self.evidence.summary()]
-        lines.append(f"Trial {self.scene.trial:,}: {wording.verdict(self.scene, self.trial, self.steps)}")
-        if self.guess_error is not None:
-            lines.append(f"True error of the guess: {words.decimal(self.guess_error)}")
-        return lines
-
-    def numbers(self) -> Numbers:
-        return self.evidence.numbers()
+from .theory import theory_of
+from .trial import replay
 
 
 def run(scene: IntervalScene, earlier: IntervalResult | None) -> Iterator[IntervalResult]:
     world = scene.experiment()
-    trial = earlier.trial if earlier and scene.differences(earlier.scene) <= _VIEW else stage(scene, world)
+    trial = earlier.trial if earlier and scene.same_trial(earlier.scene) else replay(scene, world)
     guess_error = None if scene.guess is None else float(world.error(world.box(scene.guess)))
-    for evidence in trials.repeat(scene, world, theory.theory_of(scene, world), earlier.evidence if earlier else None):
+    for evidence in trials.repeat(scene, world, theory_of(scene, world), earlier.evidence if earlier else None):
         yield IntervalResult(scene, evidence.progress, evidence, trial, guess_error)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from shatterlab.engine import trials
 from shatterlab.engine.data import distributions
@@ -52,19 +52,23 @@ class IntervalScene(trials.TrialScene):
         0.0, "Size of the hole", "The share of the target, at its middle, that is negative after all.",
         0, 0.9, slider=(0.01, 0.9), step=0.01, percent=True,
     )  # fmt: skip
-    hide_target: bool = setting(False, "Hide the target", "Show only the samples, as the learner sees them.")
+    hide_target: bool = setting(False, "Hide the target", "Show only the samples, as the learner sees them.", view=True)
     guess: Annotated[tuple[Share, ...], Field(max_length=4)] | None = setting(
-        None, "Guess", "Your own hypothesis, written like the target."
+        None, "Guess", "Your own hypothesis, written like the target.", view=True
     )
     show_strips: bool = setting(
-        True, "Show the ε-strips", "The slices at the target's edges that the proof needs a sample to hit."
+        True, "Show the ε-strips", "The slices at the target's edges that the proof needs a sample to hit.", view=True
     )
     show_vc_bound: bool = setting(
-        False, "Show the VC bound", "The general bound, which knows nothing of the class but its VC dimension."
+        False,
+        "Show the VC bound",
+        "The general bound, which knows nothing of the class but its VC dimension.",
+        view=True,
     )
     charts: str = choice(
         "auto", "Chart", "Which evidence is shown beside the trial.",
         {"auto": "As many as fit", "errors": "Errors of all trials", "failures": "Chance of failing", "none": "None"},
+        view=True,
     )  # fmt: skip
 
     def experiment(self) -> World:
@@ -88,24 +92,14 @@ class IntervalScene(trials.TrialScene):
         world = self.edit(**{**changes, "m": 0, "trials": 1}).experiment()
         return super().fitted({"m": min(self.m, world.most_m), **changes})
 
-    @model_validator(mode="before")
-    @classmethod
-    def _fill_in(cls, given: object) -> object:
-        """Defaults that suit the fields that were given."""
-        if not isinstance(given, dict):
-            return given
-        target = given.get("target")
-        ends = len(target) if isinstance(target, list | tuple) else 1
-        implied = next((name for name, concept in CONCEPTS.items() if concept.strips == ends), "zero-to-a")
-        fields = {"concept": implied, **({"distribution": "painted"} if "density" in given else {}), **given}
-        for name, concept in CONCEPTS.items():
-            if name == fields["concept"]:
-                fields.setdefault("target", concept.target)
-                fields.setdefault("guess", concept.first_guess if fields.get("hide_target") else None)
-        return fields
-
     def complete(self) -> None:
+        suited = (name for name, concept in CONCEPTS.items() if concept.strips == len(self.target))
+        self.imply("concept", next(suited, self.concept))
         concept = CONCEPTS[self.concept]
+        self.imply("target", concept.target)
+        self.imply("guess", concept.first_guess if self.hide_target else None)
+        if self.given("density"):
+            self.imply("distribution", "painted")
         for name, ends in (("target", self.target), ("guess", self.guess)):
             if ends is not None and len(ends) != concept.strips:
                 raise Refusal(f"{name}: should be [{', '.join(concept.ends)}] for the concept {self.concept}")

@@ -7,7 +7,11 @@ from shatterlab.engine.trials import Evidence
 from . import theory
 from .experiment import World
 from .scene import IntervalScene
-from .staged import Trial
+from .trial import Trial
+
+WHERE = "Where is the hidden target?"
+HOW_WRONG = "How wrong is one learner?"
+HOW_MANY = "How many samples make a learner probably approximately correct?"
 
 TRUE_ERROR = r"\text{true error} = D(\{x : h(x) \ne f(x)\})"
 _FAILURE = r"\Pr[\text{error} > \varepsilon]"
@@ -68,6 +72,34 @@ def formula(scene: IntervalScene, world: World, evidence: Evidence) -> tuple[str
     if strips == 2 and theory.is_smooth(world):
         return rf"{_FAILURE} = (1-\varepsilon)^m + m\varepsilon(1-\varepsilon)^{{m-1}}", f"= {exact}", at_most
     return f"{_FAILURE} = {exact}", at_most
+
+
+def summary(scene: IntervalScene, trial: Trial, evidence: Evidence, guess_error: float | None) -> list[str]:
+    lines = [answer(scene, trial.world, evidence), *evidence.summary()]
+    lines.append(f"Trial {scene.trial:,}: {verdict(scene, trial, len(trial.seen) - 1)}")
+    if guess_error is not None:
+        lines.append(f"True error of the guess: {words.decimal(guess_error)}")
+    return lines
+
+
+def position(scene: IntervalScene, trial: Trial, step: int) -> str:
+    return f"Sample {int(trial.seen[step]):,} of {scene.m:,}"
+
+
+def hidden_target(scene: IntervalScene, trial: Trial, step: int) -> tuple[str, tuple[str, ...]]:
+    """The answer and the formula while the target is to be guessed."""
+    task = "Drag your guess, then reveal the target." if scene.guess else "Where would you put it?"
+    seen = words.count(int(trial.seen[step]), "labelled sample")
+    return f"Like the learner, you see only {seen}. {task}", (TRUE_ERROR,)
+
+
+def trial_title(scene: IntervalScene, trial: Trial, step: int | None) -> str:
+    """Without a step it keeps the verdict to itself."""
+    title = f"Trial {scene.trial:,}" + " (not counted)" * (scene.trial > scene.trials)
+    if scene.hide_target:
+        caveat = " (some are wrong)" if scene.noise else ""
+        return f"{title}: circles are inside the target, and squares are outside{caveat}"
+    return title if step is None else f"{title}: {verdict(scene, trial, step)}"
 
 
 def one_trial(scene: IntervalScene, trial: Trial, step: int) -> tuple[str, tuple[str, ...]]:

@@ -12,7 +12,7 @@ from shatterlab.gui.plotting.card import Card
 from shatterlab.gui.plotting.spot import Spot
 from shatterlab.gui.widgets.theme import Role, Style
 
-from .chart import SWATCH, Edit, paint_swatch, role_of, upright
+from .stage import SWATCH, Edit, paint_swatch, role_of, upright
 
 LEAST_HEIGHT = 220
 _LINE = 19

@@ -3,7 +3,7 @@
 import math
 
 from shatterlab.engine import labs
-from shatterlab.engine.labs.bounds import huge
+from shatterlab.engine.labs.bounds import sizes
 from shatterlab.engine.labs.bounds.classes import MOST_BITS, TITLES
 from shatterlab.engine.labs.bounds.result import BoundsResult
 from shatterlab.engine.labs.bounds.scene import BoundsScene
@@ -12,7 +12,7 @@ from shatterlab.gui.controls.kinds import Button, Choice, Entry, Number
 from shatterlab.gui.plotting.arrangement import Split, column, fixed, row, share
 from shatterlab.gui.plotting.motion import share_of_step
 
-from . import chart, ladder
+from . import ladder, stage
 
 
 class BoundsPanel(Panel[BoundsScene, BoundsResult]):
@@ -23,7 +23,7 @@ class BoundsPanel(Panel[BoundsScene, BoundsResult]):
         self.ladder = self.card("ladder", "Side by side")
 
     def arrangement(self, result: BoundsResult) -> Split:
-        if self.aspect > 1.35:
+        if self.wide:
             return row(share(3, self.stage), share(2, self.ladder))
         return column(self.stage, fixed(ladder.LEAST_HEIGHT, self.ladder))
 
@@ -40,7 +40,7 @@ class BoundsPanel(Panel[BoundsScene, BoundsResult]):
                 lambda family: self.edit(family=family), placeholder=chosen.title,
             ),
             *(["n"] if scene.family in MOST_BITS else []),
-            Entry(*described("hypotheses"), huge.typed(chosen.size), self._type_size),
+            Entry(*described("hypotheses"), sizes.typed(chosen.size), self._type_size),
             Number(*described("vc_dimension"), chosen.dimension, lambda d: self.edit(vc_dimension=d)),
             "solve_for",
             *(name for name in ("m", "epsilon", "delta") if name != scene.solve_for),
@@ -65,7 +65,7 @@ class BoundsPanel(Panel[BoundsScene, BoundsResult]):
         hint = "Drag the blue diamonds · click a bound to see its formula"
         numbers = result.class_in_words().replace(" ≤ ", "\xa0≤\xa0")
         self.stage.say(f"{result.chosen.title}: {numbers}", note, hint)
-        chart.show(self.stage.plot, result, m, self.concealed, self.edit)
+        stage.show(self.stage.plot, result, m, self.concealed, self.edit)
         ladder.show(self.ladder, result, step, m, self.concealed, self.edit)
 
     def _type_size(self, text: str) -> None:

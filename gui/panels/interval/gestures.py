@@ -1,17 +1,14 @@
 """What can be done on the stage: moving the target or a guess, and painting the density."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import numpy as np
 
 from shatterlab.engine.data.distributions import Density
-from shatterlab.engine.labs.interval.scene import LEAST_PEAK, IntervalScene
+from shatterlab.engine.labs.interval import edits
+from shatterlab.engine.labs.interval.scene import IntervalScene
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.spot import Spot
-
-STOPS = 200  # an end snaps to this many places
-KNOTS = np.linspace(0, 1, 101)
-BRUSH = 0.03
 
 
 class Gestures:
@@ -26,7 +23,7 @@ class Gestures:
         """A handle for one end of the target or the guess, or for the two that meet in a corner."""
 
         def move(x: float, y: float) -> None:
-            self._set_ends(field, {across: x} if up is None else {across: x, up: y})
+            self._apply(edits.set_ends(self._scene(), field, {across: x} if up is None else {across: x, up: y}))
 
         def nudge(right: int, upwards: int) -> None:
             ends = getattr(self._scene(), field) or ()
@@ -49,10 +46,7 @@ class Gestures:
             self._last, self._grabbed = (x, y), getattr(self._scene(), field) or ()
 
         def move(x: float, y: float) -> None:
-            sides = np.reshape(self._grabbed, (-1, 2))
-            wanted = np.round(np.subtract((x, y), self._last)[: len(sides)] * STOPS) / STOPS
-            moved = sides + np.clip(wanted, -sides[:, 0], 1 - sides[:, 1])[:, None]
-            self._edit(**{field: tuple(moved.round(12).ravel().tolist())})
+            self._apply(edits.shift(field, self._grabbed, self._last, (x, y)))
 
         return Spot((field, "whole"), f"Drag to move the {field}", press=grab, drag=move, tab=False)
 
@@ -63,14 +57,13 @@ class Gestures:
             self._last = x, y
 
         def stroke(x: float, y: float) -> None:
-            self._paint(self._last, (x, y))
+            self._apply(edits.paint(self._scene(), self._last, (x, y)))
             self._last = x, y
 
         def nudge(right: int, upwards: int) -> None:
             self.brush = round(min(1, max(0, self.brush + right / 20)), 2)
-            if upwards and isinstance(line := self._scene().experiment().training.line, Density):
-                point = self.brush, float(line.height(np.array(self.brush))) + upwards / 5
-                self._paint(point, point)
+            if upwards:
+                self._apply(edits.lift(self._scene(), self.brush, upwards / 5))
             self._redraw()
 
         canvas.region(Spot("paint", "Draw here to paint your own density", press=start, drag=stroke, tab=False))
@@ -79,22 +72,6 @@ class Gestures:
         if selected == "brush":
             canvas.label(self.brush, height, "brush: Up and Down paint", "accent", gap=16)
 
-    def _set_ends(self, field: str, places: Mapping[int, float]) -> None:
-        ends = list(getattr(self._scene(), field) or ())
-        if max(places) >= len(ends):
-            return  # the picture that was touched is older than the scene
-        for index, place in places.items():
-            other = ends[index ^ 1] if len(ends) > 1 else 1
-            low, high = (other, 1) if index % 2 else (0, other)
-            ends[index] = min(high, max(low, round(place * STOPS) / STOPS))
-        self._edit(**{field: tuple(ends)})
-
-    def _paint(self, start: tuple[float, float], end: tuple[float, float]) -> None:
-        """Pull the density towards a stroke, fully along it and fading to either side."""
-        if not isinstance(line := self._scene().experiment().training.line, Density):
-            return
-        xs, ys = np.clip(sorted((start, end)), 0, 1).T
-        pull = np.exp(-(((KNOTS - KNOTS.clip(*xs)) / BRUSH) ** 2))
-        heights = (line.height(KNOTS) * (1 - pull) + np.interp(KNOTS, xs, ys) * pull).round(3)
-        if heights.max() >= LEAST_PEAK:
-            self._edit(distribution="painted", density=tuple(heights.tolist()))
+    def _apply(self, changes: edits.Changes) -> None:
+        if changes:
+            self._edit(**changes)

@@ -7,7 +7,7 @@ import numpy as np
 from shatterlab.engine.data.distributions import Atoms, Density
 from shatterlab.engine.lab import Floats, Ints
 from shatterlab.engine.labs.interval import wording
-from shatterlab.engine.labs.interval.staged import Trial
+from shatterlab.engine.labs.interval.trial import Trial
 from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas

@@ -8,7 +8,7 @@ import numpy as np
 
 from shatterlab.engine.lab import Bools, Floats
 from shatterlab.engine.labs.interval.scene import IntervalScene
-from shatterlab.engine.labs.interval.staged import Trial
+from shatterlab.engine.labs.interval.trial import Trial
 from shatterlab.engine.learners.tightest_fit import inside
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.motion import eased, share_of_step

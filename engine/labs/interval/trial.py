@@ -38,7 +38,7 @@ class Trial:
         return [bool(number <= self.seen[step]) for number in self.hit_by]
 
 
-def stage(scene: IntervalScene, world: World) -> Trial:
+def replay(scene: IntervalScene, world: World) -> Trial:
     """Draw the scene's trial again, exactly as it is drawn among all the others."""
     rng, place = trials.replay(scene, world)
     samples = world.samples(world.draw(rng, scene.m, place))

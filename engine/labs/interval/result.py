@@ -1,0 +1,75 @@
+"""One trial, and the evidence of them all."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from shatterlab.engine import trials
+from shatterlab.engine.lab import Caption, Numbers, Result
+from shatterlab.engine.theory import bounds
+from shatterlab.engine.theory.tightest import four_point_failure
+
+from . import theory, wording
+from .scene import IntervalScene
+from .trial import Trial
+
+
+@dataclass(frozen=True, eq=False)
+class IntervalResult(Result[IntervalScene]):
+    evidence: trials.Evidence
+    trial: Trial
+    guess_error: float | None
+
+    @property
+    def steps(self) -> int:
+        return len(self.trial.seen) - 1
+
+    def pace(self, step: int) -> float:
+        """The first samples decide the most, so they fall slowly however many follow."""
+        return max(2.5, min(step / 2, self.steps / 4))
+
+    def caption(self, step: int) -> Caption:
+        scene, trial = self.scene, self.trial
+        position = wording.position(scene, trial, step)
+        if scene.hide_target:
+            return Caption(wording.WHERE, *wording.hidden_target(scene, trial, step), position)
+        if scene.charts == "none":
+            return Caption(wording.HOW_WRONG, *wording.one_trial(scene, trial, step), position)
+        return Caption(wording.HOW_MANY, *self._words, position)
+
+    @cached_property
+    def _words(self) -> tuple[str, tuple[str, ...]]:
+        given = self.scene, self.trial.world, self.evidence
+        return wording.answer(*given, sizes=self.scene.charts != "errors"), wording.formula(*given)
+
+    def report(self) -> dict[str, Any]:
+        scene, trial, world = self.scene, self.trial, self.trial.world
+        lapsed = [assumption.field for assumption in theory.broken(world)]
+        closed_form, plane = not lapsed and theory.is_smooth(world), not lapsed and world.concept.dimensions == 2
+        learned = trial.boxes[..., -1].ravel().tolist()[-world.concept.strips :]
+
+        def four_point(m: int) -> float:
+            return four_point_failure(m, scene.epsilon)
+
+        return {
+            **self.evidence.report(),
+            "mean_error_exact": world.concept.mean_error(scene.m, world.mass) if closed_form else None,
+            "least_error": float(self.evidence.errors.min()),
+            "target_mass": world.mass,
+            "vc_dimension": world.concept.strips,
+            "m_vc": None if lapsed else bounds.m_vc(scene.epsilon, scene.delta, world.concept.strips),
+            "failure_four_point": four_point(scene.m) if plane else None,
+            "m_four_point": trials.least_m(four_point, scene.delta) if plane else None,
+            "lapsed": lapsed,
+            "learner": "erm" if world.needs_erm else "tightest-fit",
+            "learned": None if trial.is_empty(-1) else learned,
+            "train_error": trial.training_error(-1),
+            "true_error": float(trial.errors[-1]),
+            "guess_error": self.guess_error,
+        }
+
+    def summary(self) -> list[str]:
+        return wording.summary(self.scene, self.trial, self.evidence, self.guess_error)
+
+    def numbers(self) -> Numbers:
+        return self.evidence.numbers()
