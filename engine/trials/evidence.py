@@ -11,6 +11,7 @@ from shatterlab.engine.text import words
 from .histogram import Histogram
 from .scene import Experiment, TrialScene
 from .theory import Promise
+from .tolerance import delta_caution
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,17 +69,23 @@ class Evidence:
     def outcome(self) -> str:
         """What the trials showed, as the answer's first sentence."""
         if self.done == 1:
-            who = "the one learner misses" if self.failures else "the one learner does not miss"
+            who = "the one learner ends" if self.failures else "the one learner does not end"
         else:
-            who = f"{words.percent(self.failures / self.done)} of {self.done:,} learners miss"
-        return f"With {words.count(self.scene.m, 'sample')}, {who} by more than ε."
+            who = f"{words.percent(self.failures / self.done)} of {self.done:,} learners end"
+        return f"With {words.count(self.scene.m, 'sample')}, {who} with a true error above ε."
 
-    def answer(self) -> str:
-        text, goal = self.outcome(), f"δ = {words.percent(self.scene.delta)}"
+    def needs(self, *others: Promise) -> str:
+        """The sample sizes for δ, each with whose it is. `others` are further bounds to name."""
+        asks = [f"the {other.name} for {other.m:,}" for other in others if other.m is not None]
+        if self.m_bound is not None:
+            asks.insert(0, f"the bound for all problems asks for {words.count(self.m_bound, 'sample')}")
+        claims = [words.listed(asks)] if asks else []
         if self.m_exact is not None:
-            promise = "" if self.m_bound is None else f"; the bound asks for {self.m_bound:,}"
-            return f"{text} To get down to {goal} takes {self.m_exact:,}{promise}."
-        return text if self.m_bound is None else f"{text} For {goal} the bound asks for {self.m_bound:,}."
+            claims.insert(0, f"this problem needs {words.count(self.m_exact, 'sample')}")
+        return f"For δ = {words.percent(self.scene.delta)}, {'; '.join(claims)}." if claims else ""
+
+    def answer(self, *others: Promise) -> str:
+        return f"{self.outcome()} {self.needs(*others)}".rstrip() + delta_caution(self.scene.delta)
 
     def report(self) -> dict[str, Any]:
         return {
@@ -100,10 +107,10 @@ class Evidence:
             f"Mean true error: {words.decimal(float(self.errors.mean()), 4)}",
         ]
         if self.failure_exact is not None:
-            lines.append(f"Exact chance of failure: {words.decimal(self.failure_exact, 4)}")
+            lines.append(f"Exact chance of failure, for this problem: {words.decimal(self.failure_exact, 4)}")
         if self.failure_bound is not None:
             vacuous = " (vacuous)" if self.failure_bound >= 1 else ""
-            lines.append(f"Bound on that chance: {words.decimal(self.failure_bound, 4)}{vacuous}")
+            lines.append(f"Bound on that chance, for all problems: {words.decimal(self.failure_bound, 4)}{vacuous}")
         return lines
 
     def numbers(self) -> Numbers:

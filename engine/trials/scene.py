@@ -8,6 +8,8 @@ import numpy as np
 from shatterlab.engine.lab import Floats
 from shatterlab.engine.scene import Refusal, Scene, number
 
+from .tolerance import delta_field, epsilon_field
+
 MAX_SAMPLES = 10_000
 MAX_TRIALS = 1_000_000
 MAX_DRAWS = 4 * 10**9
@@ -41,14 +43,8 @@ class TrialScene(Scene):
     m: int = number(
         20, "Samples m", "How many labelled examples each learner sees.", 0, MAX_SAMPLES, slider=(1, 1000), log=True
     )
-    epsilon: float = number(
-        0.1, "Accuracy ε", "A learner fails if its true error is above ε.", 1e-4, 1,
-        slider=(0.01, 0.5), step=0.01,
-    )  # fmt: skip
-    delta: float = number(
-        0.05, "Confidence δ", "The chance of failure that we are willing to accept.", 1e-12, 1,
-        slider=(0.01, 0.5), step=0.01,
-    )  # fmt: skip
+    epsilon: float = epsilon_field(1e-4, 0.01)
+    delta: float = delta_field(1e-12, 0.01)
     trials: int = number(
         USUAL_TRIALS, "Trials", "How often the experiment is repeated, each time on a fresh sample.",
         1, MAX_TRIALS, slider=(10, MAX_TRIALS), log=True,

@@ -1,16 +1,27 @@
 """What the panels of the labs that repeat an experiment have in common."""
 
 import math
+from collections.abc import Callable
 from typing import TypeVar
 
+from shatterlab.engine.text import words
 from shatterlab.engine.trials import Evidence, TrialScene
+from shatterlab.engine.trials.tolerance import delta_caution, meant_delta
 from shatterlab.gui.charts.failure_chart import show_failure_chart
 from shatterlab.gui.charts.histogram import show_histogram
 from shatterlab.gui.controls.kinds import Button
 
-from .panel import Panel, R
+from .panel import Controls, Panel, R
 
 S = TypeVar("S", bound=TrialScene)
+
+
+def delta_controls(delta: float, edit: Callable[..., object]) -> Controls:
+    """δ, and a way back for whoever typed the chance of success."""
+    if (meant := meant_delta(delta)) is None:
+        return ["delta"]
+    help = delta_caution(delta).strip()
+    return ["delta", Button("meant_delta", f"I meant δ = {words.percent(meant, 6)}", help, lambda: edit(delta=meant))]
 
 
 class TrialPanel(Panel[S, R]):

@@ -1,6 +1,7 @@
 """Names beside the right-hand ends of curves."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from shatterlab.gui.plotting.canvas import Canvas
@@ -13,17 +14,20 @@ class End(NamedTuple):
     value: float
     name: str  # of one line or more
     role: Role
+    part: tuple[str, str] | None = None  # the name and title of its curve's part, to come and go with it
 
 
 def name_ends(canvas: Canvas, ends: Iterable[End], x: float | None = None) -> None:
     """In the curves' order, and pushed apart where they end close together. They end at `x`, or else at the edge."""
     x, pixels = canvas.x.high if x is None else x, canvas.in_pixels()
-    falling = sorted(ends, key=lambda end: -end.value)
+    falling = sorted((end for end in ends if not end.part or canvas.shows(end.part[0])), key=lambda end: -end.value)
     heights = [LINE * (1 + end.name.count("\n")) for end in falling]
     free_from = -LINE / 2
-    for place, (value, name, role) in enumerate(falling):
+    for place, (value, name, role, part) in enumerate(falling):
         end = canvas.pixel(x, max(value, canvas.y.low)) - canvas.rect.topLeft()
         lowest = canvas.height + 5 - sum(heights[place:])
         top = min(max(end.y() - heights[place] / 2, free_from), lowest)
-        pixels.text(end.x() + 7, top + heights[place] / 2, name, role, "strong", (0, 0.5), backed=x < canvas.x.high)
+        middle = top + heights[place] / 2
+        with canvas.part(*part) if part else nullcontext():
+            pixels.text(end.x() + 7, middle, name, role, "strong", (0, 0.5), backed=x < canvas.x.high)
         free_from = top + heights[place]

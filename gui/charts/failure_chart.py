@@ -1,6 +1,7 @@
 """The chance of failure against m: simulated, exact and bounded."""
 
 import math
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from shatterlab.gui.plotting.spot import Spot
 from shatterlab.gui.widgets.theme import Role, look
 
 ROW = 20  # design pixels for a line of text
+_NEED, _ASKED = ("need", "The samples that this problem needs"), ("asked", "The samples that the bounds ask for")
 
 
 class Bound(NamedTuple):
@@ -26,16 +28,34 @@ class Bound(NamedTuple):
     m: int | None  # the sample size that it asks for
     dash: Dash
 
+    @property
+    def part(self) -> tuple[str, str]:
+        """The lab's own bound is "bound" whatever it is called."""
+        return ("bound", "The bound") if self.dash == "dashed" else _part_of(self.name)
+
+
+class Need(NamedTuple):
+    m: int
+    role: Role
+    whose: tuple[str, ...]  # words before the figure, of which the first that fits is written
+    part: tuple[str, str]
+    curve: str  # the part that it is read from
+
+
+def _part_of(name: str) -> tuple[str, str]:
+    return re.sub(r"\W+", "_", name.lower()), f"The {name}"
+
 
 def show_failure_chart(card: Card, evidence: Evidence, choose_m: Callable[[int], object]) -> None:
     """Dragging across the chart calls `choose_m`."""
     hint = "Dots are simulated, with 95% intervals" if card.height() >= look.px(250) else ""
-    card.say("Chance of failing, as samples grow", hint=hint)
+    card.say("Chance of failure, as samples grow", hint=hint)
     reach = float(evidence.curves.sizes[-1])
     # A loose bound would squeeze all that is measured into the first few pixels.
     wide = reach > 5 * evidence.sweep.sizes[-1]
     floor = 10.0 ** max(-15, math.floor(math.log10(evidence.scene.delta / 20)))
-    x, y = Axis(1 if wide else 0, reach, "samples m", log=wide, whole=True), Axis(floor, 1.3, log=True, percent=True)
+    x = Axis(1 if wide else 0, reach, "samples m", log=wide, whole=True)
+    y = Axis(floor, 1.3, "chance of failure" if card.height() >= look.px(250) else "", log=True, percent=True)
     ever_vacuous = any(bound.chances[1] >= 1 for bound in _bounds(evidence))
     card.plot.display(Axes(x, y, top=8 * ever_vacuous), _paint, evidence, choose_m)
 
@@ -55,8 +75,10 @@ def _bounds(evidence: Evidence) -> list[Bound]:
 
 def _paint(canvas: Canvas, evidence: Evidence, choose_m: Callable[[int], object]) -> None:
     scene = evidence.scene
-    canvas.box(scene.m, canvas.y.low, scene.m, canvas.y.high, edge="selection", width=9)
-    canvas.hline(scene.delta, "muted", 1.2, label=f"δ = {words.percent(scene.delta)}")
+    with canvas.part("now", "The present m"):
+        canvas.box(scene.m, canvas.y.low, scene.m, canvas.y.high, edge="selection", width=9)
+    with canvas.part("delta", "The chance of failure allowed"):
+        canvas.hline(scene.delta, "muted", 1.2, label=f"δ = {words.percent(scene.delta)}")
     _paint_curves(canvas, evidence)
     _paint_simulation(canvas, evidence)
     _paint_words(canvas, evidence)
@@ -84,27 +106,29 @@ def _paint_curves(canvas: Canvas, evidence: Evidence) -> None:
     sizes = curves.sizes[shown]
     for promise, chances in curves.others:
         if promise.lapsed:
-            canvas.line(sizes, np.minimum(chances[shown], 1), "muted", 1.8, "dotted", label=promise.name)
+            with canvas.part(*_part_of(promise.name)):
+                canvas.line(sizes, np.minimum(chances[shown], 1), "muted", 1.8, "dotted", label=promise.name)
     for bound in _bounds(evidence):
         name = "" if bound.name in named_later else bound.name
-        # Past 100% a bound says nothing, so it runs along the top.
-        canvas.line(sizes, np.minimum(bound.chances[shown], 1), "bound", 2.4, bound.dash, label=name)
-    if curves.exact is not None and curves.exact.any():
-        canvas.line(sizes, curves.exact[shown], label="exact", at=0.8)
-    elif curves.exact is not None:
-        canvas.label(canvas.data(canvas.rect.center())[0], canvas.y.low * 2, "exact: 0 for every m")
+        with canvas.part(*bound.part):
+            # Past 100% a bound says nothing, so it runs along the top.
+            canvas.line(sizes, np.minimum(bound.chances[shown], 1), "bound", 2.4, bound.dash, label=name)
+    with canvas.part("exact", "The exact chance"):
+        if curves.exact is not None and curves.exact.any():
+            canvas.line(sizes, curves.exact[shown], label="exact", at=0.8)
+        elif curves.exact is not None:
+            canvas.label(canvas.data(canvas.rect.center())[0], canvas.y.low * 2, "exact: 0 for every m")
 
 
 def _paint_words(canvas: Canvas, evidence: Evidence) -> None:
-    bounds = _bounds(evidence)
-    needs: dict[int | None, Role] = {bound.m: "bound" for bound in bounds}
-    needs[evidence.m_exact] = "ink"
-    taken = _paint_needs(canvas, {m: role for m, role in needs.items() if m}, evidence.scene.delta)
-    if any(bound.now >= 1 for bound in bounds):
-        remark = "at 100% a bound is vacuous"
-        taken.append(canvas.text(canvas.x.low, 1, remark, "bound", anchor=(0, 1), offset=(4, -3)))
+    taken = _paint_needs(canvas, evidence)
+    if vacuous := [bound for bound in _bounds(evidence) if bound.now >= 1 and canvas.shows(bound.part[0])]:
+        with canvas.part(*vacuous[0].part):
+            remark = "at 100% a bound is vacuous"
+            taken.append(canvas.text(canvas.x.low, 1, remark, "bound", anchor=(0, 1), offset=(4, -3)))
     for bound in sorted(_loose(evidence), key=lambda bound: -(bound.m or 0)):
-        taken.append(_name_across(canvas, evidence.curves.sizes, bound, taken))
+        with canvas.part(*bound.part):
+            taken.append(_name_across(canvas, evidence.curves.sizes, bound, taken))
 
 
 def _name_across(canvas: Canvas, sizes: Ints, bound: Bound, taken: list[QRectF]) -> QRectF:
@@ -119,20 +143,34 @@ def _name_across(canvas: Canvas, sizes: Ints, bound: Bound, taken: list[QRectF])
     return _write(canvas, place.center(), bound.name, "bound")
 
 
-def _paint_needs(canvas: Canvas, needs: dict[int, Role], delta: float) -> list[QRectF]:
-    """The sample sizes at which the curves reach δ. Returns the places of their figures."""
+def _paint_needs(canvas: Canvas, evidence: Evidence) -> list[QRectF]:
+    """The sample sizes at which the curves reach δ, and whose they are. Returns the places of their figures."""
+    needs = [
+        Need(bound.m, "bound", ("bound asks for", "asks for") if bound.dash == "dashed" else (), _ASKED, bound.part[0])
+        for bound in _bounds(evidence)
+        if bound.m
+    ]
+    if evidence.m_exact:
+        needs.insert(0, Need(evidence.m_exact, "ink", ("this problem needs", "needs"), _NEED, "exact"))
+    needs = sorted((need for need in needs if canvas.shows(need.curve)), key=lambda need: need.m)
     taken: list[QRectF] = []
-    for rank, (m, role) in enumerate(sorted(needs.items())):
-        canvas.line((m, m), (canvas.y.low, delta), role, 1, alpha=0.6)
+    feet = [canvas.pixel(need.m, canvas.y.low) for need in needs]
+    edges = [canvas.rect.left(), *(foot.x() for foot in feet), canvas.rect.right()]
+    for rank, (need, foot) in enumerate(zip(needs, feet, strict=True)):
         # The least size is written to the left of its line, so that close sizes read in their true order.
-        foot, wide = canvas.pixel(m, canvas.y.low), canvas.text_width(f"{m:,}", "strong") + 8
-        cramped = foot.x() + wide > canvas.rect.right()
-        left = cramped or (rank == 0 and foot.x() - wide > canvas.rect.left())
+        figure = canvas.text_width(f"{need.m:,}", "strong") + 8
+        left = foot.x() + figure > edges[-1] or (rank == 0 and foot.x() - figure > edges[0])
+        room = foot.x() - edges[rank] if left else edges[rank + 2] - foot.x() - 50 * (rank + 1 < len(needs))
+        texts = (f"{whose} {need.m:,}" for whose in need.whose)
+        text = next((text for text in texts if canvas.text_width(text, "strong") + 8 <= room), f"{need.m:,}")
+        wide = canvas.text_width(text, "strong") + 8
         area = QRectF(foot.x() - wide * left, foot.y() - 22, wide, 19)
         while any(area.intersects(other) for other in taken):
             area.translate(0, -20)
         taken.append(area)
-        _write(canvas, area.center(), f"{m:,}", role)
+        with canvas.part(*need.part):
+            canvas.line((need.m, need.m), (canvas.y.low, evidence.scene.delta), need.role, 1, alpha=0.6)
+            _write(canvas, area.center(), text, need.role)
     return taken
 
 
@@ -145,17 +183,20 @@ def _paint_simulation(canvas: Canvas, evidence: Evidence) -> None:
     scene, sweep, floor = evidence.scene, evidence.sweep, canvas.y.low
     # Of the sizes at which nothing failed, the first says all that they can.
     others = (np.array(sweep.sizes) != scene.m) & ((sweep.failures > 0) | (np.cumsum(sweep.failures == 0) == 1))
-    if sweep.trials:
-        _paint_estimates(canvas, np.array(sweep.sizes)[others], sweep.failures[others], sweep.trials, 8)
-    _paint_estimates(canvas, np.array([scene.m]), np.array([evidence.failures]), evidence.done, 12)
-    here, rate = max(scene.m, canvas.x.low), evidence.failures / evidence.done
-    if rate >= floor:
-        # In a small chart the longer name finds no room near its dot, and would cover others.
-        roomy = canvas.width >= 450 and canvas.height >= 150
-        canvas.label(here, rate, "simulated" + f", m = {scene.m:,}" * roomy, "error", gap=11)
-    else:
-        found = f"{evidence.failures:,} failed" if rate else "none failed"
-        canvas.line((here, here), (floor, 1), "error", alpha=0, label=f"{found} at m = {scene.m:,}", at=0)
+    grown = min(1.4, max(1, canvas.height / 260))
+    with canvas.part("simulated", "The simulated chances"):
+        if sweep.trials:
+            _paint_estimates(canvas, np.array(sweep.sizes)[others], sweep.failures[others], sweep.trials, 8 * grown)
+    with canvas.part("now", "The present m"):
+        _paint_estimates(canvas, np.array([scene.m]), np.array([evidence.failures]), evidence.done, 12 * grown)
+        here, rate = max(scene.m, canvas.x.low), evidence.failures / evidence.done
+        if rate >= floor:
+            # In a small chart the longer name finds no room near its dot, and would cover others.
+            roomy = canvas.width >= 450 and canvas.height >= 150
+            canvas.label(here, rate, "simulated" + f", m = {scene.m:,}" * roomy, "error", gap=11)
+        else:
+            found = f"{evidence.failures:,} failed" if rate else "none failed"
+            canvas.line((here, here), (floor, 1), "error", alpha=0, label=f"{found} at m = {scene.m:,}", at=0)
 
 
 def _paint_estimates(canvas: Canvas, sizes: Ints, failures: Ints, trials: int, size: float) -> None:

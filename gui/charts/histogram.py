@@ -35,23 +35,30 @@ def _paint_histogram(canvas: Canvas, evidence: Evidence, replay: Replay) -> None
     # A bar that holds any trial must be visible, to be clicked.
     least = 1.5 * canvas.y.high / canvas.height
     shares = np.where(histogram.counts > 0, np.maximum(histogram.counts / evidence.done, least), 0)
-    canvas.box(scene.epsilon, 0, edges[-1], canvas.y.high, "error", 0.07)
-    canvas.boxes(edges[:failing], 0, edges[1 : failing + 1], shares[:failing], "neutral", 0.6, gap=1.5)
-    canvas.boxes(edges[failing:-1], 0, edges[failing + 1 :], shares[failing:], "error", gap=1.5)
     staged = histogram.bar_of(evidence.errors[scene.trial - 1]) if scene.trial <= evidence.done else None
-    if staged is not None:
-        canvas.box(edges[staged], 0, edges[staged + 1], shares[staged], edge="hypothesis", width=2.4)
-    if evidence.law is not None:
-        closed = len(centres) - histogram.open_ended
-        _paint_law(canvas, edges[: closed + 1], evidence.law[:closed])
-    canvas.vline(scene.epsilon, label=f"ε = {words.decimal(scene.epsilon)}")
-    middle = (scene.epsilon + edges[-1]) / 2
-    canvas.label(middle, 0.6 * canvas.y.high, f"{evidence.failures:,} failed", "error", gap=0)
-    if staged is not None:
-        canvas.label(centres[staged], shares[staged], f"trial {scene.trial:,}", "hypothesis")
-    if histogram.open_ended:
-        tail = f"{int(histogram.counts[-1]):,} above {words.decimal(edges[-2])}"
-        canvas.label(edges[-1], shares[-1], tail, "muted", "small", gap=5)
+    with canvas.part("bars", "The trials"):
+        plain = failing if canvas.shows("failed") else len(shares)
+        canvas.boxes(edges[:plain], 0, edges[1 : plain + 1], shares[:plain], "neutral", 0.6, gap=1.5)
+    with canvas.part("failed", "The trials that failed"):
+        canvas.box(scene.epsilon, 0, edges[-1], canvas.y.high, "error", 0.07)
+        canvas.boxes(edges[failing:-1], 0, edges[failing + 1 :], shares[failing:], "error", gap=1.5)
+    with canvas.part("exact", "The exact law"):
+        if evidence.law is not None:
+            closed = len(centres) - histogram.open_ended
+            _paint_law(canvas, edges[: closed + 1], evidence.law[:closed])
+    with canvas.part("epsilon", "The error allowed"):
+        canvas.vline(scene.epsilon, label=f"ε = {words.decimal(scene.epsilon)}")
+    with canvas.part("failed", "The trials that failed"):
+        middle = (scene.epsilon + edges[-1]) / 2
+        canvas.label(middle, 0.6 * canvas.y.high, f"{evidence.failures:,} failed", "error", gap=0)
+    with canvas.part("trial", "The trial on the stage"):
+        if staged is not None:
+            canvas.box(edges[staged], 0, edges[staged + 1], shares[staged], edge="hypothesis", width=2.4)
+            canvas.label(centres[staged], shares[staged], f"trial {scene.trial:,}", "hypothesis")
+    with canvas.part("bars", "The trials"):
+        if histogram.open_ended:
+            tail = f"{int(histogram.counts[-1]):,} above {words.decimal(edges[-2])}"
+            canvas.label(edges[-1], shares[-1], tail, "muted", "small", gap=5)
 
     def replay_bar(bar: int) -> None:
         if trial := evidence.next_trial(*histogram.span(bar), scene.trial):

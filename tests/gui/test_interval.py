@@ -17,10 +17,10 @@ def load(user, **fields):
 def test_it_opens_on_a_failed_trial_and_its_evidence(user):
     assert title(user) == "Trial 10: no sample fell in the ε-strip, so its true error is 0.163, above ε"
     assert {"ε-strip, of mass 0.1", "true error 0.163", "training error 0", "a (drag)"} <= set(user.texts("stage"))
-    assert user.answer.endswith("takes 29; the bound asks for 30.")
+    assert user.answer.endswith("this problem needs 29 samples; the bound for all problems asks for 30 samples.")
     assert "0.9^{20} = 0.122" in user.formula
     assert {"exact", f"{user.result.evidence.failures:,} failed", "trial 10"} <= set(user.texts("histogram"))
-    assert {"exact", "bound", "δ = 5%", "29", "30"} <= set(user.texts("failures"))
+    assert {"exact", "bound", "δ = 5%", "this problem needs 29", "bound asks for 30"} <= set(user.texts("failures"))
 
 
 def test_samples_fall_one_at_a_time_and_the_interval_grows(user):
@@ -63,7 +63,7 @@ def test_an_interval_cannot_be_turned_inside_out(user):
 
 def test_a_rectangles_corner_moves_two_sides(user):
     load(user, concept="rectangle")
-    assert "takes 71; the bound asks for 176" in user.answer
+    assert "this problem needs 71 samples" in user.answer and "asks for 176" in user.answer
     assert {"bound", "at 100% a bound is vacuous"} <= set(user.texts("failures"))
     low, high = (user.place("stage", ("target", corner)) for corner in ("bottom left", "top right"))
     user.drag("stage", high, high + (high - low) / 5)
@@ -153,9 +153,10 @@ def test_each_broken_assumption_is_named(user):
         assert user.result.report()["lapsed"] == [field]
         assert field in user.bench.controls.rows
         assert "lapsed bound" in user.texts("failures")
-        assert not {"exact", "bound", "29", "30"} & set(user.texts("failures") + user.texts("histogram"))
+        assert not {"exact", "bound"} & set(user.texts("failures") + user.texts("histogram"))
+        assert not [text for text in user.texts("failures") if text.endswith((" 29", " 30"))]
     user.choose("assumption", "none")
-    assert "takes 29" in user.answer
+    assert "needs 29" in user.answer
 
 
 def test_the_answer_speaks_only_of_the_charts_on_show(user):
@@ -168,10 +169,23 @@ def test_the_answer_speaks_only_of_the_charts_on_show(user):
     assert user.formula.endswith("= 0.163")
 
 
+def test_a_chance_of_success_typed_for_delta_is_pointed_out_and_mended(user):
+    load(user)
+    assert [user.control(name).label.text() for name in ("epsilon", "delta")] == [
+        "Error allowed ε",
+        "Chance of failure δ",
+    ]
+    user.type("delta", "95%")
+    assert user.answer.endswith("δ is the chance of failure: to be 95% sure, set δ = 5%.")
+    user.press("meant_delta")
+    assert user.scene.delta == 0.05
+    assert "meant_delta" not in user.bench.controls.rows
+
+
 def test_the_vc_bound_joins_the_chart(user):
     load(user)
     user.press("show_vc_bound")
-    assert {"29", "30", "775"} <= set(user.texts("failures"))
+    assert {"29", "30", "775"} <= {text.split()[-1] for text in user.texts("failures")}
     assert user.answer.endswith("the VC bound for 775.")
 
 

@@ -87,5 +87,5 @@ def hide_new_target(scene: IntervalScene) -> Changes:
     ends, trial = len(scene.target), next_trial(scene)
     low, high = np.transpose([(25, 90)] if ends == 1 else [(5, 35), (65, 95)] * (ends // 2))
     rng = stream(scene.seed, "hidden target", trial, *(round(STOPS * end) for end in scene.target))
-    target = tuple((rng.integers(low, high, endpoint=True) / 100).tolist())
+    target = tuple(np.divide(rng.integers(low, high, endpoint=True), 100).tolist())
     return {"target": target, "hide_target": True, "trial": trial, **show_guess(scene, True)}

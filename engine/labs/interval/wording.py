@@ -38,9 +38,7 @@ def answer(scene: IntervalScene, world: World, evidence: Evidence, sizes: bool =
     if not sizes:
         exact = evidence.failure_exact
         return evidence.outcome() + ("" if exact is None else f" The exact chance is {words.percent(exact)}.")
-    if evidence.m_bound is not None and scene.show_vc_bound:
-        return f"{evidence.answer().removesuffix('.')}, and the VC bound for {evidence.curves.others[-1][0].m:,}."
-    return evidence.answer()
+    return evidence.answer(*(promise for promise, _ in evidence.curves.others))
 
 
 def formula(scene: IntervalScene, world: World, evidence: Evidence) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from shatterlab.engine.labs.interval import edits
 from shatterlab.engine.labs.interval.result import IntervalResult
 from shatterlab.engine.labs.interval.scene import IntervalScene
 from shatterlab.gui.bench.panel import Controls
-from shatterlab.gui.bench.trial_panel import TrialPanel
+from shatterlab.gui.bench.trial_panel import TrialPanel, delta_controls
 from shatterlab.gui.controls.kinds import Button, Switch
 from shatterlab.gui.plotting.arrangement import Split, column, row, share
 from shatterlab.gui.plotting.card import Card
@@ -37,7 +37,7 @@ class IntervalPanel(TrialPanel[IntervalScene, IntervalResult]):
             controls.distribution(scene, "distribution", self.edit),
             controls.size(scene, "m", self.edit),
             "epsilon",
-            "delta",
+            *delta_controls(scene.delta, self.edit),
             *controls.assumptions(scene, self.edit),
             Button("next_trial", "New sample", "Play the next trial on the stage.", self._replay_next),
             self.unlucky_button(),
