@@ -111,6 +111,8 @@ def test_proofs_are_made_in_a_worker_and_leave_the_result_as_it_was(user, monkey
     load(user, family="convex-sets", points=SIXTEEN, labeling="+" * 16)
     came_with = set(user.result.census.verdicts)
     user.seek(40_000)
+    user.window.grab()  # the wall asks for its page as it is painted
+    user.settle()
     assert title(user) == "Realisable" and all(shape.areas for shape in drawn[-1])
     assert threads and threading.main_thread() not in threads
     assert set(user.result.census.verdicts) == came_with
