@@ -139,8 +139,8 @@ def _changes(scene: DataScene, data: Dataset) -> Changes:
     name = scene.data.name if isinstance(scene.data, PointsData) else f"{data.name}, edited"
 
     def points(x: Floats, labels: Ints, notes: tuple[str, ...] = ()) -> PointsData:
-        fields = {"features": data.features, "classes": data.classes, "name": name, "notes": notes}
-        return PointsData.parse({"points": x.tolist(), "labels": labels.tolist(), **fields})
+        fields = {"features": data.features, "label": data.label, "classes": data.classes, "name": name, "notes": notes}
+        return PointsData.parse({"points": x, "labels": labels, **fields})
 
     table, test = rows_of(scene.data, scene.seed, "points"), scene.test
     notes = (*table.notes, EDITED) if table.notes and EDITED not in table.notes else table.notes

@@ -1,5 +1,6 @@
 """Built-in data sets: shapes that can be sampled, and small fixed tables."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -49,6 +50,9 @@ class Preset:
     table: Callable[[], Table] | None = None
     masses: Masses | None = None  # exact chance of a positive, and of a negative, in the cell x0, x1, y0, y1
     width: int = 2
+    label: str = ""  # what a real table's labels say
+    overlap: float = 0  # the least error of any classifier, where `masses` has both labels in one place
+    outline: tuple[tuple[float, float, float, float], ...] = ()  # the target's boundary, as segments x0, y0, x1, y1
 
     def rows(self, size: int, rng: np.random.Generator) -> Table:
         """A larger size begins with the points of a smaller one."""
@@ -148,16 +152,25 @@ def _breast_cancer() -> Table:
 
 
 _UNIT = View(0, 1, 0, 1)
+_SQUARE_SIDES = tuple(
+    side for at in SQUARE for side in ((at, SQUARE[0], at, SQUARE[1]), (SQUARE[0], at, SQUARE[1], at))
+)
 PRESETS = {
     "ten-points": Preset("Ten points", View(0, 11, 0, 11), table=_ten_points),
     "moons": Preset("Two moons", View(-2, 2, -1.3, 1.3), _moons),
     "rings": Preset("Rings", View(-1.4, 1.4, -1.4, 1.4), _rings),
     "spirals": Preset("Spirals", View(-1.1, 1.1, -1.1, 1.1), _spirals),
-    "gaussians": Preset("Overlapping Gaussians", View(-4.2, 4.2, -3.8, 3.8), _gaussians, masses=_gaussian_masses),
-    "square": Preset("Square", _UNIT, _square, masses=_square_masses),
-    "xor": Preset("XOR quadrants", _UNIT, _xor, masses=_xor_masses),
+    "gaussians": Preset(
+        "Overlapping Gaussians",
+        View(-4.2, 4.2, -3.8, 3.8),
+        _gaussians,
+        masses=_gaussian_masses,
+        overlap=math.erfc(math.hypot(*_CENTRE) / math.sqrt(2)) / 2,
+    ),
+    "square": Preset("Square", _UNIT, _square, masses=_square_masses, outline=_SQUARE_SIDES),
+    "xor": Preset("XOR quadrants", _UNIT, _xor, masses=_xor_masses, outline=((0.5, 0, 0.5, 1), (0, 0.5, 1, 0.5))),
     "xor-corners": Preset("Four XOR corners", View(-0.5, 1.5, -0.5, 1.5), table=_xor_corners),
-    "breast-cancer": Preset("Breast cancer", None, table=_breast_cancer, width=30),
+    "breast-cancer": Preset("Breast cancer", None, table=_breast_cancer, width=30, label="diagnosis"),
 }
 
 
@@ -166,6 +179,10 @@ class PresetData(Model):
 
     preset: str = choice("moons", "Data", "A built-in data set.", {name: each.title for name, each in PRESETS.items()})
     size: int = number(120, "Points", "How many training points are drawn.", 1, MAX_ROWS, slider=(10, 20_000), log=True)
+
+    @property
+    def label(self) -> str:
+        return PRESETS[self.preset].label
 
     @model_validator(mode="before")
     @classmethod

@@ -5,18 +5,22 @@ What is drawn here names its own part, so call it outside any other, and give it
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PySide6.QtCore import QPoint
 
 from shatterlab.engine.data.dataset import Dataset
 from shatterlab.engine.data.presets import View
 from shatterlab.engine.lab import Floats, Ints
+from shatterlab.engine.scene import quote
 from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas, Dash
 from shatterlab.gui.plotting.markers import CROWD
+from shatterlab.gui.plotting.plot import Plot
 from shatterlab.gui.plotting.tint import tint
-from shatterlab.gui.widgets.theme import Role
+from shatterlab.gui.widgets.theme import Role, look
 
 MOST_DRAWN = 20_000
+_TICK, _LINE = 5, 20  # design pixels
 THRONG = 600  # with more points than this, a mark around each would hide the rest
 
 Part = tuple[str, str]  # a name and a title
@@ -33,6 +37,61 @@ def stage_axes(data: Dataset, hidden: bool = False) -> Axes:
     names = [data.features[feature] for feature in data.drawn]
     across = Axis(x0, x1, names[0], hidden=hidden)
     return Axes(across, Axis(y0, y1, names[-1], hidden=hidden or data.width == 1), equal=data.equal)
+
+
+def axes_room(data: Dataset) -> tuple[float, float, float]:
+    """The pixels that `draw_axes` needs to the left of a picture, above it and below it."""
+    axes = stage_axes(data)
+    marks = axes.y.marks(axes.y.span, lambda texts: 12)
+    left = 14 if axes.y.hidden else max((Canvas.text_width(text) for _, text in marks), default=0) + _TICK + 8
+    return (
+        (left + 16, 10, _LINE + _TICK) if _lettered(axes) else (left, 10 + _LINE * (data.width > 1), 2 * _LINE + _TICK)
+    )
+
+
+def draw_axes(picture: Canvas, data: Dataset) -> None:
+    """Ticks and names around a picture of exactly the data's view, which a plot's own equal axes would widen."""
+    axes, (left, _, _) = stage_axes(data), axes_room(data)
+    around = picture.tile(-left, 0, picture.width + left, picture.height + _TICK,
+                          Axis(-left, picture.width), Axis(picture.height + _TICK, 0))  # fmt: skip
+    around.box(0, 0, picture.width, picture.height, edge="neutral", width=1)
+
+    def fitting(texts: list[str]) -> float:
+        return picture.width / (max(map(picture.text_width, texts)) + 34)
+
+    marks, under = axes.x.marks(axes.x.span, fitting), picture.height + _TICK + 2
+    ticks = [picture.pixel(place, axes.y.low).x() - picture.rect.left() for place, _ in marks]
+    for x, (_, text) in zip(ticks, marks, strict=True):
+        around.segments(x, picture.height, x, picture.height + _TICK, "neutral", 1.2)
+        around.text(max(x, picture.text_width(text) / 2 - left), under, text, "muted", anchor=(0.5, 0))
+    for place, text in [] if axes.y.hidden else axes.y.marks(axes.y.span, lambda texts: picture.height / 34):
+        y = picture.pixel(axes.x.low, place).y() - picture.rect.top()
+        around.segments(-_TICK, y, 0, y, "neutral", 1.2)
+        around.text(-_TICK - 3, y, text, "muted", anchor=(1, 0.5))
+    if _lettered(axes):
+        between = sum(ticks[len(ticks) // 2 - 1 :][:2]) / 2 if len(ticks) > 1 else picture.width + 22
+        around.text(between, under, axes.x.title, "muted", "strong", (0.5, 0))
+        around.text(-left, picture.height / 2, "" if axes.y.hidden else axes.y.title, "muted", "strong", (0, 0.5))
+        return
+    below = picture.height + _TICK + _LINE
+    around.text(picture.width / 2, below, axes.x.title, "muted", anchor=(0.5, 0), width=picture.width)
+    if not axes.y.hidden:
+        around.text(-left, -9, f"↑ {axes.y.title}", "muted", anchor=(0, 1), width=picture.width + left)
+
+
+def _lettered(axes: Axes) -> bool:
+    """Names such as x and y need no line of their own."""
+    return all(Canvas.text_width(axis.title, "strong") <= 19 for axis in (axes.x, axes.y))
+
+
+class FramedPlot(Plot):
+    """A plot whose painting chooses where the data lies, and says so in `picture`."""
+
+    picture: Canvas | None = None
+
+    def position_of(self, x: float, y: float) -> QPoint:
+        assert self.picture, "nothing has been painted yet"
+        return (self.picture.pixel(x, y) * look.scale).toPoint()
 
 
 def data_tile(canvas: Canvas, data: Dataset, left: float, top: float, width: float, height: float) -> Canvas:
@@ -155,10 +214,10 @@ def draw_boundary(
             canvas.segments(next(ends), next(ends), next(ends), next(ends), role, width, dash, alpha)
 
 
-def data_note(data: Dataset) -> str:
-    """What the picture leaves out, and what its marks mean: for a card's note."""
-    parts = []
-    if data.has_named_classes:
+def data_note(data: Dataset, keyed: bool = False) -> str:
+    """For a card's note: what the picture leaves out, and what its marks mean unless it is `keyed`."""
+    parts = [f"The label is {quote(data.label)}."] if data.label else []
+    if data.has_named_classes and not keyed:
         parts.append(f"● is {data.classes[1]}; ■ is {data.classes[0]}.")
     if not data.planar:
         parts.append(f"Drawn: 2 of {data.width:,} features. All are used.")
@@ -168,7 +227,7 @@ def data_note(data: Dataset) -> str:
         parts.append(f"{len(drawn_rows(data)):,} of {data.rows:,} points are drawn.")
     elif data.places < 0.75 * data.rows:
         parts.append(f"The points share {words.count(data.places, 'place')}.")
-    if flipped := int(data.flipped.sum()):
+    if (flipped := int(data.flipped.sum())) and not keyed:
         parts.append(f"✕ Noise flipped {words.count(flipped, 'label')}.")
     return " ".join(parts)
 

@@ -195,6 +195,56 @@ def test_the_exact_true_error_agrees_with_a_large_fresh_sample(preset, learner, 
         assert abs(each["test_error"] - exact) <= 4.5 * math.sqrt(exact * (1 - exact) / 200_000)
 
 
+@pytest.mark.parametrize("noise", [0.2, 0.5])
+def test_true_error_is_against_the_target_and_the_other_against_noisy_labels(noise):
+    result = computed(data={"preset": "square"}, noise=noise, rounds=30)
+    points = np.random.default_rng(0).random((200_000, 2))
+    differs = says_positive(votes_at(result.history, 30, points)) != (np.abs(points - 0.5).max(axis=1) < 0.35)
+    report, answer = result.report(), result.caption(result.steps).answer
+    assert report["target_error"] == pytest.approx(differs.mean(), abs=0.005)
+    assert report["true_error"] == pytest.approx(np.where(differs, 1 - noise, noise).mean(), abs=0.005)
+    said = [
+        float(figure) / 100 for figure in re.search(r"True error: (.+)%. Error on noisy labels: (.+)%", answer).groups()
+    ]
+    assert said == pytest.approx([report["target_error"], report["true_error"]], abs=0.001)
+
+
+def test_overlapping_classes_have_no_target_and_so_no_true_error():
+    result = computed(data={"preset": "gaussians"}, test={"preset": "gaussians", "size": 200_000}, noise=0.1, rounds=3)
+    data, summary = result.history.data, " ".join(result.summary())
+    assert (result.report()["target_error"], "True error" in summary, "noisy labels" in summary) == (None, False, True)
+    assert result.noise_floor == pytest.approx(((data.test_x @ (0.9, 0.6) > 0) != (data.test_y > 0)).mean(), abs=0.004)
+    assert "noisy" not in " ".join(computed(data={"preset": "square"}).summary())
+
+
+def test_the_weights_of_the_ten_points_are_exported_as_fractions_and_decimals():
+    numbers = computed(data=TEN, rounds=3, chart="weights").numbers()
+    rows = [dict(zip(numbers.header, row, strict=True)) for row in numbers.rows]
+    assert [rows[0][f"fraction_{t}"] for t in range(1, 5)] == ["1/10", "1/14", "1/6", "11/114"]
+    assert [rows[9][f"weight_{t}"] for t in range(1, 5)] == pytest.approx([1 / 10, 1 / 6, 7 / 66, 7 / 114])
+    assert computed(data=TEN, rounds=3).numbers().header[:3] == ("round", "rule", "error")
+    with pytest.raises(Refusal, match="2,020,000 values"):
+        computed(data={"size": 20_000}, rounds=100, chart="weights").numbers()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_fractions_and_the_proofs_numbers_agree_with_the_learner(seed):
+    choices = [{"round": 2, "threshold": [0.1, 99][seed % 2]}]
+    result = computed(data={"size": 3 + seed}, noise=0.2, seed=seed, rounds=30, choices=choices)
+    history, rows = result.history, range(3 + seed)
+    assert len(result.fractions) >= min(3, history.played + 1)
+    for after, exact in enumerate(result.fractions):
+        assert sum(map(exact.of, rows)) == 1
+        assert [float(exact.of(row)) for row in rows] == pytest.approx(history.weights(after))
+        assert exact.error is None or float(exact.error) == pytest.approx(history.rounds[after].error)
+    for step in range(result.steps + 1):
+        known = result.quotable(step)
+        vote, rule = known["vote"], known["rule"]
+        assert vote["mean_cost"] == pytest.approx(vote["product_z"])
+        assert vote["train_error"] <= vote["product_z"] <= vote["exp_bound"] + 1e-12
+        assert rule["z"] <= rule["z_bound"] + 1e-12
+
+
 def test_no_true_error_is_given_where_none_is_known():
     assert computed().report()["true_error"] is None
     assert computed(data={"preset": "square"}, weak_learner="line").report()["true_error"] is None

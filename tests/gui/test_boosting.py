@@ -42,12 +42,12 @@ def leans_positive(user, place):
 def test_it_opens_on_a_finished_run(user):
     user.go("boosting")
     assert "the vote of 40 rules gets 0 wrong." in user.answer
-    assert {"training", "test", "ΠZ", "exp(−2Σγ²)"} <= set(user.texts("errors"))
+    assert {"training", "test error", "ΠZ", "exp(−2Σγ²)"} <= set(user.texts("errors"))
     user.type("rounds", 7)
     assert user.position == "Round 7 of 7 · vote"
     user.choose("preset", "square")
-    assert "true" in user.texts("errors")
-    assert "bound" in user.texts("edges")
+    assert "true error" in user.texts("errors")
+    assert "at most" in user.texts("edges")
 
 
 def test_a_round_plays_in_four_phases(ten):
@@ -63,14 +63,20 @@ def test_a_round_plays_in_four_phases(ten):
     ten.keys("Right")
     assert ten.answer == "The vote of 1 rule gets 3 of 10 points wrong."
     ten.keys("End")
-    assert [leans_positive(ten, place) for place in ((0, 2), (5, 2), (8, 4), (11, 10))] == [False, True, False, True]
+    assert [leans_positive(ten, place) for place in ((0.5, 1), (5, 2), (8, 4), (10.5, 10.5))] == [
+        False,
+        True,
+        False,
+        True,
+    ]
 
 
 def test_area_is_weight_all_through_the_reweighting(ten):
     look.motion = True
     for position, ratio in ((1, 1), (2.5, (1 + 5 / 3) / (1 + 5 / 7)), (3, 7 / 3)):
         ten.seek(position)
-        assert area(ten, (10, 2), "negative") / area(ten, (1, 5), "negative") == pytest.approx(ratio, rel=0.12)
+        heavy, light = (area(ten, place, "negative") ** 0.5 + 2 for place in ((10, 2), (1, 5)))  # with the outline
+        assert (heavy / light) ** 2 == pytest.approx(ratio, rel=0.12)
 
 
 def test_the_phases_rules_and_charts_move_the_player(ten):
@@ -127,7 +133,7 @@ def test_being_the_weak_learner_by_mouse(ten):
     assert ten.position == "Round 1 · your turn"
     ten.drag("stage", "stump", [3.3, 10])
     assert title(ten) == "Your stump says + if x > 3.5, else −"
-    assert "40% of the weight. The best stump has 30%" in ten.answer
+    assert "40% of the weight. The best stump is wrong on 30% of it" in ten.answer
     ten.click("stage", "swap")
     assert "worse than chance" in ten.answer
     ten.bench.playhead.speed = 16
@@ -173,7 +179,7 @@ def test_many_features_show_no_untrue_boundary(user):
     user.choose("across", user.result.history.rounds[0].rule.feature)
     assert title(user).startswith("Rule 1 says + if worst radius > 16.795")
     assert "not in this view" not in title(user)
-    assert leans_positive(user, (33, 12))
+    assert leans_positive(user, (27, 12))
 
 
 def test_the_ntu_table_in_the_window(user, real_tables):
@@ -197,6 +203,9 @@ def test_the_heaviest_points_of_a_large_table_are_drawn(user):
 
 SCENES = [
     {"chart": "point"},
+    {"data": TEN, "rounds": 9, "chart": "weights"},
+    {"data": {"preset": "gaussians"}, "rounds": 5, "chart": "loss"},
+    {"data": {"points": [[1], [2], [3]], "labels": [1, -1, 1]}, "draft": {"threshold": 2.5}, "chart": "weights"},
     {"data": {"preset": "square"}, "noise": 0.2, "rounds": 300, "scale": "log-rounds"},
     {"data": {"preset": "breast-cancer"}, "weak_learner": "tree-3", "rounds": 3, "chart": "table"},
     {"data": {"preset": "rings"}, "weak_learner": "line", "scale": "log", "chart": "margins"},
@@ -223,25 +232,75 @@ def test_hiding_the_answer_takes_the_rings_off_the_votes_mistakes(ten):
     assert area(ten, [7, 8], "error") == 0
 
 
-def test_the_points_fill_the_stage_of_a_small_window(user):
+def test_a_small_window_shows_the_unit_square_and_no_more(user):
     user.resize(1024, 768)
-    user.go("boosting")
-    canvas, view = user.card("stage").plot.canvas, user.result.history.data.view
-    used = canvas.rectangle(view.x0, view.y0, view.x1, view.y1)
-    assert used.width() * used.height() > 0.8 * canvas.width * canvas.height
-    assert user.layout_faults() == []
+    user.load(lab="boosting", data={"preset": "square"})
+    plot = user.card("stage").plot
+    assert (plot.picture.x.span, plot.picture.y.span) == ((0, 1), (0, 1))
+    assert plot.picture.width == pytest.approx(plot.picture.height)
+    assert plot.picture.height > 0.7 * plot.height() / look.scale
+
+
+def test_tabs_that_do_not_fit_become_arrows(ten):
+    ten.card("edges").setFixedWidth(230)
+    ten.settle()
+    assert [text.strip() for text in ten.texts("edges") if text[0] in " EMPRW"] == ["‹", "Edges", "›"]
+    ten.click("edges", "margins")
+    assert ten.scene.chart == "margins"
+
+
+def test_buttons_above_one_feature_are_whole(user):
+    user.load(lab="boosting", data={"points": [[1], [2], [3]], "labels": [1, -1, 1]}, draft={"threshold": 2.5})
+    assert user.card("stage").plot.find_spot("commit").area.top() >= 0
+
+
+def test_no_later_rule_is_on_show_while_you_look_for_it(ten):
+    ten.choose("chart", "table")
+    assert "+ if x ≤ 6.5" in ten.texts("table")
+    ten.press("own")
+    assert ten.texts("table")[-1] == ten.texts("errors")[-1] == "No round yet"
+    ten.seek(4)
+    assert [text for text in ten.texts("table") if text.startswith("+")] == ["+ if x > 2.5"]
+    ten.choose("chart", "weights")
+    assert {"3/10", "3/14", "1/14", "1/22"} & set(ten.texts("weights")) == {"3/10", "1/14"}
+
+
+def test_noise_has_both_errors_on_an_axis_that_shows_their_rise(user):
+    user.load(lab="boosting", data={"preset": "square", "size": 200}, noise=0.2, rounds=30)
+    assert {"true error", "noisy-label\nerror", "noise floor"} <= set(user.texts("errors"))
+    assert user.card("errors").plot.canvas.y.high <= 0.5
+    assert "flipped" in user.texts("stage")
+
+
+def test_the_table_of_weights_is_in_fractions_and_finds_a_point(ten):
+    ten.click("edges", "weights")
+    texts = ten.texts("weights")
+    assert [texts.count(each) for each in ("1/10", "1/14", "1/22", "7/66", "3/22", "0.923")] == [10, 7, 4, 3, 1, 1]
+    ten.click("weights", ("point", 6))
+    assert (ten.scene.point, ten.scene.chart) == (7, "weights")
+    ten.load(lab="boosting", chart="weights")
+    heads = [text for text in ten.texts("weights") if text.startswith(("●", "■"))]
+    ten.click("weights", "›")
+    assert next(text for text in ten.texts("weights") if text.startswith(("●", "■")))[2:] == str(len(heads) + 1)
+
+
+@pytest.mark.parametrize("lab", ["boosting", "forests"])
+def test_a_tables_label_is_named_and_outlives_an_edit(user, lab):
+    user.load(lab=lab, data={"points": [[0, 0], [1, 1], [2, 0]], "labels": [1, -1, 1], "label": "survived"})
+    user.double_click("stage", [1, 1])
+    assert user.scene.data.labels.tolist() == [1, 1, 1]
+    assert "The label is 'survived'." in user.card("stage").note.text()
 
 
 @pytest.mark.parametrize("lab", ["boosting", "forests"])
 def test_a_selected_point_keeps_its_shape(user, lab):
     user.load(lab=lab, data=TEN)
     user.seek(0)
-    for place, least, most in (((10, 2), 1.25, 1.45), ((5, 4), 0.95, 1.15)):  # a square, and a circle
+    for place, least, most in (((10, 2), 1.3, 1.5), ((5, 4), 0.9, 1.1)):  # a square, and a circle
         user.click("stage", list(place))
         if lab == "boosting":
             user.choose("chart", "errors")  # takes the point's name away
         user.tab_to("stage", "selected")
-        dark = np.array([QColor(pixel).lightness() < 90 and QColor(pixel).hsvSaturation() < 150
-                         for pixel in near(user, place, 34)])  # fmt: skip
-        across, down = np.argwhere(dark.reshape(69, 69)).T - 34
-        assert least < np.hypot(across, down).max() / np.abs(across).max() < most
+        dark = np.reshape([QColor(pixel).value() < 140 for pixel in near(user, place, 40)], (81, 81))
+        left, corner = (np.argmax(ray) for ray in (dark[40::-1, 40], dark[40::-1, 40:].diagonal()))
+        assert least < corner * 2**0.5 / left < most

@@ -2,29 +2,36 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from shatterlab.engine.data.presets import PresetData
 from shatterlab.engine.lab import Caption, Numbers, Result
+from shatterlab.engine.text import words
 
 from . import timeline, wording
 from .attempt import Attempt, attempt_at
 from .history import History, Track
-from .notation import rule_report, rule_text
+from .notation import error_digits, rule_report, rule_text
+from .proof import costs_after
 from .scene import BoostingScene
+from .true_error import ExactError, noise_floor
+from .weights import LONGEST_DENOMINATOR, ExactWeights, as_numbers, exact_weights
 
 COLUMNS = (
     "round", "rule", "error", "alpha", "z", "product_z", "exp_bound", "train_error", "test_error", "true_error",
 )  # fmt: skip
+LAST = "train_error", "test_error", "true_error", "target_error", "product_z", "exp_bound"  # of the last round
 
 
 @dataclass(frozen=True, eq=False)
 class BoostingResult(Result[BoostingScene]):
     history: History
-    true_errors: dict[int, float]  # by round, where the exact value has been worked out
+    exact_errors: dict[int, ExactError]  # by round, where they have been worked out
     track: Track | None  # of the followed point
     unavoidable: int = 0  # mistakes that equal points with opposite labels force
 
@@ -46,6 +53,27 @@ class BoostingResult(Result[BoostingScene]):
         square = isinstance(scene.data, PresetData) and scene.data.preset == "square" and not scene.noise
         return 3 / 7 if square and scene.weak_learner in ("stump", "line") and not self.history.rivals else None
 
+    @property
+    def noise_floor(self) -> float:
+        return noise_floor(self.history.data)
+
+    @cached_property
+    def fractions(self) -> list[ExactWeights]:
+        """The weights of the first rounds, exactly."""
+        return list(exact_weights(self.history))
+
+    def weight_texts(self, after: int, rows: Iterable[int]) -> list[str]:
+        if after < len(self.fractions):
+            return [str(self.fractions[after].of(row)) for row in rows]
+        weights = self.history.weights(after)
+        return [words.decimal(weights[row], 2 if weights[row] < 0.01 else 3) for row in rows]
+
+    def error_text(self, number: int) -> str:
+        exact = self.fractions[number - 1].error if number <= len(self.fractions) else None
+        error = self.history.rounds[number - 1].error
+        short = exact is not None and exact.denominator <= LONGEST_DENOMINATOR
+        return str(exact) if short else words.decimal(error, error_digits(error))
+
     def pace(self, step: int) -> float:
         return timeline.OWN_PACE if self.scene.draft else timeline.pace(step, timeline.step_of(self.scene.rounds))
 
@@ -60,15 +88,16 @@ class BoostingResult(Result[BoostingScene]):
         rounds = [self._round(number) for number in range(1, history.played + 1)]
         last = rounds[-1] if rounds else {}
         rises = np.flatnonzero(np.diff(curves.train_error) > 0) + 2
-        weights = history.weights(history.played)
+        weights, exact = history.weights(history.played), self.exact_errors.items()
         return {
             **data.report(),
             "stopped": history.stopped,
             "reason": wording.reason(self),
             "played": history.played,
-            **{name: last.get(name) for name in ("train_error", "test_error", "true_error", "product_z", "exp_bound")},
+            **{name: last.get(name) for name in LAST},
             **_least("test_error", dict(enumerate(history.test_errors, 1))),
-            **_least("true_error", self.true_errors),
+            **_least("true_error", {done: error.noisy for done, error in exact}),
+            **_least("target_error", {done: error.true for done, error in exact if error.true is not None}),
             "least_error": float(curves.error.min()) if rounds else None,
             "largest_error": float(curves.error.max()) if rounds else None,
             "last_error_reweighted": float(weights.dot(history.wrong(history.rounds[-1].rule))) if rounds else None,
@@ -82,10 +111,39 @@ class BoostingResult(Result[BoostingScene]):
             "rounds": rounds,
         }
 
+    def quotable(self, step: int) -> dict[str, Any]:
+        """`rule` is that of the player's round, `vote` the vote so far, and `yours` the stump in hand."""
+        history, voted, attempt = self.history, timeline.voted(step), self.attempt(step)
+        if not history.data.rows:
+            return {}
+        costs, known = costs_after(history, voted), dict[str, Any]()
+        known["vote"] = (self._round(voted) if voted else {"round": 0, "product_z": 1.0, "exp_bound": 1.0}) | {
+            "wrong": int(costs.wrong.sum()),
+            "train_error": float(costs.wrong.mean()),
+            "mean_cost": float(costs.costs.mean()),
+            "least_margin": float(history.margins(voted).min()),
+            "flipped_weight": float(history.weights(voted).dot(history.data.flipped)),
+        }
+        if attempt:
+            known["yours"] = {"mistakes": int(attempt.wrong.sum()), "error": attempt.error}
+        if history.played:
+            number = max(1, timeline.moment(step)[0])
+            edge = 0.5 - history.rounds[number - 1].error
+            known["rule"] = self._round(number) | {
+                "fraction": self.error_text(number),
+                "edge": edge,
+                "z_bound": math.exp(-2 * edge**2),
+            }
+            sure = np.flatnonzero(history.curves.log_bound < -math.log(history.data.rows))
+            known["sure_zero"] = int(sure[0]) + 1 if len(sure) else None
+        return known
+
     def summary(self) -> list[str]:
         return wording.summary(self)
 
     def numbers(self) -> Numbers:
+        if self.scene.chart == "weights":
+            return as_numbers(self.history, self.fractions)
         rounds = map(self._round, range(1, self.history.played + 1))
         # Not a leading "+", which a spreadsheet would take for the start of a formula.
         worded = ({**each, "rule": re.sub(r"^\+", "positive", each["rule"]["text"])} for each in rounds)
@@ -94,6 +152,7 @@ class BoostingResult(Result[BoostingScene]):
     def _round(self, number: int) -> dict[str, Any]:
         history, features = self.history, self.history.data.features
         done, log_product = history.rounds[number - 1], history.curves.log_product.item(number - 1)
+        exact = self.exact_errors.get(number)
         return {
             "round": number,
             "error": done.error,
@@ -105,7 +164,8 @@ class BoostingResult(Result[BoostingScene]):
             "exp_bound": math.exp(history.curves.log_bound[number - 1]),
             "train_error": done.train_error,
             "test_error": history.test_errors[number - 1] if history.test_errors else None,
-            "true_error": self.true_errors.get(number),
+            "true_error": exact.noisy if exact else None,
+            "target_error": exact.true if exact else None,
             "own": number in history.rivals,
             "best_error": history.rivals.get(number, done.error),
             "rule": {**rule_report(done.rule, features), "text": rule_text(done.rule, features)},

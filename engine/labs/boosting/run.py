@@ -39,7 +39,7 @@ def run(scene: BoostingScene, earlier: BoostingResult | None) -> Iterator[Boosti
     start = earlier and training.reused(scene, data, earlier.scene, earlier.history)
     if earlier and start is earlier.history and earlier.progress == 1:
         track = earlier.track if scene.point == earlier.scene.point else _track(scene, start)
-        yield BoostingResult(scene, 1, start, earlier.true_errors, track, earlier.unavoidable)
+        yield BoostingResult(scene, 1, start, earlier.exact_errors, track, earlier.unavoidable)
         return
     work, feed = training.Training(scene, start or training.fresh(scene, data)), _Feed()
 
@@ -52,18 +52,18 @@ def run(scene: BoostingScene, earlier: BoostingResult | None) -> Iterator[Boosti
             yield feed.next(learning)
     history = work.history()
     track, unavoidable = _track(scene, history), training.unavoidable_mistakes(data)
-    true_errors: dict[int, float] = {}
+    exact_errors: dict[int, true_error.ExactError] = {}
 
     def measuring() -> BoostingResult:
-        progress = LEARNING + (1 - LEARNING) * max(true_errors) / (history.played + 1)
-        return BoostingResult(scene, progress, history, dict(true_errors), track, unavoidable)
+        progress = LEARNING + (1 - LEARNING) * max(exact_errors) / (history.played + 1)
+        return BoostingResult(scene, progress, history, dict(exact_errors), track, unavoidable)
 
     if data.exact and isinstance(history.vote_map, BoxMap):
         for after, error in true_error.by_round(data, history.vote_map):
-            true_errors[after] = error
+            exact_errors[after] = error
             if feed.pacer.due():
                 yield feed.next(measuring)
-    yield BoostingResult(scene, 1, history, true_errors, track, unavoidable)
+    yield BoostingResult(scene, 1, history, exact_errors, track, unavoidable)
 
 
 def _track(scene: BoostingScene, history: History) -> Track | None:

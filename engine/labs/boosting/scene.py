@@ -20,6 +20,8 @@ CHARTS = {
     "margins": "Margins",
     "point": "One point's history",
     "table": "Table of rounds",
+    "weights": "Table of weights",
+    "loss": "The cost of each point",
 }
 SCALES = {"linear": "Linear", "log": "Log of the error", "log-rounds": "Log of the round"}
 

@@ -3,16 +3,18 @@
 import math
 from typing import Protocol
 
-from shatterlab.engine.lab import Caption
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.lab import Caption, Floats
 from shatterlab.engine.learners.adaboost import Round
 from shatterlab.engine.learners.rules import Constant, Rule, Stump, Tree, features_of
 from shatterlab.engine.text import words
 
 from .attempt import Attempt, attempt_at
-from .history import History
+from .history import History, Track
 from .notation import brief, error_digits, from_log, rule_text, sign_text
 from .scene import BoostingScene
 from .timeline import MARK, PHASES, PICK, REWEIGHT, VOTE, moment
+from .true_error import ExactError, noise_floor
 
 QUESTION = "How do weak rules add up to a strong one?"
 NOUNS = {"stump": "stump", "line": "line", "tree-2": "tree", "tree-3": "tree"}
@@ -29,7 +31,7 @@ class Findings(Protocol):
     @property
     def history(self) -> History: ...
     @property
-    def true_errors(self) -> dict[int, float]: ...
+    def exact_errors(self) -> dict[int, ExactError]: ...
     @property
     def unavoidable(self) -> int: ...
 
@@ -72,8 +74,10 @@ def outcome(result: Findings, number: int) -> str:
     if number > 1:
         first = history.rounds[0].mistakes
         text = f"The first rule gets {first:,} of {data.rows:,} points wrong; the vote of {rules} gets {wrong:,} wrong."
-    if (true := result.true_errors.get(number)) is not None:
-        return f"{text} True error: {words.percent(true)}."
+    if exact := result.exact_errors.get(number):
+        if exact.true is not None:
+            text += f" True error: {words.percent(exact.true)}."
+        return f"{text} Error on noisy labels: {words.percent(exact.noisy)}." if noise_floor(data) else text
     return f"{text} Test error: {words.percent(history.test_errors[number - 1])}." if history.test_errors else text
 
 
@@ -163,12 +167,12 @@ def _pick(result: Findings, number: int, done: Round) -> Words:
 
 def _mark(result: Findings, number: int, done: Round) -> Words:
     if done.perfect:
-        return f"Round {number:,}: this rule makes no mistake.", (rf"\varepsilon_{{{number}}} = 0",)
+        return f"Rule {number:,} makes no mistake.", (rf"\varepsilon_{{{number}}} = 0",)
     hold = "holds" if done.mistakes == 1 else "hold"
-    answer = f"Round {number:,}: it is wrong on {words.count(done.mistakes, 'point')}, which {hold} "
+    answer = f"Rule {number:,} is wrong on {words.count(done.mistakes, 'point')}, which {hold} "
     answer += f"{_share(done.error)} of the weight."
     if (rival := result.history.rivals.get(number)) is not None:
-        answer += f" The weak learner's own rule had {_share(rival)}."
+        answer += f" The weak learner's own rule was wrong on {_share(rival)} of it."
     return answer, (
         rf"\varepsilon_{{{number}}} = \sum_{{h(x_i) \ne y_i}} D_{{{number}}}(i) = {_tex(done.error)},\qquad",
         rf"\gamma_{{{number}}} = \frac{{1}}{{2}} - \varepsilon_{{{number}}} = {words.tex(0.5 - done.error)}",
@@ -179,10 +183,10 @@ def _reweight(result: Findings, number: int, done: Round) -> Words:
     error = _tex(done.error)
     alpha = rf"\alpha_{{{number}}} = \frac{{1}}{{2}} \ln \frac{{1 - {error}}}{{{error}}} = {words.tex(done.alpha)}"
     if done.perfect:
-        return f"Round {number:,}: with no mistake, there is no weight to move, and its say is infinite.", (alpha,)
+        return f"Rule {number:,} has no mistake to move weight to, and its say in the vote is infinite.", (alpha,)
     if done.alpha == 0:
-        return f"Round {number:,}: its mistakes already hold half of the weight, so nothing changes.", (alpha,)
-    answer = f"Round {number:,}: its mistakes grow from {_share(done.error)} to exactly half of the weight, "
+        return f"The mistakes of rule {number:,} already hold half of the weight, so nothing changes.", (alpha,)
+    answer = f"The mistakes of rule {number:,} grow from {_share(done.error)} to exactly half of the weight, "
     digits = error_digits(done.error)
     grown = math.exp(min(done.alpha - done.log_z, 700))
     return answer + "so the next rule must be different.", (
@@ -206,19 +210,64 @@ def _vote(result: Findings, number: int, done: Round) -> Words:
 
 def _trying(result: Findings, attempt: Attempt) -> Words:
     count = words.count(int(attempt.wrong.sum()), "point")
-    answer = f"Your stump is wrong on {count}, with {_share(attempt.error)} of the weight"
+    answer = f"Your stump is wrong on {count}, or {_share(attempt.error)} of the weight"
     rival = (
         "best stump" if result.scene.weak_learner == "stump" else f"weak learner's {NOUNS[result.scene.weak_learner]}"
     )
     if attempt.best == 0.5 and attempt.error == 0.5:
-        answer += ". So is every other: no stump has an edge."
+        answer += ". So is every other: no stump beats a coin toss."
     elif abs(attempt.error - attempt.best) < 1e-11:
         answer += f": as little as the {rival}."
     elif attempt.error > 0.5:
-        answer += f": worse than chance, so swap its sides. The {rival} has {_share(attempt.best)}."
+        answer += f": worse than chance, so swap its sides. The {rival} is wrong on {_share(attempt.best)} of it."
     else:
-        answer += f". The {rival} has {_share(attempt.best)}."
+        answer += f". The {rival} is wrong on {_share(attempt.best)} of it."
     return answer, (
         rf"\varepsilon(\mathrm{{yours}}) = \sum_{{h(x_i) \ne y_i}} D_{{{attempt.round}}}(i) = {_tex(attempt.error)}",
         rf",\qquad \varepsilon(\text{{weak learner}}) = {_tex(attempt.best)}",
     )
+
+
+def flipped_title(data: Dataset, weights: Floats) -> str:
+    return (
+        f"The {data.flipped.mean():.0%} of points that noise flipped hold {weights.dot(data.flipped):.0%} of the weight"
+    )
+
+
+def weight_tip(weights: Floats, row: int) -> str:
+    return f"weight {words.decimal(weights[row])}: {words.decimal(weights[row] * len(weights))} times its first"
+
+
+def errors_title(data: Dataset) -> str:
+    return "The vote's errors, with noisy labels" if noise_floor(data) else "The vote's errors, and two bounds"
+
+
+def edges_title(history: History, done: int) -> str:
+    if not done:
+        return "Each rule's edge γ over a coin toss"
+    return f"Rule {done:,} beats a coin toss by γ = {words.decimal(0.5 - history.rounds[done - 1].error, 2)}"
+
+
+def margins_title(done: int) -> str:
+    return f"Margins after round {done:,}" if done else "Margins"
+
+
+def loss_title(done: int) -> str:
+    return f"What each point costs after round {done:,}" if done else "What each point costs at the start"
+
+
+def point_title(history: History, track: Track, done: int) -> str:
+    name = f"Point {history.data.row_number(track.row):,} {'●' if history.data.y[track.row] > 0 else '■'}"
+    if not done:
+        return f"{name}: no vote yet"
+    total, terms = track.votes[done - 1], zip(track.says[:done], history.curves.alpha[:done], strict=True)
+    worked = " ".join(f"{sign_text(says)}{words.decimal(say, 2)}" for says, say in terms) if 1 < done < 4 else "vote"
+    verdict = "wrong" if history.outvoted(done)[track.row] else "right"
+    return f"{name}: {worked} = {sign_text(total)}{words.decimal(abs(total), 2)}, {verdict}"
+
+
+def rule_tip(history: History, number: int) -> str:
+    done, whose = history.rounds[number - 1], " (* your own)" * (number in history.rivals)
+    values = ("weighted error ε", done.error), ("say α", done.alpha), ("Z", done.z)
+    numbers = ", ".join(f"{name} = {words.decimal(value, 6)}" for name, value in values)
+    return f"Rule {number:,}{whose}: {rule_text(done.rule, history.data.features)}\n{numbers}"

@@ -21,15 +21,21 @@ class Chip(NamedTuple):
     on: bool = False
 
 
-def draw_chips(canvas: Canvas, chips: Sequence[Chip], top: float, width: float, joint: str = "") -> None:
-    """From the card's left edge to `width` past the picture's. `top` is negative above the picture."""
+def draw_chips(canvas: Canvas, chips: Sequence[Chip], joint: str = "") -> None:
+    """Along the top of the whole plot. Where they do not fit, arrows stand for all but the chosen one."""
+    if not chips:
+        return
+    room, gap = canvas.painter.clipBoundingRect().width() - 4, 18 if joint else 4
     widths = [canvas.text_width(chip.text, "strong") for chip in chips]
-    gap, margin = 22 if joint else 4, canvas.rect.left() - 2
-    pad = max(
-        2.0, min(7.0 if joint else 10.0, (width + margin - sum(widths) - gap * (len(chips) - 1)) / (2 * len(chips)))
-    )
+    spare = room - sum(widths) - gap * (len(chips) - 1)
+    if spare < 6 * len(chips) and len(chips) > 3:
+        at = next((place for place, chip in enumerate(chips) if chip.on), 0)
+        before, after = chips[at - 1]._replace(text=" ‹ "), chips[(at + 1) % len(chips)]._replace(text=" › ")
+        draw_chips(canvas, (before, chips[at], after))
+        return
+    pad = max(2.0, min(7.0 if joint else 10.0, spare / (2 * len(chips))))
     whole = sum(widths) + (2 * pad + gap) * len(chips) - gap
-    strip = canvas.tile(-margin, top, whole, _HEIGHT, Axis(0, whole), Axis(_HEIGHT, 0))
+    strip = canvas.tile(2 - canvas.rect.left(), 2 - canvas.rect.top(), whole, _HEIGHT, Axis(0, whole), Axis(_HEIGHT, 0))
     left = 0.0
     for chip, text_width in zip(chips, widths, strict=True):
         right = left + text_width + 2 * pad

@@ -17,7 +17,7 @@ from shatterlab.gui.controls.kinds import Button, Choice, Control, Number
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.spot import Spot
 
-from . import chips
+from . import chips, key
 
 GRIP = 9  # design pixels on either side of the line
 _COMMIT = "Play this stump in this round. Boosting goes on from there, and your later stumps are dropped."
@@ -59,18 +59,21 @@ class StumpInHand:
             canvas.region(Spot("line", drag=drag, release=release, tab=False), line.adjusted(-GRIP, -GRIP, GRIP, GRIP))
             knob = (x.high - (x.high - x.low) * 16 / canvas.width, at)
             knob = knob if axis else (at, y.high - (y.high - y.low) * 16 / canvas.height)
-            canvas.dots(*knob, "hypothesis", 22, "diamond", width=2)
+            with canvas.part(*key.RULE):
+                canvas.dots(*knob, "hypothesis", 22, "diamond", width=2)
             canvas.handle(*knob, Spot(
                 "stump", "Drag it. The arrow keys move or turn it; a double click or Enter swaps its sides.",
                 double_click=lambda x, y: self._swap(), drag=drag, release=release,
                 nudge=partial(self._nudge, data, axis),
             ))  # fmt: skip
+
+    def buttons(self, data: Dataset, attempt: Attempt) -> list[chips.Chip]:
         buttons = [
             chips.Chip("turn", "Turn", "Cut the other drawn feature.", partial(self._turn, data)),
             chips.Chip("swap", "Swap sides", _SWAP, self._swap),
             chips.Chip("commit", f"Commit as rule {attempt.round:,}", _COMMIT, self._commit, on=True),
         ]
-        chips.draw_chips(canvas, buttons[data.width == 1 :], -chips.ROOM, canvas.width)
+        return buttons[data.width == 1 :]
 
     def notice(self, result: BoostingResult) -> None:
         """Play a committed round once its result is there."""

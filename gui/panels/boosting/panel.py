@@ -10,38 +10,50 @@ from shatterlab.engine.labs.boosting.timeline import MARK, REWEIGHT, moment, ste
 from shatterlab.gui.bench.data_controls import DataControls, data_controls
 from shatterlab.gui.bench.panel import Controls, Panel
 from shatterlab.gui.bench.point_editor import PointEditor
+from shatterlab.gui.charts.point_stage import FramedPlot
 from shatterlab.gui.charts.table_notes import with_notes
 from shatterlab.gui.plotting.arrangement import Slot, Split, column, fixed, row, share
 from shatterlab.gui.plotting.card import Card
 
-from . import charts, rules
+from . import charts, rules, tables
 from .chips import Chip
 from .gestures import StumpInHand
+from .rounds_chart import ChartInput
 from .stage import Manner, WeightStage
 
 HURRIED = 6  # steps a second, beyond which a round's phases are not told apart
+WEIGHTS = 220  # design pixels, in a vast room
 RULES, RULES_WIDTH = 106, 170  # design pixels for the rules: under the stage, or beside it
-TABS = {"errors": "Errors", "edges": "Edges", "margins": "Margins", "point": "Point", "table": "Table"}
+TABS = {
+    "errors": "Errors",
+    "edges": "Edges",
+    "margins": "Margins",
+    "point": "Point",
+    "table": "Rounds",
+    "weights": "Weights",
+    "loss": "Cost",
+}
 SCALE_TABS = {"linear": "Linear", "log": "Log error", "log-rounds": "Log round"}
 SHOW = {
     "errors": charts.show_errors,
     "edges": charts.show_edges,
     "margins": charts.show_margins,
     "point": charts.show_point,
-    "table": rules.show_table,
+    "table": tables.show_table,
+    "loss": charts.show_loss,
 }
 
 
 class BoostingPanel(Panel[BoostingScene, BoostingResult]):
     def build(self) -> None:
-        stage = self.card("stage", "The points and their weights")
+        stage = self.card("stage", "The points and their weights", body=(plot := FramedPlot()))
         self.rules = self.card("rules", "The rules", gives_away=True)
         for name, title in CHARTS.items():
             self.card(name, title, gives_away=True)
         self.notes = self.card("notes", "Notes on the table", body=QWidget())
         self.editor = PointEditor(self.document, self._edit_points, self._touched)
         self.own = StumpInHand(self)
-        self.stage = WeightStage(stage, self.editor, self.own, self.playhead.seek)
+        self.stage = WeightStage(stage, plot, self.editor, self.own, self.playhead.seek)
         self._dragging = False
         self._choosers = {
             (field, value): partial(self._choose, field, value)
@@ -60,7 +72,16 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
         stage, shown = self.cards["stage"], self._charts(result)
         with_rules = column(stage, fixed(RULES, self.rules))
         if len(shown) == len(CHARTS):
-            return row(share(2, with_rules), column(*shown[:3]), column(*shown[3:]))
+            weights = self.cards["weights"]
+            shown.remove(weights)
+            stacked = column(stage, fixed(RULES, self.rules), fixed(WEIGHTS, weights))
+            return row(share(2, stacked), column(*shown[:3]), column(*shown[3:]))
+        if shown[-1].name == "weights":  # a column for each point needs the whole width
+            if not self.tall:
+                return row(share(42, stage), share(58, shown[-1]))
+            return column(
+                share(3, row(share(3, stage), share(2, shown[0])) if shown[1:] else stage), share(2, shown[-1])
+            )
         if not self.tall:
             return row(share(56, stage), share(44, column(shown[0], fixed(RULES, self.rules))))
         if len(shown) == 1:
@@ -90,17 +111,21 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
     def draw(self, result: BoostingResult, t: float) -> None:
         playhead, (number, phase) = self.playhead, moment(t)
         hurried = playhead.playing and result.pace(playhead.step) * playhead.speed > HURRIED
-        following = self.cards["point"].isVisibleTo(self)
-        self.stage.show(result, t, Manner(hurried, self.concealed, following, self.live))
+        following, numbered = (self.cards[name].isVisibleTo(self) for name in ("point", "weights"))
+        self.stage.show(result, t, Manner(hurried, self.concealed, following, numbered, self.live, self.bare))
         if self.rules.isVisibleTo(self):
             rules.show_rules(self.rules, result, number, number - (phase < REWEIGHT and not hurried), self._seek_round)
         shown = self._charts(result)
-        for card in (card for card in shown if card.isVisibleTo(self)):
+        for card in (self.cards[name] for name in CHARTS if self.cards[name].isVisibleTo(self)):
             # A rule's error is known once its mistakes are marked, and a point's weight once it has moved.
-            known = {"edges": MARK, "point": REWEIGHT, "table": 0}.get(card.name)
+            known = {"edges": MARK, "point": REWEIGHT, "weights": REWEIGHT, "table": 0}.get(card.name)
             done = voted(t) if known is None or hurried else number - (phase < known)
-            tabs = self._tabs(result, card, shown) if self.live else ()
-            SHOW[card.name](card, charts.ChartInput(result, done, self._seek_round, tabs))
+            tabs = self._tabs(result, card, shown) if self.live and not self.bare else ()
+            showing = ChartInput(result, done, self._seek_round, tabs)
+            if card.name == "weights":
+                tables.show_weights(card, showing, number - (phase < MARK), self._follow)
+            else:
+                SHOW[card.name](card, showing)
         self.own.notice(result)
 
     def _charts(self, result: BoostingResult) -> list[Card]:
@@ -115,10 +140,12 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
     def _tabs(self, result: BoostingResult, card: Card, shown: list[Card]) -> tuple[Chip, ...]:
         if len(shown) == len(CHARTS) and card.name != "errors":
             return ()
-        if card is not shown[-1]:
+        if card.name == "errors" and len(shown) > 1:
             field, titles, tips, chosen = "scale", SCALE_TABS, SCALES, result.scene.scale
         else:
-            titles = {name: title for name, title in TABS.items() if len(shown) == 1 or name != "errors"}
+            # The costs serve the proof, so they are chosen from the list of charts and add no tab until then.
+            omitted = {"errors" if len(shown) > 1 else "", "loss"} - {card.name}
+            titles = {name: title for name, title in TABS.items() if name not in omitted}
             field, tips, chosen = "chart", CHARTS, card.name
         return tuple(
             Chip(key, text, tips[key], self._choosers[field, key], key == chosen) for key, text in titles.items()
@@ -135,6 +162,9 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
     def _seek_round(self, number: int) -> None:
         self.playhead.seek(step_of(number))
 
+    def _follow(self, row: int) -> None:
+        self.edit(point=row + 1)
+
     def _set_dragging(self, dragging: bool) -> None:
         self._dragging = dragging
 
@@ -149,7 +179,8 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
         """A click on a point shows its history. A drag leaves the chart as it is."""
         point = self._selected_point()
         if point != self.scene.point:
-            self.edit(point=point, chart="point" if point and not self._dragging else self.scene.chart)
+            stays = not point or self._dragging or self.scene.chart == "weights"
+            self.edit(point=point, chart=self.scene.chart if stays else "point")
         self.changed.emit()
 
     def _select_followed_point(self) -> None:

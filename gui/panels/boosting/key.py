@@ -1,0 +1,81 @@
+"""What the marks on the stage mean: in a column beside the points where there is room, or else in rows below."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.labs.boosting.notation import brief
+from shatterlab.gui.charts import point_stage
+from shatterlab.gui.charts.point_stage import Part
+from shatterlab.gui.plotting.canvas import Canvas, Dash
+from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import Role
+
+SIZES: Part = "weights", "Each point's area as its weight"
+RULE: Part = "rule", "The round's rule"
+TARGET: Part = "target", "The target's boundary"
+LINE, _SIGN, _GAP = 23, 26, 14  # design pixels
+
+
+class KeyEntry(NamedTuple):
+    part: Part
+    text: str
+    sign: Callable[[Canvas, float, float], object]
+
+    @property
+    def width(self) -> float:
+        return _SIGN + Canvas.text_width(self.text) + _GAP
+
+
+def entries(data: Dataset, trying: bool) -> list[KeyEntry]:
+    """The same all through a round, so that the picture keeps its size."""
+    minus, plus = brief(data.classes) if data.has_named_classes else ("", "")
+    rim: Role = "error" if data.rows <= point_stage.THRONG else "ink"
+    found = [
+        KeyEntry(point_stage.POINTS, f"+ {plus}" if plus else "label +", lambda on, x, y: on.examples(x, y, True)),
+        KeyEntry(point_stage.POINTS, f"− {minus}" if minus else "label −", lambda on, x, y: on.examples(x, y, False)),
+        KeyEntry(SIZES, "area ≈ weight", lambda on, x, y: on.dots((x - 7, x + 3), y, "neutral", (6, 14))),
+        KeyEntry(point_stage.MISTAKES, "mistake", partial(_rim, rim)),
+        KeyEntry(RULE, "your stump" if trying else "rule", _stroke("hypothesis", 4)),
+    ]
+    if data.planar:
+        found.append(KeyEntry(point_stage.BOUNDARY, "vote", _stroke("ink", 2)))
+    if data.distribution and data.distribution.outline:
+        found.append(KeyEntry(TARGET, "target", _stroke("muted", 2, "dashed")))
+    if data.flipped.any():
+        found.append(KeyEntry(point_stage.FLIPPED, "flipped", lambda on, x, y: point_stage.draw_crosses(on, x, y, 4)))
+    return found
+
+
+def in_rows(key: Sequence[KeyEntry], width: float) -> list[list[KeyEntry]]:
+    rows: list[list[KeyEntry]] = []
+    for entry in key:
+        if not rows or sum(each.width for each in rows[-1]) + entry.width - _GAP > width:
+            rows.append([])
+        rows[-1].append(entry)
+    return rows
+
+
+def draw(pixels: Canvas, rows: Sequence[Sequence[KeyEntry]], left: float, top: float) -> None:
+    for place, row in enumerate(rows):
+        x, y = left, top + (place + 0.5) * LINE
+        for entry in row:
+            with pixels.part(*entry.part):
+                entry.sign(pixels, x + 10, y)
+                pixels.text(x + _SIGN, y, entry.text, "muted", anchor=(0, 0.5))
+                if entry.part is SIZES:
+                    tip = Spot(
+                        "sizes", "Area is weight, except that markers have a least and a largest size", tab=False
+                    )
+                    pixels.region(tip, pixels.rectangle(x, y - LINE / 2, x + entry.width, y + LINE / 2))
+            x += entry.width
+
+
+def _rim(role: Role, on: Canvas, x: float, y: float) -> None:
+    on.dots(x, y, role, 18, edge=None)
+    on.dots(x, y, "card", 10 if role == "error" else 14, edge=None)
+
+
+def _stroke(role: Role, width: float, dash: Dash = "solid") -> Callable[[Canvas, float, float], None]:
+    return lambda on, x, y: on.segments(x - 9, y, x + 9, y, role, width, dash)
