@@ -62,14 +62,17 @@ def finite_failure(m: int, epsilon: float, hypotheses: int) -> float:
     return _exp(math.log(hypotheses) - m * epsilon)
 
 
-def hoeffding_failure(m: int, epsilon: float, hypotheses: int) -> float:
-    """2|H|e^(−2mε²): the chance that some hypothesis's training and true errors differ by more than ε."""
-    return _exp(math.log(2 * hypotheses) - 2 * m * epsilon**2)
+def hoeffding_failure(m: int, epsilon: float, hypotheses: int, sides: int = 2) -> float:
+    """2|H|e^(−2mε²): the chance that some hypothesis's training error is further than ε from its mean.
+
+    With one side the 2 in front goes, and only a training error that is too low counts.
+    """
+    return _exp(math.log(sides * hypotheses) - 2 * m * epsilon**2)
 
 
-def m_hoeffding(epsilon: float, delta: float, hypotheses: int) -> int:
+def m_hoeffding(epsilon: float, delta: float, hypotheses: int, sides: int = 2) -> int:
     """m ≥ ln(2|H|/δ)/(2ε²). The class need not hold the target; ERM ends within 2ε of its best member."""
-    return math.ceil((math.log(2 * hypotheses) - math.log(delta)) / (2 * epsilon**2))
+    return math.ceil((math.log(sides * hypotheses) - math.log(delta)) / (2 * epsilon**2))
 
 
 def most_vc_dimension(hypotheses: int) -> int:
@@ -89,6 +92,16 @@ def vc_failure(m: int, epsilon: float, d: int) -> float:
     return _exp(math.log(2) * (1 + 2 * d * math.log2(13 / epsilon) - m * epsilon / 4))
 
 
+def vc_gap_failure(m: int, epsilon: float, d: int) -> float:
+    """4((2m)^d + 1)·e^(−mε²/8): the chance that some hypothesis's training error is further than ε from its mean."""
+    return _exp(_log_labelings(m, d) + math.log(4) - m * epsilon**2 / 8)
+
+
+def vc_gap(m: int, d: int, delta: float) -> float:
+    """The ε at which `vc_gap_failure` is δ."""
+    return math.sqrt(8 * (_log_labelings(m, d) + math.log(4 / delta)) / m)
+
+
 def srm_penalty(m: int, d: int, eta: float) -> float | None:
     """√((d(ln(2m/d)+1) − ln(η/4))/m), or None outside its range, which is m ≥ d and m ≥ 1.
 
@@ -105,6 +118,12 @@ def srm_failure(m: int, epsilon: float, d: int) -> float | None:
     if m < max(1, d):
         return None
     return _exp(math.log(4) + _log_growth(m, d) - m * epsilon**2)
+
+
+def _log_labelings(m: int, d: int) -> float:
+    """ln((2m)^d + 1)."""
+    power = d * math.log(max(1, 2 * m))
+    return power + math.log1p(math.exp(-power))
 
 
 def _log_growth(m: int, d: int) -> float:

@@ -9,7 +9,7 @@ import math
 
 def zero_to_a_failure(m: int, epsilon: float, mass: float = 1.0) -> float:
     """(1−ε)^m: no sample fell in the strip of mass ε that ends at a."""
-    return _hits(0, m, epsilon) if epsilon < mass else 0.0
+    return hits(0, m, epsilon) if epsilon < mass else 0.0
 
 
 def interval_failure(m: int, epsilon: float, mass: float = 1.0) -> float:
@@ -30,7 +30,7 @@ def rectangle_failure(m: int, epsilon: float, mass: float = 1.0) -> float:
     else:
         t, x = 1 - r, -math.log1p(-r)
         two, three = 2 * t * ((2 + t) * x - 3 * r) / r**2, 6 * t**2 * ((1 + t) * x - 2 * r) / r**3
-    return min(1.0, _at_most(1, m, epsilon) + two * _hits(2, m, epsilon) + three * _hits(3, m, epsilon))
+    return min(1.0, _at_most(1, m, epsilon) + two * hits(2, m, epsilon) + three * hits(3, m, epsilon))
 
 
 def four_point_failure(m: int, epsilon: float) -> float:
@@ -40,7 +40,7 @@ def four_point_failure(m: int, epsilon: float) -> float:
 
 def zero_to_a_mean(m: int, mass: float) -> float:
     """The expected true error."""
-    return (1 - _hits(0, m + 1, mass)) / (m + 1)
+    return (1 - hits(0, m + 1, mass)) / (m + 1)
 
 
 def interval_mean(m: int, mass: float) -> float:
@@ -48,14 +48,14 @@ def interval_mean(m: int, mass: float) -> float:
 
 
 def rectangle_mean(m: int, mass: float) -> float:
-    return mass * (1 - sum(_hits(k, m, mass) * ((k - 1) / (k + 1)) ** 2 for k in range(2, m + 1)))
+    return mass * (1 - sum(hits(k, m, mass) * ((k - 1) / (k + 1)) ** 2 for k in range(2, m + 1)))
 
 
-def _at_most(hits: int, m: int, chance: float) -> float:
-    return 1.0 if hits >= m else min(1.0, sum(_hits(j, m, chance) for j in range(hits + 1)))
+def _at_most(most: int, m: int, chance: float) -> float:
+    return 1.0 if most >= m else min(1.0, sum(hits(j, m, chance) for j in range(most + 1)))
 
 
-def _hits(j: int, m: int, chance: float) -> float:
+def hits(j: int, m: int, chance: float) -> float:
     """The chance that exactly j of m samples fall in a region."""
     if j > m:
         return 0.0

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction
 
 from shatterlab.gui.bench.formula import typeset
@@ -6,16 +7,37 @@ from shatterlab.gui.bench.formula import typeset
 
 def test_picking_a_class_fills_in_its_numbers(user):
     user.go("bounds")
-    assert {"✓ 37", "✓ 100", "530", "5,831", "532", "8,926"} <= set(user.texts("ladder"))
-    assert {"Exact", "For [0, a]", "Occam", "Bad literals", "VC", "Hoeffding", "SRM"} <= set(user.texts("stage"))
+    assert {"Easy problem", "37", "Hard problem", "70", "100", "530", "5,831", "532"} <= set(user.texts("ladder"))
     user.choose("family", "zero-to-a")
     assert [user.control(name).entry.text() for name in ("hypotheses", "vc_dimension")] == ["infinite", "1"]
-    assert "Occam" not in user.texts("stage")
-    assert "needs a finite class" in user.texts("ladder")
+    assert "Occam" not in user.texts("ladder")
+    assert "need a finite class" in user.card("ladder").hint.text()
     user.click("ladder", "vc")
-    assert user.answer.endswith("the VC bound asks for m = 775; the exact need is 29.")
-    assert "noise-free" in user.card("stage").note.text()
+    assert "the VC bound asks for 775 samples. The tightest fit needs 29" in user.answer
+    assert "noise-free" in user.card("ladder").note.text()
     assert user.formula.endswith("= 775")
+
+
+def test_curves_and_the_other_books_come_on_request(user):
+    user.go("bounds")
+    assert not user.card("stage").isVisible()
+    user.choose("curves", "chosen")
+    assert {"Occam", "Hard problem"} <= set(user.texts("stage")) and "VC" not in user.texts("stage")
+    user.choose("curves", "all")
+    assert "VC" in user.texts("stage")
+    assert "Mitchell" not in user.texts("ladder")
+    user.press("show_books")
+    assert {"Mitchell", "497", "2,125"} <= set(user.texts("ladder"))
+
+
+def test_a_typed_dimension_leaves_the_size_unknown(user):
+    user.go("bounds")
+    user.type("vc_dimension", "1,000")
+    size = user.control("hypotheses").entry
+    assert (user.scene.vc_dimension, size.text(), size.placeholderText()) == (1000, "", "not known")
+    assert "Occam" not in user.texts("ladder")
+    user.type("vc_dimension", "many")
+    assert user.message and user.scene.vc_dimension == 1000
 
 
 def test_there_is_no_seed_where_nothing_is_drawn(user):
@@ -28,13 +50,13 @@ def test_there_is_no_seed_where_nothing_is_drawn(user):
     assert "seed" not in user.bench.controls.rows
 
 
-def test_a_huge_class_is_typed_and_puts_every_bound_on_the_chart(user):
+def test_a_huge_class_is_typed_and_only_limits_the_dimension(user):
     user.go("bounds")
     user.type("hypotheses", "3^1000")
     assert (user.scene.hypotheses, user.control("hypotheses").entry.text()) == (3**1000, "3^1000")
     assert "11,017" in user.answer
     assert "3^{1000}" in user.formula
-    assert {"Occam", "VC", "Hoeffding", "SRM", "For [0, a]", "For conjunctions"} <= set(user.texts("stage"))
+    assert user.control("vc_dimension").entry.placeholderText() == "at most 1,584"
     user.type("hypotheses", "lots")
     assert "such as 1024 or 3^1000" in user.message
     assert user.scene.hypotheses == 3**1000
@@ -42,29 +64,29 @@ def test_a_huge_class_is_typed_and_puts_every_bound_on_the_chart(user):
 
 def test_the_player_sweeps_m_past_each_need(user):
     user.load(lab="bounds", family="zero-to-a", m=20)
-    ticked = []
-    for _ in range(3):
-        ticked.append((user.position, [text for text in user.texts("ladder") if text.startswith("✓")]))
+    for m in (20, 29, 30):
+        assert f"m = {m} in hand" in user.texts("ladder")
         user.keys("Right")
-    assert ticked == [("m = 20", []), ("m = 29", ["✓ 29"]), ("m = 30", ["✓ 29", "✓ 30"])]
+    user.drag("ladder", "m", user.place("ladder", "m") + QPoint(2000, 0))
+    assert user.scene.m == 10_000
 
 
 def test_solving_for_epsilon_and_delta(user):
     user.load(lab="bounds", family="zero-to-a", m=30)
     user.choose("solve_for", "epsilon")
-    assert user.answer.endswith("promises ε = 0.0999; the exact ε is 0.095.")
+    assert user.answer.endswith("ε = 0.0999. The tightest fit reaches an error ε = 0.095 on its hardest problem.")
     assert "vacuous" in user.texts("ladder")
     user.choose("solve_for", "delta")
-    assert user.answer.endswith("promises δ = 4.98%; the exact δ is 4.24%.")
+    assert "promises a chance of failure δ = 4.98%" in user.answer and "δ = 4.24%" in user.answer
 
 
 def test_the_chart_is_touched_by_mouse_and_by_key(user):
-    user.go("bounds")
+    user.load(lab="bounds", curves="all")
     user.drag("stage", "m", [1000, 0.01])
     assert (user.scene.m, user.position) == (1000, "m = 1,000")
     user.drag("stage", "level", [1, 0.2])
     assert user.scene.epsilon == 0.2
-    user.click("stage", [user.result.needs["vc"], 0.2])
+    user.click("stage", [user.result.solved.needs["vc"], 0.2])
     assert user.scene.bound in ("vc", "srm")
     user.tab_to("stage", "m")
     user.keys("Right")
@@ -85,15 +107,31 @@ def test_a_hidden_answer_keeps_the_assumptions_and_nothing_else(user):
     user.load(lab="bounds", family="zero-to-a", bound="vc")
     user.keys("H")
     assert not any("29" in text or "775" in text for text in user.texts("stage") + user.texts("ladder"))
-    assert "target in H, no noise" in user.texts("ladder")
+    assert "any consistent learner, from d" in user.texts("ladder")
 
 
 @pytest.mark.parametrize("unknown", ["m", "epsilon", "delta"])
 def test_every_formula_has_its_numbers_in_it(user, unknown):
     user.load(lab="bounds", hypotheses=777, vc_dimension=9, m=4321, epsilon=0.13, delta=0.07, solve_for=unknown)
+    user.press("show_books")
     given = {"m": "4{,}321", "epsilon": "0.13", "delta": "0.07"}
     del given[unknown]
-    for key in user.result.promises:
+    for key in user.result.solved.listed:
         user.click("ladder", key)
         assert all(number in user.formula for number in given.values())
         assert all("<path" in typeset(part) for part in user.bench.view.formula.parts)
+
+
+@pytest.mark.parametrize("room", ["small", "presenting"])
+def test_nothing_clips_or_overlaps(user, room):
+    user.resize(1024, 768) if room == "small" else user.present()
+    for fields in (
+        {"bound": "abu_mostafa"},
+        {"bound": "abu_mostafa", "curves": "all", "solve_for": "delta"},
+        {"family": "rectangle", "solve_for": "epsilon", "m": 3, "curves": "chosen"},
+        {"hypotheses": "10^4000", "vc_dimension": 10**9, "epsilon": 1e-6, "delta": 0.95, "show_books": True},
+        {"hypotheses": "infinite", "curves": "all"},
+        {"family": "conjunctions", "n": 5000, "m": 10**15},
+    ):
+        user.load(lab="bounds", **fields)
+        assert user.layout_faults() == [], fields

@@ -1,13 +1,12 @@
-"""The classes that can be picked: their sizes, a problem whose exact need is known, and the lab that runs it."""
+"""The classes that can be picked: their sizes, problems whose exact need is known, and the lab that runs them."""
 
-import math
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
-from shatterlab.engine.theory import bounds, elimination, near_tight, tightest
+from shatterlab.engine.theory import bounds
 
+from . import problems
+from .problems import Problem
 from .sizes import Size
 
 TITLES = {
@@ -21,78 +20,68 @@ TITLES = {
     "all-functions": "All Boolean functions",
 }
 MOST_BITS = {"monotone-conjunctions": 5000, "conjunctions": 5000, "all-functions": 13}
-MOST_EXACT_VARIABLES = 100
+INFINITE = ("zero-to-a", "interval", "rectangle", "half-planes")
 USUAL_RIVALS = 100
-BAD_ERROR = 1.01  # times ε: each rival in the nearly tight class is only just bad
-
-_ANY_DENSITY = "tightest fit, any density", "the tightest fit, under any density, to a target of mass above ε"
 
 
 @dataclass(frozen=True)
-class Problem:
-    """A learner, a target and a distribution, with P(true error > ε) as a function of m and ε."""
-
-    failure: Callable[[int, float], float]
-    setting: str  # in a few words
-    detail: str
-    formula: str = r"\Pr[\mathrm{error} > \varepsilon]"
-    levels: tuple[float, ...] = ()  # the only errors that can occur, rising, if they are few
-
-
-@dataclass(frozen=True)
-class Class:
+class HypothesisClass:
     title: str
-    size: Size
-    dimension: int
+    size: Size | None  # None where it is not known
+    dimension: int | None  # likewise
     strips: int | None = None  # for the tightest fit
     monotone: bool | None = None  # for elimination
     problem: Problem | None = None
+    harder: Problem | None = None  # beside an easy problem
     test: dict[str, Any] = field(default_factory=dict)  # the scene that puts it to the test, less m, ε and δ
-    is_custom: bool = False  # only a size and a dimension, which describe no class in particular
+    is_custom: bool = False  # only a size or a dimension, which describe no class in particular
+
+    @property
+    def most_dimension(self) -> int | None:
+        """⌊log₂|H|⌋."""
+        return bounds.most_vc_dimension(self.size) if isinstance(self.size, int) else None
+
+    @property
+    def dimension_at_most(self) -> int | None:
+        """What a bound by d may use, since each grows with d."""
+        return self.most_dimension if self.dimension is None else self.dimension
+
+    @property
+    def is_impossible(self) -> bool:
+        return self.most_dimension is not None and (self.dimension or 0) > self.most_dimension
 
 
-def pick(name: str, n: int, rivals: int = USUAL_RIVALS) -> Class:
+def pick(name: str, n: int, rivals: int = USUAL_RIVALS) -> HypothesisClass:
     title = TITLES[name]
+    test: dict[str, Any] = {"lab": "interval", "concept": name}
     if name == "zero-to-a":
-        problem = Problem(tightest.zero_to_a_failure, *_ANY_DENSITY, r"(1 - \varepsilon)^m")
-        return Class(title, "infinite", 1, 1, None, problem, {"lab": "interval", "concept": name, "target": [0.6]})
+        return HypothesisClass(title, "infinite", 1, 1, problem=problems.on_the_line(1), test=test | {"target": [0.6]})
     if name == "interval":
-        formula = r"(1 - \varepsilon)^m + m\varepsilon(1 - \varepsilon)^{m-1}"
-        problem = Problem(tightest.interval_failure, *_ANY_DENSITY, formula)
-        return Class(title, "infinite", 2, 2, None, problem, {"lab": "interval", "concept": name, "target": [0.2, 0.8]})
+        test |= {"target": [0.2, 0.8]}
+        return HypothesisClass(title, "infinite", 2, 2, problem=problems.on_the_line(2), test=test)
     if name == "rectangle":
-        detail = "the tightest fit to a rectangle of mass ¼, with independent coordinates"
-        problem = Problem(partial(tightest.rectangle_failure, mass=0.25), "tightest fit, target of mass ¼", detail)
-        test: dict[str, Any] = {"lab": "interval", "concept": name, "target": [0.25, 0.75, 0.25, 0.75]}
-        return Class(title, "infinite", 4, 4, None, problem, test)
+        return HypothesisClass(title, "infinite", 4, 4, None, problems.quarter(), problems.whole_square(), test)
     if name == "half-planes":
-        return Class(title, "infinite", 3, test={"lab": "shattering", "family": name})
+        return HypothesisClass(title, "infinite", 3, test={"lab": "shattering", "family": name})
     if name == "near-tight":
-        detail = f"the worst consistent learner, when all but the target err independently with chance {BAD_ERROR}ε"
-        problem = Problem(partial(_some_rival_survives, size=rivals), "worst h, rivals just above ε", detail)
         test = {"lab": "occam", "family": name, "size": rivals, "learner": "worst"}
-        return Class(title, rivals, bounds.most_vc_dimension(rivals), problem=problem, test=test)
+        return HypothesisClass(
+            title, rivals, bounds.most_vc_dimension(rivals), problem=problems.rivals(rivals), test=test
+        )
     if name == "all-functions":
-        return Class(title, 2**2**n, 2**n, test={"lab": "overfitting", "experiment": "memoriser", "n": n})
-    monotone, target = name == "monotone-conjunctions", (1, 2)[:n]
-    return Class(
+        return HypothesisClass(title, 2**2**n, 2**n, test={"lab": "overfitting", "experiment": "memoriser", "n": n})
+    monotone = name == "monotone-conjunctions"
+    return HypothesisClass(
         title, bounds.conjunctions(n, monotone), n if monotone else max(n, 2), None, monotone,
-        _elimination(n, target, monotone) if n <= MOST_EXACT_VARIABLES else None,
-        {"lab": "conjunctions", "n": n, "monotone": monotone, "target": target, "q": 0.5},
+        problems.fair_bits(n, monotone), problems.biased_bits(n, monotone),
+        {"lab": "conjunctions", "n": n, "monotone": monotone},
     )  # fmt: skip
 
 
-def _elimination(n: int, target: tuple[int, ...], monotone: bool) -> Problem | None:
-    law, mass = elimination.failure_law(target, (0.5,) * n, monotone), 0.5 ** len(target)
-    levels = (*(mass * (1 - 0.5**spare) for spare in range(min(n, 40))), mass)
-    named = "x₁ and x₂" if n > 1 else "x₁"
-    detail = f"elimination on fair bits, when the target is {named}"
-    return Problem(law, f"elimination, target {named}", detail, levels=levels) if law else None
-
-
-def _some_rival_survives(m: int, epsilon: float, size: int) -> float:
-    error = min(1.0, BAD_ERROR * epsilon)
-    if size < 10**100:
-        return near_tight.worst_failure(m, epsilon, size, error)
-    # With so many rivals the survivors are Poisson, to the precision of a double.
-    return -math.expm1(-bounds.occam_failure(m, error, size - 1)) if error > epsilon else 0.0
+def custom(size: Size | None, dimension: int | None) -> HypothesisClass:
+    """Neither number is inferred from the other: a class of dimension d may be infinite."""
+    tried = pick("near-tight", 1, size) if isinstance(size, int) else None
+    fits = tried is not None and dimension in (None, tried.dimension)
+    return HypothesisClass(
+        "Your own numbers", size, dimension, test=tried.test if tried and fits else {}, is_custom=True
+    )

@@ -2,205 +2,116 @@
 
 import bisect
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
-from string import Template
 
-from shatterlab.engine.text import words
-from shatterlab.engine.theory import bounds
+from shatterlab.engine.theory import bounds, tightest
 from shatterlab.engine.trials import least_m
 
-from . import sizes
-from .classes import Class, Problem
+from .classes import HypothesisClass
+from .problems import Problem
 
-NAMES = {
-    "exact": "Exact",
-    "strips": "Strips",
-    "occam": "Occam",
-    "literals": "Bad literals",
-    "vc": "VC",
-    "hoeffding": "Hoeffding",
-    "srm": "SRM",
-}
-SYMBOLS = {"m": "m", "epsilon": r"\varepsilon ", "delta": r"\delta "}
-LONGEST_SEARCH = 10**24
-
-_CLEAN = "given noise-free i.i.d. samples of"
-_LIKELY = "with chance at least 1 − δ"
+EXACT = ("exact", "hard")
+NOISE_FREE = ("four_point", "strips", "occam", "literals", "vc")
+NOISY = ("hoeffding", "srm")
+BOOKS = ("mitchell", "shalev_shwartz", "abu_mostafa")
+KEYS = (*EXACT, *NOISE_FREE, *NOISY, *BOOKS)
+BY_SIZE = ("occam", "hoeffding", "mitchell", "shalev_shwartz")
+BY_DIMENSION = ("vc", "srm", "abu_mostafa")
+LONGEST_SEARCH = 10**25
 
 
 @dataclass(frozen=True)
-class Promise:
-    """Outside its range it gives None. An ε or δ of 1 or more is vacuous."""
+class Relation:
+    """Outside its range it gives None. A bound's ε or δ of 1 or more is vacuous."""
 
-    needs: str  # the assumptions, in a few words
-    statement: str
     m: Callable[[float, float], int | None]  # of ε and δ
     epsilon: Callable[[int, float], float | None]  # of m and δ
     delta: Callable[[int, float], float | None]  # of m and ε
-    # LaTeX for each unknown: the left side with its sign, and the right side. $names are filled in.
-    relations: Mapping[str, tuple[str, str]]
-    constants: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # each as a symbol and as a number
-    only_for: str = ""  # the class that it speaks of, if that is not the chosen one: it is then shown to compare
+    applies: bool = True  # false if it speaks of another class, and is only there to compare
 
-    def formula(self, unknown: str, known: Mapping[str, float]) -> tuple[str, str]:
-        """The relation in symbols, and again with every number in it."""
-        symbols = SYMBOLS | {"times": ""} | {name: symbol for name, (symbol, _) in self.constants.items()}
-        numbers = {name: words.tex(value, 6) for name, value in known.items() if name != unknown}
-        filled = (
-            symbols | {"times": r"\cdot"} | numbers | {name: number for name, (_, number) in self.constants.items()}
+
+def relations(chosen: HypothesisClass, n: int) -> dict[str, Relation]:
+    """Every bound and exact value that a class has, in the order of KEYS."""
+    found = {"strips": replace(_union(chosen.strips or 1), applies=bool(chosen.strips))}
+    for key, problem in zip(EXACT, (chosen.problem, chosen.harder), strict=True):
+        if problem:
+            found[key] = _exact(problem)
+    if chosen.strips == 4:
+        found["four_point"] = _from_failure(tightest.four_point_failure)
+    if chosen.monotone is not None or chosen.is_custom:
+        monotone = chosen.monotone is not False
+        asked = partial(bounds.m_conjunction, n=n, monotone=monotone)
+        found["literals"] = replace(_union(bounds.literals(n, monotone)), m=asked, applies=not chosen.is_custom)
+    if isinstance(size := chosen.size, int):
+        found["occam"] = Relation(
+            partial(bounds.m_finite, hypotheses=size),
+            lambda m, delta: (math.log(size) - math.log(delta)) / m,
+            partial(bounds.finite_failure, hypotheses=size),
         )
-        left, right = map(Template, self.relations[unknown])
-        again = "=" if left.template.startswith(f"${unknown}") else rf"\qquad {left.substitute(filled)}"
-        return f"{left.substitute(symbols)} {right.substitute(symbols)}", f"{again} {right.substitute(filled)}"
+        found |= {"hoeffding": _gap(size), "mitchell": _gap(size, sides=1), "shalev_shwartz": _gap(size, gaps=2)}
+    if (d := chosen.dimension_at_most) is not None:
+        found |= {"vc": _vc(d), "srm": _srm(d), "abu_mostafa": _polynomial_growth(d)}
+    return {key: found[key] for key in KEYS if key in found}
 
 
-def promises(chosen: Class, n: int) -> dict[str, Promise | str]:
-    """Every bound for a class, in the order of NAMES, or the reason why it has no value."""
-    size, infinite = chosen.size, "needs a finite class"
-    literals: Promise | str = "is for conjunctions"
-    if chosen.monotone is not None:
-        literals = _literals(n, chosen.monotone)
-    elif chosen.is_custom:
-        literals = replace(_literals(n, True), only_for="conjunctions")
-    return {
-        "exact": _exact(chosen.problem) if chosen.problem else "is not known here",
-        "strips": _strips(chosen.strips) if chosen.strips else replace(_strips(1), only_for="[0, a]"),
-        "occam": infinite if size == "infinite" else _occam(size),
-        "literals": literals,
-        "vc": _vc(chosen.dimension),
-        "hoeffding": infinite if size == "infinite" else _hoeffding(size),
-        "srm": _srm(chosen.dimension),
-    }
+def _from_failure(failure: Callable[[int, float], float]) -> Relation:
+    return Relation(
+        lambda epsilon, delta: least_m(lambda m: failure(m, epsilon), delta, LONGEST_SEARCH),
+        lambda m, delta: _least_epsilon(lambda epsilon: failure(m, epsilon) <= delta, 1),
+        failure,
+    )
 
 
-def _exact(problem: Problem) -> Promise:
+def _exact(problem: Problem) -> Relation:
     failure, levels = problem.failure, problem.levels
 
-    def epsilon(m: int, delta: float) -> float:
-        if levels:
-            first = (
-                0 if failure(m, 0.0) <= delta else bisect.bisect(levels, False, key=lambda e: failure(m, e) <= delta)
-            )
-            return levels[first]
-        return _least_epsilon(lambda e: failure(m, e) <= delta, 1)
+    def least_level(m: int, delta: float) -> float:
+        if failure(m, 0.0) <= delta:
+            return 0.0
+        return levels[bisect.bisect(levels, False, key=lambda epsilon: failure(m, epsilon) <= delta)]
 
-    return Promise(
-        problem.setting,
-        f"the truth for one problem, where a bound must cover all: {problem.detail}.",
-        lambda e, delta: least_m(lambda m: failure(m, e), delta, LONGEST_SEARCH), epsilon, failure,
-        dict.fromkeys(SYMBOLS, (problem.formula, r"\le \delta")),
-    )  # fmt: skip
+    return replace(_from_failure(failure), epsilon=least_level) if levels else _from_failure(failure)
 
 
-def _union_of(count: int, symbol: str, sign: str) -> tuple[dict[str, tuple[str, str]], dict[str, tuple[str, str]]]:
-    """The relations and constants of a union bound over regions that each have mass ε/count."""
-    if symbol == "1":
-        return {
-            "m": (f"$m {sign}", r"\frac{1}{$epsilon}\ln\frac{1}{$delta}"),
-            "epsilon": ("$epsilon =", r"\frac{1}{$m}\ln\frac{1}{$delta}"),
-            "delta": ("$delta =", r"\exp({-}$m $times $epsilon)"),
-        }, {}
-    return {
-        "m": (f"$m {sign}", r"\frac{$s}{$epsilon}\ln\frac{$s}{$delta}"),
-        "epsilon": ("$epsilon =", r"\frac{$s}{$m}\ln\frac{$s}{$delta}"),
-        "delta": ("$delta =", r"$s \exp({-}\frac{$m $times $epsilon}{$s})"),
-    }, {"s": (symbol, words.tex(count, 12))}
-
-
-def _strips(strips: int) -> Promise:
-    shape = {1: "[0, a]", 2: "[a, b]", 4: "a box"}[strips]
-    return Promise(
-        f"tightest fit to {shape}, no noise",
-        f"{_CLEAN} {shape if strips < 4 else 'a rectangle'}, the tightest fit has true error at most ε, {_LIKELY}.",
-        partial(bounds.m_strips, strips=strips),
-        lambda m, delta: strips * math.log(strips / delta) / m,
-        partial(bounds.strips_failure, strips=strips),
-        *_union_of(strips, "1" if strips == 1 else "s", r"\ge"),
+def _union(regions: int) -> Relation:
+    """Over regions that each have mass ε/regions, and must each be hit."""
+    return Relation(
+        partial(bounds.m_strips, strips=regions),
+        lambda m, delta: regions * math.log(regions / delta) / m,
+        partial(bounds.strips_failure, strips=regions),
     )
 
 
-def _literals(n: int, monotone: bool) -> Promise:
-    count = bounds.literals(n, monotone)
-    return Promise(
-        f"elimination, {words.count(count, 'literal')}, no noise",
-        f"{_CLEAN} a conjunction, elimination has true error at most ε, {_LIKELY}.",
-        partial(bounds.m_conjunction, n=n, monotone=monotone),
-        lambda m, delta: count * math.log(count / delta) / m,
-        partial(bounds.conjunction_failure, n=n, monotone=monotone),
-        *_union_of(count, *(("n", ">") if monotone else ("2n", r"\ge"))),
+def _gap(size: int, sides: int = 2, gaps: int = 1) -> Relation:
+    """Hoeffding's bound, on one side or both. ERM's excess over the best in H is two gaps of ε/2."""
+    return Relation(
+        lambda epsilon, delta: bounds.m_hoeffding(epsilon / gaps, delta, size, sides),
+        lambda m, delta: gaps * math.sqrt((math.log(sides * size) - math.log(delta)) / (2 * m)),
+        lambda m, epsilon: bounds.hoeffding_failure(m, epsilon / gaps, size, sides),
     )
 
 
-def _occam(size: int) -> Promise:
-    return Promise(
-        "target in a finite H, no noise",
-        f"{_CLEAN} a target in a finite class, every consistent h has true error at most ε, {_LIKELY}.",
-        partial(bounds.m_finite, hypotheses=size),
-        lambda m, delta: (math.log(size) - math.log(delta)) / m,
-        partial(bounds.finite_failure, hypotheses=size),
-        {
-            "m": (r"$m \ge", r"\frac{1}{$epsilon}\ln\frac{$H}{$delta}"),
-            "epsilon": ("$epsilon =", r"\frac{1}{$m}\ln\frac{$H}{$delta}"),
-            "delta": ("$delta =", r"$H \exp({-}$m $times $epsilon)"),
-        },
-        {"H": ("|H|", sizes.written(size, tex=True))},
-    )
-
-
-def _hoeffding(size: int) -> Promise:
-    return Promise(
-        "finite H, any target, any noise",
-        f"given any i.i.d. samples, every h in a finite H has true error within ε of its training error, {_LIKELY}.",
-        partial(bounds.m_hoeffding, hypotheses=size),
-        lambda m, delta: math.sqrt((math.log(2 * size) - math.log(delta)) / (2 * m)),
-        partial(bounds.hoeffding_failure, hypotheses=size),
-        {
-            "m": (r"$m \ge", r"\frac{1}{2 $times {$epsilon}^2}\ln\frac{2 $times $H}{$delta}"),
-            "epsilon": ("$epsilon =", r"\sqrt{\ln(2 $times $H / $delta)/(2 $times $m)}"),
-            "delta": ("$delta =", r"2 $times $H \exp({-}2 $times $m $times {$epsilon}^2)"),
-        },
-        {"H": ("|H|", sizes.written(size, tex=True))},
-    )
-
-
-def _vc(d: int) -> Promise:
-    enough = r"(8 $times $d\,\log_2\frac{13}{$epsilon} + 4\log_2\frac{2}{$delta})/$epsilon"
-    return Promise(
-        "target in H, no noise",
-        f"{_CLEAN} a target in the class, every consistent h has true error at most ε, {_LIKELY}.",
+def _vc(d: int) -> Relation:
+    return Relation(
         partial(bounds.m_vc, d=d),
-        lambda m, delta: _least_epsilon(lambda e: bounds.vc_failure(m, e, d) <= delta, 2),
+        lambda m, delta: _least_epsilon(lambda epsilon: bounds.vc_failure(m, epsilon, d) <= delta, 2),
         partial(bounds.vc_failure, d=d),
-        {
-            "m": ("$m >", enough),
-            "epsilon": ("$m >", enough),
-            "delta": ("$delta =", r"2\,(13/$epsilon)^{2 $times $d}\,2^{-$m $times $epsilon/4}"),
-        },
-        {"d": ("d", words.tex(d, 12))},
     )
 
 
-def _srm(d: int) -> Promise:
-    def m(epsilon: float, delta: float) -> int | None:
-        return least_m(lambda m: bounds.srm_penalty(m, d, delta) or math.inf, epsilon, LONGEST_SEARCH)
-
-    growth = r"$d\,(\ln\frac{2 $times $m}{$d} + 1)" if d else "0"
-    penalty = rf"\sqrt{{({growth} - \ln\frac{{$delta}}{{4}})/$m}}"
-    return Promise(
-        "any target, any noise, m ≥ d",
-        f"given any m ≥ d i.i.d. samples, every h has true error below its training error plus ε, {_LIKELY}.",
-        m,
+def _srm(d: int) -> Relation:
+    return Relation(
+        lambda epsilon, delta: least_m(lambda m: bounds.srm_penalty(m, d, delta) or math.inf, epsilon, LONGEST_SEARCH),
         lambda m, delta: bounds.srm_penalty(m, d, delta),
         partial(bounds.srm_failure, d=d),
-        {
-            "m": (r"$epsilon \ge", penalty),
-            "epsilon": ("$epsilon =", penalty),
-            "delta": ("$delta =", rf"4\exp({growth} - $m $times {{$epsilon}}^2)"),
-        },
-        {"d": ("d", words.tex(d, 12))},
     )
+
+
+def _polynomial_growth(d: int) -> Relation:
+    failure = partial(bounds.vc_gap_failure, d=d)
+    return replace(_from_failure(failure), epsilon=lambda m, delta: bounds.vc_gap(m, d, delta))
 
 
 def _least_epsilon(enough: Callable[[float], bool], most: float) -> float:

@@ -1,18 +1,32 @@
 """The Bounds lab's settings."""
 
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
-from pydantic import field_validator, model_validator
+from pydantic import field_validator
 
 from shatterlab.engine.scene import Refusal, Scene, choice, number, setting
-from shatterlab.engine.theory import bounds
+from shatterlab.engine.trials import tolerance
 
 from . import classes, sizes
-from .classes import MOST_BITS, TITLES, Class
-from .promises import NAMES
+from .classes import MOST_BITS, TITLES, HypothesisClass
+from .promises import BOOKS
 
 MOST_SAMPLES = 10**15
-MOST_SIMULATED = 10_000
+LEAST = {"epsilon": 1e-6, "delta": 1e-30}
+NAMES = {
+    "exact": "Exact",
+    "hard": "A hard problem",
+    "four_point": "Four points",
+    "strips": "Strips",
+    "occam": "Occam",
+    "literals": "Bad literals",
+    "vc": "VC",
+    "hoeffding": "Hoeffding",
+    "srm": "SRM",
+    "mitchell": "Mitchell",
+    "shalev_shwartz": "Shalev-Shwartz",
+    "abu_mostafa": "Abu-Mostafa",
+}
 
 
 class BoundsScene(Scene):
@@ -30,49 +44,44 @@ class BoundsScene(Scene):
     )  # fmt: skip
     solve_for: Literal["m", "epsilon", "delta"] = choice(
         "m", "Solve for", "Each bound ties m, ε and δ together: give two, and it returns the third.",
-        {"m": "Samples m", "epsilon": "Accuracy ε", "delta": "Confidence δ"},
+        {"m": "Samples m", "epsilon": tolerance.EPSILON, "delta": tolerance.DELTA},
     )  # fmt: skip
-    epsilon: float = number(
-        0.1, "Accuracy ε", "A learner fails if its true error is above ε.", 1e-6, 1, slider=(0.001, 0.5),
-        step=0.001, log=True,
-    )  # fmt: skip
-    delta: float = number(
-        0.05, "Confidence δ", "The chance of failure that we are willing to accept.", 1e-30, 1, slider=(0.001, 0.5),
-        step=0.001, log=True,
-    )  # fmt: skip
+    epsilon: float = tolerance.epsilon_field(LEAST["epsilon"], 0.001)
+    delta: float = tolerance.delta_field(LEAST["delta"], 0.001)
     m: int = number(
         200, "Samples m", "How many labelled examples are in hand.", 1, MOST_SAMPLES, slider=(1, 10**6), log=True
     )
     bound: str = choice(
-        "best",
-        "Bound",
-        "The bound whose assumptions and formula are shown.",
-        {"best": "The best that applies", **NAMES},
+        "best", "Bound", "The bound whose statement and formula are shown.",
+        {"best": "The best that applies", **NAMES}, view=True,
+    )  # fmt: skip
+    curves: str = choice(
+        "none", "Curves", "What a bound promises at every m, beside the exact values.",
+        {"none": "None", "chosen": "The chosen bound", "all": "Every bound"}, view=True,
+    )  # fmt: skip
+    show_books: bool = setting(
+        False, "Other books' forms", "The bounds that allow noise, as three textbooks write them. Their ε differ."
     )
 
     @property
     def is_custom(self) -> bool:
         """Whether |H| or d is the user's own, so that they describe no class in particular."""
-        sized = self.family == "near-tight" and self.hypotheses != "infinite"
-        return self.vc_dimension is not None or (self.hypotheses is not None and not sized)
+        if self.hypotheses == "infinite":
+            return self.vc_dimension is not None or self.family not in classes.INFINITE
+        return self.vc_dimension is not None or (self.hypotheses is not None and self.family != "near-tight")
 
-    def chosen(self) -> Class:
+    def chosen(self) -> HypothesisClass:
+        if self.is_custom:
+            return classes.custom(self.hypotheses, self.vc_dimension)
         rivals = self.hypotheses if isinstance(self.hypotheses, int) else classes.USUAL_RIVALS
-        picked = classes.pick(self.family, self.n, rivals)
-        if not self.is_custom:
-            return picked
-        size, dimension = self.hypotheses, self.vc_dimension
-        # Where only one of the two is given, the other keeps to d ≤ log₂|H|.
-        if dimension is None:
-            dimension = bounds.most_vc_dimension(size) if isinstance(size, int) else picked.dimension
-        if size is None:
-            beyond = picked.size == "infinite" or dimension > 3 * sizes.MOST_DIGITS
-            size = "infinite" if beyond else max(int(picked.size), 2**dimension)
-        test = {} if size == "infinite" else classes.pick("near-tight", self.n, size).test
-        return Class("Your own numbers", size, dimension, test=test, is_custom=True)
+        return classes.pick(self.family, self.n, rivals)
 
     def fitted(self, changes: dict[str, Any]) -> dict[str, Any]:
         """`changes`, and what follows from them: a class that is picked brings its own |H| and d."""
+        if changes.get("bound") in BOOKS:
+            changes = {"show_books": True, **changes}
+        elif changes.get("show_books") is False and self.bound in BOOKS:
+            changes = {"bound": "best", **changes}
         if "family" not in changes:
             return changes
         n = min(self.n, MOST_BITS.get(changes["family"], self.n))
@@ -83,8 +92,7 @@ class BoundsScene(Scene):
     def _read_size(cls, value: object) -> object:
         return None if value is None else sizes.read(value)
 
-    @model_validator(mode="after")
-    def _check_bits(self) -> Self:
+    def complete(self) -> None:
+        self.imply("show_books", self.bound in BOOKS)
         if self.n > (most := MOST_BITS.get(self.family, self.n)):
             raise Refusal(f"n: for {self.family} the limit is {most:,}")
-        return self

@@ -1,99 +1,157 @@
-"""The bounds in a list: what each assumes, and what it gives, as a bar."""
+"""Every bound as a bar, under the exact values of an easy and a hard problem."""
 
 import math
+from dataclasses import dataclass
 
-from shatterlab.engine.labs.bounds.promises import NAMES
-from shatterlab.engine.labs.bounds.result import BoundsResult
-from shatterlab.engine.text import words
+from shatterlab.engine.labs.bounds import wording
+from shatterlab.engine.labs.bounds.promises import EXACT
+from shatterlab.engine.labs.bounds.solutions import Solutions
 from shatterlab.gui.charts.gestures import anywhere
 from shatterlab.gui.plotting.axes import Axis
 from shatterlab.gui.plotting.canvas import Canvas
-from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.plotting.plot import Plot
 from shatterlab.gui.plotting.spot import Spot
-from shatterlab.gui.widgets.theme import Role, Style
+from shatterlab.gui.widgets.theme import Role, font_metrics
 
-from .stage import SWATCH, Edit, paint_swatch, role_of, upright
+from .gestures import Edit, grip
+from .stage import role_of, upright
 
-LEAST_HEIGHT = 220
-_LINE = 19
-_ROOMY = 54  # a row this high has a line for its assumptions
-_LEFT = SWATCH + 14  # of a name
-_NAME, _NEEDS, _VALUE = _LEFT + 98, 240, 104  # the columns of a low row
-
-
-def show(card: Card, result: BoundsResult, step: int, m: float, concealed: bool, edit: Edit) -> None:
-    unknown, samples = result.scene.solve_for, words.decimal(result.stops[step])
-    titles = {"m": "Samples asked for", "epsilon": f"Error ε at m = {samples}", "delta": f"Chance δ at m = {samples}"}
-    card.say(f"{titles[unknown]} (log scale)")
-    card.plot.display(None, _paint, result, step, m, concealed, edit)
+_HEAD, _FOOT, _HEADING = 22, 42, 24  # design pixels above the rows, below them, and for a group's heading
+_LEAST_ROW, _TWO_LINES, _MOST_ROW = 19, 42, 76
+_GIVEN = "given", "The samples in hand, or the ε or δ allowed"
 
 
-def _paint(canvas: Canvas, result: BoundsResult, step: int, m: float, concealed: bool, edit: Edit) -> None:
-    # A bound that does not speak of this class needs only one line.
-    own = [key for key, promise in result.promises.items() if not promise.only_for]
-    others = [key for key in NAMES if key not in own]
-    thin = min(canvas.height / len(NAMES), 28)
-    height = min((canvas.height - thin * len(others)) / len(own), 96)
+@dataclass(frozen=True)
+class Rung:
+    """The measures that all rows share, in design pixels."""
 
-    top = 0.0
-    for key in (*own, *others):
-        tall = height if key in own else thin
-        cell = canvas.tile(0, top, canvas.width, tall, Axis(0, canvas.width), Axis(tall, 0))
-        top += tall
-        if key == result.focus and not (concealed and result.scene.bound == "best"):
-            cell.box(0, 1, cell.width, tall - 1, "selection", radius=6)
-        if key in own:
-            _paint_row(cell, result, key, step, m, concealed)
-        else:
-            _paint_aside(cell, result, key, step, concealed)
-        tip = result.promises[key].statement if key in result.promises else ""
-        cell.region(Spot(key, tip, click=anywhere(edit, bound=key)))
+    height: float
+    size: int  # of the names and figures
+    names: float  # the width that they take
+    gist: str  # "under" the name, "beside" it, or ""
+    left: float  # of the bars
+    length: float
+    scale: Axis
 
 
-def _paint_aside(cell: Canvas, result: BoundsResult, key: str, step: int, concealed: bool) -> None:
-    middle, right = cell.height / 2, cell.width - 8
-    if promise := result.promises.get(key):
-        paint_swatch(cell, result, key, 8, middle)
-        said = "?" if concealed else result.written(key, step)
-        right -= cell.text(right, middle, said, "muted", anchor=(1, 0.5)).width() + 8
-    why = f"only for {promise.only_for}" if promise else result.reasons[key]
-    left = _LEFT + cell.text(_LEFT, middle, NAMES[key], "muted", "strong", (0, 0.5)).width() + 6
-    cell.text(left, middle, why.removeprefix("is "), "muted", anchor=(0, 0.5), width=right - left)
+def show(plot: Plot, solved: Solutions, step: int, m: float, concealed: bool, bare: bool, edit: Edit) -> None:
+    plot.display(None, _paint, solved, step, m, concealed, bare, edit)
 
 
-def _paint_row(cell: Canvas, result: BoundsResult, key: str, step: int, m: float, concealed: bool) -> None:
-    role = role_of(result, key)
-    need, solving_m, middle = result.needs[key], result.scene.solve_for == "m", cell.height / 2
-    said = "?" if concealed else result.written(key, step)
-    if solving_m and not concealed and need is not None and need <= m:
-        said = f"✓ {said}"
-    said_role: Role = "error" if said in ("vacuous", "needs m ≥ d") else role
-    if cell.height >= _ROOMY:
-        spread = min(_LINE + 4, (cell.height - _LINE) / 2 - 1)
-        line = middle - spread + 2
-        cell.text(8, middle + spread - 2, result.promises[key].needs, "muted", anchor=(0, 0.5), width=cell.width - 12)
-        left, width = 8, cell.width - 16
+def _paint(canvas: Canvas, solved: Solutions, step: int, m: float, concealed: bool, bare: bool, edit: Edit) -> None:
+    for key in solved.listed:
+        for name, title in _parts(solved, key):
+            with canvas.part(name, title):
+                pass  # a row that is left out takes no room, but can still be asked for
+    keys = [key for key in solved.listed if canvas.shows(key)]
+    if not keys:
+        return
+    groups = {title: rows for group, title in wording.HEADINGS.items() if (rows := [k for k in keys if k in group])}
+    head = _HEAD * canvas.shows("given")
+    room = canvas.height - head - _FOOT
+    heading: float = _HEADING if room - _HEADING * len(groups) >= _LEAST_ROW * len(keys) else 0
+    rung = _rung(canvas, solved, keys, min(_MOST_ROW, (room - heading * len(groups)) / len(keys)))
+    used = heading * len(groups) + rung.height * len(keys)
+    heading += min(12, (room - used) / len(groups))
+    used = heading * len(groups) + rung.height * len(keys)
+    top = head + (room - used) / 2
+    field = canvas.tile(rung.left, top, rung.length, used, rung.scale, Axis(used, 0))
+    _paint_scale(field, solved)
+    name, place = ("m", m) if solved.scene.solve_for == "m" else upright(solved)[:2]
+    place = min(place, rung.scale.high)
+    with canvas.part(*_GIVEN):
+        _paint_given(field, place, wording.given(solved, name, m) + (" in hand" if name == "m" else " allowed"))
+    focus = None if bare or (concealed and solved.scene.bound == "best") else solved.focus
+    for title, rows in groups.items():
+        if heading >= _HEADING:
+            with canvas.part(*_parts(solved, next(filter(canvas.lights, rows), rows[0]))[0]):
+                canvas.text(8, top + heading - 2, title, "muted", "strong", (0, 1), width=canvas.width, backed=True)
+        top += heading
+        for key in rows:
+            cell = canvas.tile(0, top, canvas.width, rung.height, Axis(0, canvas.width), Axis(rung.height, 0))
+            if key == focus:
+                cell.box(0, 0, cell.width, cell.height, "accent", 0.1, radius=6)
+            _paint_row(cell, rung, solved, key, step, m, concealed)
+            cell.region(Spot(key, wording.statement(solved, key), click=anywhere(edit, bound=key)))
+            top += rung.height
+    with canvas.part(*_GIVEN):
+        field.handle(place, 0, grip(name, place, (rung.scale.low, rung.scale.high), False, edit))
+
+
+def _parts(solved: Solutions, key: str) -> tuple[tuple[str, str], tuple[str, str]]:
+    name = wording.name(solved, key)
+    return (key, f"{name}: the row"), (f"{key}_bar", f"{name}: the bar and its figure")
+
+
+def _width(text: str, size: int) -> float:
+    return font_metrics("strong", size).horizontalAdvance(text)
+
+
+def _rung(canvas: Canvas, solved: Solutions, keys: list[str], height: float) -> Rung:
+    size = round(max(15, min(0.4 * height, canvas.width / 42, 22)))
+    names = 8 + max(_width(wording.name(solved, key), size) for key in keys) + 14
+    gists = max(canvas.text_width(wording.gist(solved, key)) for key in keys) + 22
+    gist, left = "", names
+    if height >= _TWO_LINES and gists < 0.55 * canvas.width:
+        gist, left = "under", max(names, gists)
+    elif names + gists < 0.52 * canvas.width:
+        gist, left = "beside", names + gists
+    if solved.scene.solve_for == "m":
+        longest = max(10, solved.scene.m * canvas.shows("given"), *(solved.needs[key] or 1 for key in keys))
+        scale = Axis(1, 10.0 ** math.ceil(math.log10(longest)), log=True)
     else:
-        line, left = middle, _NAME + _NEEDS * (cell.width > _NAME + 1.5 * _NEEDS + _VALUE)
-        width = cell.width - left - _VALUE
-        if left > _NAME:
-            cell.text(_NAME, line, result.promises[key].needs, "muted", anchor=(0, 0.5), width=_NEEDS - 4)
-    style: Style = "title" if cell.height >= _ROOMY + 10 else "strong"
-    paint_swatch(cell, result, key, 8, line)
-    cell.text(_LEFT, line, NAMES[key], role, style, (0, 0.5))
-    cell.text(cell.width - 8, line, said, said_role, style, (1, 0.5))
-    _, level, floor = upright(result)
-    scale = Axis(1, float(result.stops[-1]), log=True) if solving_m else Axis(floor, 1, log=True)
-    bar = cell.tile(left, middle - 7, width, 14, scale, Axis(-7, 7))
-    bar.box(scale.low, -4, scale.high, 4, "neutral", 0.22, radius=3)
-    if not concealed:
-        length = max(need or 1, 1) if solving_m else result.height(key, m)
-        if solving_m:
-            bar.box(1, -4, length, 4, role, 0.3, radius=3)
-            bar.box(1, -4, min(length, m), 4, role, radius=3)
-        elif length >= 1 and key != "exact":
-            bar.box(floor, -4, 1, 4, "error", 0.5, hatch="error", radius=3)
-        elif not math.isnan(length) and length > floor:
-            bar.box(floor, -4, length, 4, role, radius=3)
-    mark = m if solving_m else level
-    bar.segments(mark, -7, mark, 7, "accent", 2.4)
+        scale = Axis(upright(solved)[2], 1, log=True, percent=solved.scene.solve_for == "delta")
+    return Rung(height, size, names, gist, left, max(20, canvas.width - left - 30), scale)
+
+
+def _paint_scale(field: Canvas, solved: Solutions) -> None:
+    scale = field.x
+    for place, text in scale.marks(scale.span, lambda texts: field.width / (max(map(field.text_width, texts)) + 24)):
+        x = scale.unscaled(place)
+        field.segments(x, 0, x, field.height, "grid", 1)
+        field.text(x, field.height, text, "muted", anchor=(0.5, 0), offset=(0, 2))
+    title = f"{wording.QUANTITIES[solved.scene.solve_for]}, on a log scale"
+    field.in_pixels().text(field.width / 2, field.height + 21, title, "muted", anchor=(0.5, 0))
+
+
+def _paint_given(field: Canvas, place: float, text: str) -> None:
+    """A bar that ends short of this line keeps its promise."""
+    field.segments(place, 0, place, field.height, "accent", 2)
+    field.dots(place, 0, "accent", 15, "diamond")
+    fits = field.pixel(place, 0).x() + field.text_width(text, "strong") < field.rect.right() + 14
+    field.text(place, 0, text, "accent", "strong", (not fits, 1), (10 if fits else -10, 0))
+
+
+def _paint_row(cell: Canvas, rung: Rung, solved: Solutions, key: str, step: int, m: float, concealed: bool) -> None:
+    role, middle, (row, figure) = role_of(solved, key), cell.height / 2, _parts(solved, key)
+    bar = cell.tile(rung.left, 0, rung.length, cell.height, rung.scale, Axis(-middle, middle))
+    with cell.part(*row):
+        line = middle - 9.5 * (rung.gist == "under")
+        name = cell.text(8, line, wording.name(solved, key), role, "strong", (0, 0.5), size=rung.size)
+        if rung.gist:
+            x, y = (8.0, line + name.height() / 2 + 8) if rung.gist == "under" else (rung.names, line)
+            cell.text(x, y, wording.gist(solved, key), "muted", anchor=(0, 0.5))
+        if concealed or not cell.shows(figure[0]):
+            bar.text(rung.scale.low, 0, "?", role, "strong", (0, 0.5), (8, 0), size=rung.size)
+            return
+    with cell.part(*(row if cell.lights(key) else figure)):  # a lit row lights its bar
+        _paint_bar(bar, rung, solved, key, step, m)
+
+
+def _paint_bar(bar: Canvas, rung: Rung, solved: Solutions, key: str, step: int, m: float) -> None:
+    role: Role = role_of(solved, key)
+    low, high = rung.scale.low, rung.scale.high
+    half = min(rung.height / 2 - 1, max(10, min(0.33 * rung.height, 19)))
+    length = solved.needs[key] or 0 if solved.scene.solve_for == "m" else solved.height(key, m)
+    end = low if math.isnan(length) else max(low, min(length, high))
+    if solved.is_vacuous(key, step):
+        role, end = "error", high
+    if end > low:
+        bar.box(low, -half, end, half, "ink" if key in EXACT else "card", radius=3)
+    if end > low and key not in EXACT:
+        bar.box(low, -half, end, half, role, 0.16, role, 1.8, "dashed", radius=3)
+    said = wording.figure(solved, key, step)
+    if bar.pixel(end, 0).x() - bar.rect.left() > _width(said, rung.size) + 14:
+        bar.text(end, 0, said, "card" if key in EXACT else role, "strong", (1, 0.5), (-8, 0), size=rung.size)
+    else:
+        bar.text(end, 0, said, role, "strong", (0, 0.5), (8, 0), size=rung.size)

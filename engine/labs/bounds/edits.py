@@ -1,0 +1,47 @@
+"""Gestures as changes to a scene, and the scene in which another lab tries a promise."""
+
+from typing import Any
+
+from shatterlab.engine import labs
+from shatterlab.engine.scene import Refusal, Scene
+
+from .scene import LEAST, MOST_SAMPLES
+from .solutions import Solutions
+
+MOST_SIMULATED = 10_000
+NUDGE = 1.12
+
+
+def move_m(m: float) -> dict[str, Any]:
+    return {"m": round(_rounded(max(1, min(m, MOST_SAMPLES))))}
+
+
+def nudge_m(m: float, way: int) -> dict[str, Any]:
+    return move_m(max(m * NUDGE, m + 1) if way > 0 else min(m / NUDGE, m - 1))
+
+
+def move_level(name: str, level: float) -> dict[str, Any]:
+    """ε or δ."""
+    return {name: _rounded(max(LEAST[name], min(level, 1)))}
+
+
+def test_scene(solved: Solutions, step: int) -> Scene:
+    """With the m that is being shown. A bound is tried on the hard problem, where it has the most to prove."""
+    fields, scene, focus = dict(solved.chosen.test), solved.scene, solved.focus or ""
+    if not fields:
+        raise Refusal("No lab runs these numbers: pick a class first.")
+    if problem := solved.problems.get(focus) or solved.problems.get(solved.hard or ""):
+        fields |= problem.fields(scene.epsilon)
+    m = solved.needs.get(focus) if scene.solve_for == "m" else None
+    if fields["lab"] != "shattering":
+        fields["m"] = min(solved.stops[step] if m is None else m, MOST_SIMULATED)
+    if fields["lab"] not in ("shattering", "overfitting"):
+        fields |= {"epsilon": scene.epsilon, "delta": scene.delta}
+    try:
+        return labs.find(fields["lab"]).scene.parse({**fields, "seed": scene.seed})
+    except Refusal as refusal:
+        raise Refusal(f"The {labs.TITLES[fields['lab']]} lab cannot simulate this. {refusal}") from None
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.2g}")
