@@ -17,8 +17,13 @@ class Fits:
     """The best union of at most k intervals, for each sample and each k from 0."""
 
     mistakes: Ints  # (samples, k)
-    # (samples, k, 2·max_k), rising: start, end, start, end… Intervals that are not needed are (high, high).
+    # (samples, fits, ends), rising: start, end, start, end… Intervals that are not needed are (high, high).
+    # The fits go by k, up to the last k that helps some sample, and at least up to 1. Later fits are all the same.
     edges: Floats
+
+    def for_every_k(self, values: Floats) -> Floats:
+        """Values that go by sample and fit, as `edges` does, with the last fit's repeated up to max_k."""
+        return values[:, np.minimum(np.arange(self.mistakes.shape[1]), values.shape[1] - 1)]
 
 
 def fit(x: Floats, positive: Bools, max_k: int, low: float = 0.0, high: float = 1.0) -> Fits:
@@ -26,7 +31,7 @@ def fit(x: Floats, positive: Bools, max_k: int, low: float = 0.0, high: float = 
 
     Cuts lie midway between neighbouring values, never between equal ones, and an interval that holds the
     first or last point runs on to `low` or `high`. Of equally good fits it takes one with the fewest intervals.
-    Time and memory are O(samples · m · max_k) after sorting.
+    Time and memory are O(samples · m · k) after sorting, where k is the most intervals that help, up to max_k.
     """
     samples, m = x.shape
     order = np.argsort(x, axis=1)
@@ -43,26 +48,29 @@ def fit(x: Floats, positive: Bools, max_k: int, low: float = 0.0, high: float = 
     barred = tied * np.int32(4 * m + 4)
     cost_of_cut = (barred - rise, barred + rise)
     best = np.zeros((samples, m + 1), np.int32)
-    mistakes = np.repeat(positive.sum(axis=1, dtype=np.int64)[:, None], max_k + 1, axis=1)
+    gains = [np.zeros(samples, np.int32)]  # for each k, the change in mistakes from calling everything negative
     is_best: list[Bools] = []  # for cut j: whether each place is as good as any before it
-    for j in range(2 * max_k):
-        here = best + cost_of_cut[j % 2]
-        best = np.minimum.accumulate(here, axis=1)
-        is_best.append(here == best)
-        if j % 2:
-            mistakes[:, j // 2 + 1] += best[:, m]
+    most = 1
+    for k in range(1, max_k + 1):
+        for cost in cost_of_cut:
+            here = best + cost
+            best = np.minimum.accumulate(here, axis=1)
+            is_best.append(here == best)
+        gains.append(best[:, m].copy())
+        if (gains[-1] == gains[-2]).all():
+            break  # the least mistakes are convex in k, so once an interval gains nothing, none after it does
+        most = k
+    mistakes = positive.sum(axis=1, keepdims=True) + np.array(gains + gains[-1:] * (max_k + 1 - len(gains))).T
 
-    # The least mistakes are convex in k, so once an interval gains nothing, none after it does.
     needed = (mistakes > mistakes[:, -1:]).sum(axis=1, keepdims=True)
-    used = 2 * np.minimum(np.arange(max_k + 1), needed)
-    place = np.full((samples, max_k + 1), m)
-    edges = np.empty((samples, max_k + 1, 2 * max_k))
-    rows = np.arange(samples)[:, None]
-    for j in reversed(range(2 * max_k)):
-        # The samples are laid end to end. Each one's first place is among the best, so no search leaves its sample.
-        good, start = np.flatnonzero(is_best[j]), rows * (m + 1)
-        place = np.where(j < used, good[np.searchsorted(good, start + place, "right") - 1] - start, m)
-        edges[:, :, j] = cuts[rows, place]
+    # The samples are laid end to end. Each one's first place is among the best, so no search leaves its sample.
+    last = np.arange(samples)[:, None] * (m + 1) + m
+    place, flat_cuts = np.repeat(last, most + 1, axis=1), cuts.ravel()
+    edges = np.full((samples, most + 1, 2 * most), high, float)
+    for j in reversed(range(2 * needed.max(initial=0))):
+        good, users = np.flatnonzero(is_best[j]), slice(j // 2 + 1, None)  # the fits that have a cut j
+        place[:, users] = np.where(j < 2 * needed, good[good.searchsorted(place[:, users], "right") - 1], last)
+        edges[:, users, j] = flat_cuts[place[:, users]]
     return Fits(mistakes, edges)
 
 

@@ -32,7 +32,7 @@ def test_fits_match_brute_force_with_repeated_values(m):
     x, positive = rng.integers(0, 8, (25, m)) / 7, rng.random((25, m)) < 0.5
     fits = interval_erm.fit(x, positive, 5)
     for row, k in itertools.product(range(25), range(6)):
-        edges = fits.edges[row, k]
+        edges = fits.for_every_k(fits.edges)[row, k]
         assert fits.mistakes[row, k] == fewest_mistakes(x[row], positive[row], k)
         assert (interval_erm.predict(edges, x[row]) != positive[row]).sum() == fits.mistakes[row, k]
         assert len(interval_erm.intervals(edges)) == len(set(fits.mistakes[row, : k + 1].tolist())) - 1
@@ -42,7 +42,7 @@ def test_fits_match_brute_force_with_repeated_values(m):
 def test_no_intervals_at_all():
     fits = interval_erm.fit(np.array([[0.2, 0.7]]), np.array([[True, False]]), 0)
     assert fits.mistakes.tolist() == [[1]]
-    assert disagreement(fits.edges, np.array([0.25, 0.5])).tolist() == [[0.25]]
+    assert disagreement(fits.for_every_k(fits.edges), np.array([0.25, 0.5])).tolist() == [[0.25]]
 
 
 def test_disagreement_is_the_length_where_labels_differ():

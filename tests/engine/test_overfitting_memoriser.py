@@ -50,6 +50,23 @@ def test_the_law_matches_every_sample_and_every_toss():
     assert cube.memoriser_law(2, 3, False) == pytest.approx(counts / counts.sum())
 
 
+def test_a_dots_whisker_is_two_standard_errors_of_its_mean():
+    result = run(n=6, m=10, trials=1)
+    curves, rows = result.curves, result.sweep.rows
+    assert curves.margins == pytest.approx(1.96 * rows.std(axis=0, ddof=1) / math.sqrt(len(rows)))
+    exact = [cube.memoriser_mean(6, m, False) for m in curves.dots]
+    assert (np.abs(curves.means[:, MEMORISER] - exact) <= 2.3 * curves.margins[:, MEMORISER]).all()
+
+
+def test_the_numbers_of_the_proof_follow_the_player():
+    result = run(n=4, m=10, trials=1)
+    for step in (0, 4, 10):
+        now = result.quotable(step)
+        assert now["unseen"] == 16 - len(set(result.trial.outcome.cells[0, :step]))
+        assert now["wrong"] == (result.trial.memorised(step) != result.trial.face.target).sum()
+        assert now["miss_always"] == pytest.approx((15 / 16) ** step)
+
+
 def two_bit_rules(n):
     bits = np.array(list(itertools.product((0, 1), repeat=n)))
     pairs, tables = itertools.product(range(n), repeat=2), list(itertools.product((False, True), repeat=4))

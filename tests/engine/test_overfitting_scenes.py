@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shatterlab.engine import lab, labs, scenefile
+from shatterlab.engine.labs.overfitting.guessers import LEARNERS
 from shatterlab.engine.scene import Refusal
 from tests.examples import example
 
@@ -21,6 +22,7 @@ def parse(**fields):
         ({"experiment": "srm"}, "srm", 200),
         ({"noise": 0.2, "m": 50}, "srm", 50),
         ({"data": POINTS}, "srm", 200),
+        ({"learner": "contrary", "distinct": True}, "no-free-lunch", 4),
     ],
 )
 def test_what_is_left_out_suits_what_is_given(fields, experiment, m):
@@ -32,6 +34,10 @@ def test_what_is_left_out_suits_what_is_given(fields, experiment, m):
     [
         ({"n": 3, "m": 9, "distinct": True}, "m: a cube of 3 bits has only 8"),
         ({"n": 21}, "n: "),
+        ({"bits": 4}, "bits: "),
+        ({"bits": 3, "m": 101}, "m: .* 100"),
+        ({"bits": 2, "m": 5, "distinct": True}, "m: a cube of 2 bits has only 4"),
+        ({"bits": 2, "focus": 16}, "focus: .* 15"),
         ({"experiment": "srm", "m": 0}, "m: SRM needs"),
         ({"experiment": "boost"}, "experiment: should be one of"),
         ({"m": 100_000, "trials": 10**6}, "trials: "),
@@ -57,7 +63,16 @@ def test_one_change_takes_the_others_with_it():
     assert changed(parse(trials=100_000), m=100_000).trials < 100_000
     assert changed(parse(max_k=200), m=100_000).max_k == 40
     assert changed(parse(m=0), experiment="srm").m == 200
-    for name, value in (("n", 10**9), ("m", 1.5), ("n", 2.5), ("trials", -1), ("max_k", 1e200)):
+    assert changed(parse(bits=3, m=8, distinct=True, focus=200), bits=2).m == 4
+    for name, value in (
+        ("experiment", "x"),
+        ("bits", 10**9),
+        ("n", 10**9),
+        ("m", 1.5),
+        ("n", 2.5),
+        ("trials", -1),
+        ("max_k", 1e200),
+    ):
         with pytest.raises(Refusal, match=f"^{name}: "):
             changed(parse(distinct=True), **{name: value})
 
@@ -76,6 +91,9 @@ SCENES = extremes(
     experiment=["memoriser"], n=[1, 2, 6, 13], m=[0, 1, 2, 1100], concept=["and", "majority", "parity"],
     distinct=[False, True], trials=[1, 7], trial=[1, 10**6],
 ) | extremes(
+    experiment=["no-free-lunch"], bits=[2, 3], m=[0, 1, 4, 8, 100], learner=list(LEARNERS), distinct=[False, True],
+    trials=[1, 7], focus=[None, 15],
+) | extremes(
     experiment=["srm"], m=[1, 2, 3, 90], noise=[0, 0.5], feature_noise=[0, 5e-324, 0.25], skew=[0, 1],
     max_k=[0, 1, 200], eta=[1e-12, 1], validation=[0.01, 0.9], target=[[], [0, 1], [0.3, 0.30001]],
     trials=[1, 4], data=TABLES, holdout=[0, 0.9],
@@ -86,7 +104,7 @@ SCENES = extremes(
 @given(SCENES)
 def test_extreme_scenes_compute_word_themselves_and_survive_saving(fields):
     if fields.get("distinct"):
-        fields["m"] = min(fields["m"], 2 ** fields["n"])
+        fields["m"] = min(fields["m"], 2 ** fields.get("n", fields.get("bits")))
     scene = parse(**fields)
     assert scenefile.parse(scenefile.decode(scenefile.dumps(scene))) == scene
     result = lab.last(labs.run(scene))
@@ -95,7 +113,7 @@ def test_extreme_scenes_compute_word_themselves_and_survive_saving(fields):
     assert all(len(row) == len(result.numbers().header) for row in result.numbers().rows)
 
 
-@pytest.mark.parametrize("experiment", ["memoriser", "srm"])
+@pytest.mark.parametrize("experiment", ["memoriser", "no-free-lunch", "srm"])
 @pytest.mark.parametrize("changes", [{"trials": 150}, {"trials": 20}, {"trial": 9}, {"m": 31}, {"seed": 2}])
 def test_earlier_work_changes_no_result(experiment, changes):
     before = parse(experiment=experiment, n=6, m=30, trials=100)
@@ -123,6 +141,7 @@ def test_repeats_leave_cells_unseen_and_a_small_class_is_a_bet():
 def test_a_richer_class_can_be_worse(name):
     report = example(f"overfitting-{name}").report()
     assert report["max_k_mean_error"] > report["right_k_mean_error"]
+    assert report["rival"]["noise_free_error"] < report["richest"]["noise_free_error"]
     assert report["rival"]["true_error"] < report["richest"]["true_error"]
     assert report["rival"]["train_error"] > report["richest"]["train_error"]
 

@@ -6,6 +6,7 @@ import pytest
 from shatterlab.engine import lab, labs, scenefile
 from shatterlab.engine.labs.overfitting import line
 from shatterlab.engine.learners import interval_erm
+from shatterlab.engine.text import words
 from tests.engine.test_interval_erm import disagreement
 
 
@@ -36,9 +37,9 @@ def test_reference_figures_from_400_runs(m, right, right_when_noisier, bound, er
         assert found.report()["bound_broken"] == 0
     assert report["mean_bound"] == pytest.approx(bound, abs=0.015)
     for name, column, expected in [
-        ("srm_mean_error", line.ERRORS.start, error),
-        ("right_k_mean_error", line.ERROR_AT_RIGHT_K, error_at_3),
-        ("max_k_mean_error", line.ERROR_AT_MAX_K, error_at_20),
+        ("srm_mean_error", line.NOISY.start + line.SRM, error),
+        ("right_k_mean_error", line.NOISY.start + line.RIGHT_K, error_at_3),
+        ("max_k_mean_error", line.NOISY.start + line.MAX_K, error_at_20),
     ]:
         assert abs(report[name] - expected) <= allowance * result.rows[:, column].std() + 0.0005
 
@@ -51,15 +52,41 @@ def test_fitting_every_label_doubles_the_noise():
 
 @pytest.mark.parametrize("target", [(1 / 7, 2 / 7, 3 / 7, 4 / 7), (0, 0.05, 0.1, 0.5, 0.93, 1), (0.02, 0.99), ()])
 @pytest.mark.parametrize(("noise", "feature_noise"), [(0.1, 0), (0, 0.05), (0.2, 0.25)])
-def test_true_error_is_the_error_on_fresh_points(target, noise, feature_noise):
+def test_the_two_errors_are_those_on_fresh_noisy_and_noise_free_points(target, noise, feature_noise):
     world = {"target": target, "noise": noise, "feature_noise": feature_noise, "max_k": 8}
     fitted = run(**world, m=60, skew=0.5, trials=1).fitted
     x, positive = scene(**world, m=100_000).line.sample([np.random.default_rng(2)])
     measured = interval_erm.mistakes_on(fitted.edges, x[0], positive[0]) / 100_000
-    assert (np.abs(measured - fitted.true) <= 4.5 * np.sqrt(fitted.true * (1 - fitted.true) / 100_000)).all()
+    assert (np.abs(measured - fitted.noisy) <= 4.5 * np.sqrt(fitted.noisy * (1 - fitted.noisy) / 100_000)).all()
+    assert fitted.true == pytest.approx(disagreement(fitted.edges, np.array(target)))
     if not feature_noise:
-        apart = disagreement(fitted.edges, np.array(target))
-        assert fitted.true == pytest.approx(noise + (1 - 2 * noise) * apart)
+        assert fitted.noisy == pytest.approx(noise + (1 - 2 * noise) * fitted.true)
+
+
+def test_each_error_goes_by_its_own_name():
+    result = run(m=3000, noise=0.1, max_k=3, trials=5)
+    chosen, caption = result.report()["chosen"], result.caption(3)
+    assert chosen["noise_free_error"] < 0.01 < 0.1 < chosen["true_error"]
+    assert f"true error {words.percent(chosen['noise_free_error'])}" in caption.answer
+    assert "error on noisy labels" in caption.formula[0]
+    assert "true error" in run(noise=0, trials=1).caption(3).formula[0]
+    report = result.report()
+    assert report["srm_mean_error"] == pytest.approx(0.1 + 0.8 * report["srm_noise_free_error"])
+
+
+def test_intervals_that_cannot_help_cost_nothing():
+    # The most trials that have ever been allowed at these sizes.
+    world = scene(m=1, max_k=200, trials=29_519).line
+    compared = world.selection.choose(*world.sample([np.random.default_rng(seed) for seed in range(9)]))
+    assert compared.fits.edges.shape == (9, 2, 2)
+    assert world.errors(compared.fits)[0].shape == (9, 201)
+
+
+@pytest.mark.parametrize("feature_noise", [0, 0.1])
+def test_a_trial_does_not_depend_on_the_rest_of_its_batch(feature_noise):
+    world = scene(m=70, noise=0.3, feature_noise=feature_noise, max_k=60).line
+    alone = [world.measure([np.random.default_rng(seed)])[0].tolist() for seed in range(30)]
+    assert world.measure([np.random.default_rng(seed) for seed in range(30)]).tolist() == alone
 
 
 def test_the_bound_shares_eta_and_keeps_to_its_range():
@@ -76,7 +103,8 @@ def test_the_bound_shares_eta_and_keeps_to_its_range():
 
 def test_the_hold_out_method_never_fits_the_points_that_judge_it():
     fitted = run(m=80, validation=0.25, max_k=12, trials=1).fitted
-    edges = interval_erm.fit(fitted.x[None, :60], fitted.positive[None, :60], 12).edges[0]
+    fits = interval_erm.fit(fitted.x[None, :60], fitted.positive[None, :60], 12)
+    edges = fits.for_every_k(fits.edges)[0]
     errors = [(interval_erm.predict(h, fitted.x[60:]) != fitted.positive[60:]).mean() for h in edges]
     assert fitted.held_out.tolist() == errors
     assert fitted.chosen[line.HOLDOUT] == errors.index(min(errors))
@@ -84,7 +112,7 @@ def test_the_hold_out_method_never_fits_the_points_that_judge_it():
 
 def test_a_rival_is_named_exactly_when_a_smaller_fit_meets_the_definition():
     for seed in range(12):
-        fitted = run(m=60, seed=seed, trials=1).fitted
+        fitted = run(m=60, noise=0.5 if seed > 9 else 0.1, seed=seed, trials=1).fitted
         for k in range(21):
             better = [j for j in range(k) if fitted.train[j] > fitted.train[k] and fitted.true[j] < fitted.true[k]]
             assert fitted.rival(k) == min(better, key=fitted.true.__getitem__, default=None)
@@ -93,7 +121,7 @@ def test_a_rival_is_named_exactly_when_a_smaller_fit_meets_the_definition():
 def test_a_replayed_trial_is_the_one_that_was_counted():
     result = run(m=70, feature_noise=0.03, trials=60, trial=57)
     assert result.rows[56, line.CHOSEN].tolist() == list(result.fitted.chosen)
-    assert result.rows[56, line.ERRORS].tolist() == result.fitted.true[list(result.fitted.chosen)].tolist()
+    assert result.rows[56, line.TRUE][:3].tolist() == result.fitted.true[list(result.fitted.chosen)].tolist()
 
 
 def test_a_table_has_no_true_error_and_keeps_its_notes(tmp_path):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from shatterlab.engine.lab import Bools, Floats, Ints
 
-CONCEPTS = {"and": "x₁ and x₂", "majority": "Most bits are 1", "parity": "An odd number of 1s"}
+CONCEPTS = {"and": "x₁ and x₂", "majority": "Most bits are 1", "parity": "Parity: an odd number of 1s"}
 MEMORISER, RESTRICTED = 0, 1
 
 # Which sign each of a pair's two bits has in the four quarters of the cube; a 1 bit is +.
@@ -43,7 +43,7 @@ class Cube:
 
     @property
     def cost(self) -> float:
-        """Microseconds for one trial, roughly."""
+        """Microseconds for one trial, roughly. It sets the limit on trials, so raising it shuts out saved scenes."""
         return float(
             40 + self.n**2 / 20 * len(self.sizes) + 2**self.n / 4000 + self.sizes[-1] * self.n / 60 + self._draws / 20
         )
@@ -140,6 +140,13 @@ def least_restricted_error(n: int, concept: str) -> float:
 
 def labels(n: int, concept: str) -> Bools:
     return _target(n, concept).labels
+
+
+def places(bits: int) -> tuple[Ints, Ints]:
+    """The column and row in which each cell is drawn. Odd bits choose the column."""
+    digits = np.arange(2**bits)[:, None] >> np.arange(bits)[::-1] & 1
+    columns, rows = (digits[:, odd::2] @ 2 ** np.arange((bits + 1 - odd) // 2)[::-1] for odd in (0, 1))
+    return columns, rows
 
 
 def bits_at(words: NDArray[np.uint64], cells: Ints) -> Bools:

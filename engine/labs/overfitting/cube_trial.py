@@ -17,7 +17,7 @@ MOST_DRAWN_BITS = 12
 
 @dataclass(frozen=True, eq=False)
 class Face:
-    """The cells that are drawn: those whose bits after the twelfth are 0. Odd bits choose the column."""
+    """The cells that are drawn: those whose bits after the twelfth are 0."""
 
     n: int
     cells: Ints
@@ -56,10 +56,7 @@ def replay(scene: OverfittingScene) -> CubeTrial:
 
 def _face(scene: OverfittingScene, outcome: Outcome) -> Face:
     bits = min(scene.n, MOST_DRAWN_BITS)
-    places = np.arange(2**bits)
-    cells = places << (scene.n - bits)
-    digits = places[:, None] >> np.arange(bits)[::-1] & 1
-    columns, rows = (digits[:, odd::2] @ 2 ** np.arange((bits + 1 - odd) // 2)[::-1] for odd in (0, 1))
+    cells, (columns, rows) = np.arange(2**bits) << (scene.n - bits), cube.places(bits)
     seen_after = np.full(2**scene.n, scene.m + 1, np.int32)
     seen_after[outcome.cells[outcome.fresh]] = np.flatnonzero(outcome.fresh[0]) + 1
     target, guesses = cube.labels(scene.n, scene.concept)[cells], cube.bits_at(outcome.guesses, cells[None])[0]

@@ -1,4 +1,4 @@
-"""Noisy samples of a union of intervals, their exact true errors, and three ways of choosing k."""
+"""Noisy samples of a union of intervals, their fits' exact errors, and three ways of choosing k."""
 
 import math
 from collections.abc import Sequence
@@ -13,16 +13,16 @@ from shatterlab.engine.theory import bounds
 
 METHODS = ("SRM", "hold-out", "ERM")
 SRM, HOLDOUT, ERM = range(3)
-# The columns of a trial's row: each method's k, then each method's true error, and then these.
-CHOSEN, ERRORS = slice(0, 3), slice(3, 6)
-SRM_BOUND, ERROR_AT_RIGHT_K, ERROR_AT_MAX_K, BOUND_BROKEN = range(6, 10)
+RIGHT_K, MAX_K = 3, 4
+# The columns of a trial's row. Each kind of error goes by METHODS, and then has RIGHT_K and MAX_K.
+CHOSEN, TRUE, NOISY, SRM_BOUND, BOUND_BROKEN = slice(0, 3), slice(3, 8), slice(8, 13), 13, 14
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Arrays have a row for each sample, and all but `chosen` then go by k."""
+    """Arrays have a row for each sample, and errors then go by k."""
 
-    edges: Floats
+    fits: interval_erm.Fits
     train: Floats
     score: Floats  # training error plus SRM's penalty; NaN where m < 2k
     held_out: Floats  # the error, on the points kept back, of a fit to the others
@@ -45,13 +45,13 @@ class Selection:
         """The hold-out method keeps back the last points of each row, and its k is then fitted to all of them."""
         m = x.shape[1]
         fits, cut = interval_erm.fit(x, positive, self.max_k, low, high), m - self.kept_back(m)
-        partial = interval_erm.fit(x[:, :cut], positive[:, :cut], self.max_k, low, high).edges
-        rows = zip(partial, x[:, cut:], positive[:, cut:], strict=True)
-        held_out = np.array([interval_erm.mistakes_on(*row) for row in rows]) / (m - cut)
+        partial = interval_erm.fit(x[:, :cut], positive[:, :cut], self.max_k, low, high)
+        rows = zip(partial.edges, x[:, cut:], positive[:, cut:], strict=True)
+        held_out = partial.for_every_k(np.array([interval_erm.mistakes_on(*row) for row in rows]) / (m - cut))
         train = fits.mistakes / m
         score = train + self.penalties(m)
         chosen = np.column_stack([np.nanargmin(score, axis=1), held_out.argmin(axis=1), train.argmin(axis=1)])
-        return Comparison(fits.edges, train, score, held_out, chosen)
+        return Comparison(fits, train, score, held_out, chosen)
 
 
 @dataclass(frozen=True)
@@ -71,13 +71,14 @@ class Line:
 
     @property
     def cost(self) -> float:
-        """Microseconds for one trial, roughly."""
+        """Microseconds for one trial, roughly. It sets the limit on trials, so raising it shuts out saved scenes."""
         k = self.selection.max_k
         return 60 + self.m * (0.15 + k / 40) + k * k / 10 * (1 + len(self.target) / 3 * bool(self.feature_noise))
 
     @property
     def batch(self) -> int:
-        return math.ceil(6000 / self.cost)
+        """A pass over a short sample costs little more for several trials than for one."""
+        return max(math.ceil(6000 / self.cost), min(16, 8000 // self.m, math.ceil(30_000 / self.cost)))
 
     def sample(self, streams: Sequence[np.random.Generator]) -> tuple[Floats, Bools]:
         """Each point takes the same four random numbers, so a change of m or of one noise disturbs nothing else."""
@@ -88,29 +89,31 @@ class Line:
         measured = np.abs(x + self.feature_noise * (2 * slip - 1))
         return np.minimum(measured, 2 - measured), positive
 
-    def true_errors(self, edges: Floats) -> Floats:
-        """The exact chance of a wrong label on a fresh point, for fits along the last axis. Noise counts."""
-        gain = edges - 2 * self._positives_below(edges)
-        clean = self._positives_below(np.ones(1)) + (gain[..., 1::2] - gain[..., ::2]).sum(axis=-1)
-        return np.asarray(self.noise + (1 - 2 * self.noise) * np.clip(clean.round(14), 0, 1))
+    def errors(self, fits: interval_erm.Fits) -> tuple[Floats, Floats]:
+        """Exactly, by sample and k: the true error, which is length(h Δ f), and the error on noisy labels."""
+        true = self._disagreement(fits.edges, 0)
+        blurred = self._disagreement(fits.edges, self.feature_noise) if self.feature_noise else true
+        return fits.for_every_k(true), fits.for_every_k(self.noise + (1 - 2 * self.noise) * blurred)
 
     def measure(self, streams: Sequence[np.random.Generator]) -> Floats:
-        compared = self.selection.choose(*self.sample(streams))
-        true = self.true_errors(compared.edges)
-        return np.column_stack(
-            [
-                compared.chosen,
-                np.take_along_axis(true, compared.chosen, 1),
-                np.nanmin(compared.score, axis=1),
-                true[:, min(self.right_k, self.selection.max_k)],
-                true[:, -1],
-                (true > compared.score).any(axis=1),
-            ]
-        )
+        compared, max_k = self.selection.choose(*self.sample(streams)), self.selection.max_k
+        true, noisy = self.errors(compared.fits)
+        ks = np.column_stack([compared.chosen, np.tile([min(self.right_k, max_k), max_k], (len(streams), 1))])
+        errors = (np.take_along_axis(each, ks, 1) for each in (true, noisy))
+        broken = (noisy > compared.score).any(axis=1)
+        return np.column_stack([compared.chosen, *errors, np.nanmin(compared.score, axis=1), broken])
 
-    def _positives_below(self, x: Floats) -> Floats:
+    def _disagreement(self, edges: Floats, width: float) -> Floats:
+        """The chance that a fit differs from the target, when it sees x with an error of up to `width`."""
+        below = self._positives_below(np.append(edges, 1), width)
+        gain = edges - 2 * below[:-1].reshape(edges.shape)
+        # Added in order, so that the empty intervals that other samples of the batch bring change no digit.
+        total = below[-1] + (gain[..., 1::2] - gain[..., ::2]).cumsum(axis=-1)[..., -1]
+        return np.asarray(np.clip(total.round(14), 0, 1))
+
+    def _positives_below(self, x: Floats, width: float) -> Floats:
         """The chance that a point of the target is measured below x."""
-        ends, width = np.array(self.target), self.feature_noise
+        ends = np.array(self.target)
         corners = np.concatenate([[0], ends, [1]])
         below = np.interp(
             x, corners, np.concatenate([[0], (np.diff(corners) * (np.arange(len(ends) + 1) % 2)).cumsum()])

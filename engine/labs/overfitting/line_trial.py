@@ -10,6 +10,7 @@ from shatterlab.engine.lab import Bools, Floats, stream
 from shatterlab.engine.learners import interval_erm
 from shatterlab.engine.trials import survey
 
+from .line import Comparison
 from .scene import OverfittingScene
 
 
@@ -25,9 +26,10 @@ class LineTrial:
     score: Floats
     held_out: Floats
     chosen: tuple[int, ...]  # by each of METHODS
-    true: Floats | None  # unknown for a table
-    test: Floats | None
-    table: Dataset | None
+    true: Floats | None = None  # unknown for a table
+    noisy: Floats | None = None  # the error on noisy labels, which is what SRM bounds
+    test: Floats | None = None
+    table: Dataset | None = None
 
     def intervals(self, k: int) -> list[tuple[float, float]]:
         return interval_erm.intervals(self.edges[k])
@@ -37,28 +39,32 @@ class LineTrial:
 
     def rival(self, k: int) -> int | None:
         """The best smaller k whose fit has more training error and less true error, which proves that k overfits."""
-        if self.true is None:
+        if self.true is None or self.noisy is None:
             return None
-        better = np.flatnonzero((self.train[:k] > self.train[k]) & (self.true[:k] < self.true[k] - 1e-12))
-        return int(better[self.true[better].argmin()]) if len(better) else None
+        # With noisy features the two errors can rank close fits differently, so a rival must win on both.
+        margins = np.minimum(self.true[k] - self.true[:k], self.noisy[k] - self.noisy[:k])
+        if self.noisy.min() == self.noisy.max():  # labels that are pure noise rank nothing
+            margins = self.true[k] - self.true[:k]
+        better = np.flatnonzero((self.train[:k] > self.train[k]) & (margins > 1e-12))
+        return int(better[np.lexsort((self.true[better], self.noisy[better]))[0]]) if len(better) else None
 
 
 def replay(scene: OverfittingScene) -> LineTrial:
     if scene.data is None:
         x, positive = scene.line.sample([survey.trial_stream(scene.seed, scene.trial)])
-        trial = _fit(scene, x[0], positive[0], 0, 1)
-        return replace(trial, true=scene.line.true_errors(trial.edges))
+        found = scene.selection.choose(x, positive)
+        true, noisy = scene.line.errors(found.fits)
+        return replace(_staged(scene, x[0], positive[0], found), true=true[0], noisy=noisy[0])
     table = load(DataScene.parse({name: getattr(scene, name) for name in ("lab", "seed", "data", "test", "holdout")}))
     # Tables often come sorted, and the hold-out method takes the last rows.
     order = stream(scene.seed, "validation").permutation(table.rows)
-    trial = _fit(scene, table.x[order, 0], table.y[order] > 0, -math.inf, math.inf)
+    x, positive = table.x[order, 0], table.y[order] > 0
+    trial = _staged(scene, x, positive, scene.selection.choose(x[None], positive[None], -math.inf, math.inf))
     mistakes = interval_erm.mistakes_on(trial.edges, table.test_x[:, 0], table.test_y > 0)
     return replace(trial, table=table, test=mistakes / len(table.test_y) if table.has_test else None)
 
 
-def _fit(scene: OverfittingScene, x: Floats, positive: Bools, low: float, high: float) -> LineTrial:
-    found = scene.selection.choose(x[None], positive[None], low, high)
-    return LineTrial(
-        x, positive, stream(scene.seed, "heights").random(len(x)), found.edges[0], found.train[0], found.score[0],
-        found.held_out[0], tuple(found.chosen[0].tolist()), true=None, test=None, table=None,
-    )  # fmt: skip
+def _staged(scene: OverfittingScene, x: Floats, positive: Bools, found: Comparison) -> LineTrial:
+    heights, edges = stream(scene.seed, "heights").random(len(x)), found.fits.for_every_k(found.fits.edges)[0]
+    chosen = tuple(found.chosen[0].tolist())
+    return LineTrial(x, positive, heights, edges, found.train[0], found.score[0], found.held_out[0], chosen)

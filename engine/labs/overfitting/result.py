@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from shatterlab.engine.lab import Caption, Floats, Ints, Numbers, Result
-from shatterlab.engine.trials import survey
+from shatterlab.engine.lab import Bools, Caption, Floats, Ints, Numbers, Result
+from shatterlab.engine.trials import confidence, survey
 
-from . import cube, line, wording
+from . import cube, line, lunch, wording
 from .cube import MEMORISER, RESTRICTED, Cube
 from .cube_trial import CubeTrial
-from .line import ERM, HOLDOUT, SRM
+from .guessers import LEARNERS
+from .line import ERM, HOLDOUT, MAX_K, RIGHT_K, SRM
 from .line_trial import LineTrial
 from .scene import MOST_SAMPLES, OverfittingScene
 
@@ -29,7 +30,7 @@ class LearningCurves:
     distinct: Floats  # NaN once the cube has run out of cells
     dots: tuple[int, ...]
     means: Floats  # simulated: (dots, learner)
-    margins: Floats  # half the 95% interval
+    margins: Floats  # 1.96 standard errors: half of the normal approximation's 95% interval
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +77,7 @@ class MemoriserResult(Result[OverfittingScene]):
             np.array([cube.memoriser_mean(n, m, True) if m <= 2**n else math.nan for m in sizes.tolist()]),
             dots.sizes,
             rows.mean(axis=0),
-            1.96 * rows.std(axis=0) / math.sqrt(len(rows)),
+            1.96 * rows.std(axis=0) / math.sqrt(max(1, len(rows) - 1)),
         )
 
     @property
@@ -106,6 +107,19 @@ class MemoriserResult(Result[OverfittingScene]):
             "trial_rule": wording.rule(self.trial, self.steps),
         }
 
+    def quotable(self, step: int) -> dict[str, Any]:
+        scene, samples, seen = self.scene, self.trial.sizes[step], self.trial.seen(step)
+        cells, error = 2**scene.n, float(self.trial.outcome.errors[0, step, MEMORISER])
+        return {
+            "samples": samples,
+            "seen": seen,
+            "unseen": cells - seen,
+            "wrong": round(error * cells),
+            "error_now": error,
+            "miss_once": 1 - 1 / cells,
+            "miss_always": 2 * cube.memoriser_mean(scene.n, samples, scene.distinct),
+        }
+
     def summary(self) -> list[str]:
         return wording.memoriser_summary(self.caption(self.steps).answer, self.report())
 
@@ -117,6 +131,111 @@ class MemoriserResult(Result[OverfittingScene]):
 def bar_of(errors: Floats) -> Ints:
     """Bar i is centred on an error of i/BARS."""
     return np.floor(errors * BARS + 0.5).astype(np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class LunchResult(Result[OverfittingScene]):
+    """The player tries one more target at each step."""
+
+    wall: lunch.Wall
+    standings: lunch.Standings
+    law: Floats  # the exact chance of each number of wrong unseen cells
+    records: survey.Records
+
+    @property
+    def steps(self) -> int:
+        return len(self.wall.order)
+
+    def pace(self, step: int) -> float:
+        return max(3.0, self.steps / 8)
+
+    @property
+    def focus(self) -> int:
+        """The ringed target."""
+        return self.wall.drawn if self.scene.focus is None else self.scene.focus
+
+    @cached_property
+    def totals(self) -> Floats:
+        return np.asarray(self.records.rows.sum(axis=0))
+
+    @cached_property
+    def misses(self) -> Ints:
+        """Each trial's wrong unseen cells."""
+        return self.records.rows[:, lunch.WRONG_UNSEEN].astype(np.int64)
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.misses, minlength=len(self.law))
+
+    @property
+    def unseen_error(self) -> float:
+        """Simulated: the wrong ones' share of all the trials' unseen cells."""
+        return float(self.totals[lunch.WRONG_UNSEEN] / (self.totals[lunch.UNSEEN] or math.nan))
+
+    @cached_property
+    def league(self) -> dict[str, Floats]:
+        """Each learner's exact error on unseen cells: for two named targets, the ringed one, and all on average."""
+        errors = self.standings.unseen_error
+        named = {concept: errors[:, lunch.named_target(self.scene.bits, concept)] for concept in ("and", "parity")}
+        return {**named, "focus": errors[:, self.focus], "all": errors.mean(axis=1)}
+
+    def leaders(self, column: str) -> Bools:
+        """The learners with the least error in a column of the league. None leads if all are level."""
+        level = np.isclose(self.league[column], self.league[column].min(), rtol=0, atol=1e-9)
+        return np.asarray(level & ~level.all())
+
+    def caption(self, step: int) -> Caption:
+        return wording.lunch_caption(self.scene, self.wall, step)
+
+    def report(self) -> dict[str, Any]:
+        scene, standings, trials = self.scene, self.standings, len(self.misses)
+        place, unseen = list(LEARNERS).index(scene.learner), int(self.totals[lunch.UNSEEN])
+        interval = confidence(int(self.totals[lunch.WRONG_UNSEEN]), unseen) if unseen else None
+        return {
+            "experiment": "no-free-lunch",
+            "trials": trials,
+            "cells": scene.lunch.cells,
+            "targets": self.steps,
+            "unseen_error": _known(self.unseen_error),
+            "unseen_error_interval": interval and [float(end) for end in interval],
+            "unseen_error_exact": _known(self.league["all"][place]),
+            "mean_error": float(self.totals[lunch.WRONG] / trials / scene.lunch.cells),
+            "error_exact": float(standings.true_error[place].mean()),
+            "wrong_counts": self.counts.tolist(),
+            "wrong_law": self.law.tolist(),
+            "hardest_error": float(standings.true_error[place].max()),
+            "hardest_failure": float(standings.failure[place].max()),
+            "by_learner": {
+                learner: {column: _known(errors[row]) for column, errors in self.league.items()}
+                for row, learner in enumerate(LEARNERS)
+            },
+            "cells_seen": scene.lunch.cells - self.wall.unseen,
+            "piles": self.wall.piles.tolist(),
+        }
+
+    def quotable(self, step: int) -> dict[str, Any]:
+        wall = self.wall
+        return {
+            "learner_name": LEARNERS[self.scene.learner],
+            "tried": step,
+            "tried_error": _known(wall.unseen_error(step)),
+            "unseen": wall.unseen,
+            "flawless": int(wall.piles[0]),
+            "focus_wrong": int(wall.misses[self.focus]),
+            "twin_wrong": int(wall.misses[wall.twin(self.focus)]),
+        }
+
+    def summary(self) -> list[str]:
+        return wording.lunch_summary(self.caption(self.steps).answer, self.report())
+
+    def numbers(self) -> Numbers:
+        place = list(LEARNERS).index(self.scene.learner)
+        columns = self.standings.unseen_error[place], self.standings.true_error[place], self.standings.failure[place]
+        rows = (
+            (target, wording.spelled(labels), *(_known(column[target]) for column in columns))
+            for target, labels in enumerate(self.wall.labels)
+        )
+        return Numbers(("target", "labels", "unseen_error", "mean_true_error", "failure"), rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,17 +278,18 @@ class SrmResult(Result[OverfittingScene]):
         fitted = self.fitted
 
         def at(values: Floats | None, k: int) -> float | None:
-            return None if values is None or math.isnan(values[k]) else float(values[k])
+            return None if values is None else _known(values[k])
 
         return [
             {
                 "k": k,
                 "train_error": at(fitted.train, k),
-                "true_error": at(fitted.true, k),
+                "true_error": at(fitted.noisy, k),  # a published key, which has always counted the noise
                 "bound": None if self.scene.lapsed else at(fitted.score, k),
                 "score": at(fitted.score, k),
                 "holdout_error": at(fitted.held_out, k),
                 "test_error": at(fitted.test, k),
+                "noise_free_error": at(fitted.true, k),
             }
             for k in range(self.steps + 1)
         ]
@@ -194,22 +314,32 @@ class SrmResult(Result[OverfittingScene]):
             return found | {"features": fitted.table.features, "notes": fitted.table.notes}
         for method, key in enumerate(wording.METHOD_KEYS):
             found[f"{key}_hit_rate"] = self.hit_rate(method)
-            found[f"{key}_mean_error"] = float(self.means[line.ERRORS][method])
-        within_reach = self.scene.line.right_k <= self.steps
+        for key, place in zip(
+            (*wording.METHOD_KEYS, "right_k", "max_k"), (SRM, HOLDOUT, ERM, RIGHT_K, MAX_K), strict=True
+        ):
+            is_fitted = place != RIGHT_K or self.scene.line.right_k <= self.steps
+            for name, errors in (("mean_error", line.NOISY), ("noise_free_error", line.TRUE)):
+                found[f"{key}_{name}"] = float(self.means[errors][place]) if is_fitted else None
         return found | {
             "trials": len(self.rows),
             "mean_bound": None if self.scene.lapsed else float(self.means[line.SRM_BOUND]),
-            "right_k_mean_error": float(self.means[line.ERROR_AT_RIGHT_K]) if within_reach else None,
-            "max_k_mean_error": float(self.means[line.ERROR_AT_MAX_K]),
             "bound_broken": int(self.rows[:, line.BOUND_BROKEN].sum()),
         }
 
+    def quotable(self, step: int) -> dict[str, Any]:
+        by_k, penalties = self._by_k(), self.scene.selection.penalties(len(self.fitted.x))
+        return {"now": by_k[step] | {"penalty": _known(penalties[step])}}
+
     def summary(self) -> list[str]:
-        return wording.srm_summary(self.caption(self.steps).answer, self.fitted, self.report())
+        return wording.srm_summary(self.caption(self.steps).answer, self.scene, self.fitted, self.report())
 
     def numbers(self) -> Numbers:
         by_k = self._by_k()
         return Numbers(list(by_k[0]), [list(row.values()) for row in by_k])
 
 
-OverfittingResult = MemoriserResult | SrmResult
+def _known(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
+
+
+OverfittingResult = MemoriserResult | LunchResult | SrmResult

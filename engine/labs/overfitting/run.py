@@ -10,7 +10,7 @@ from shatterlab.engine.lab import Lab
 from shatterlab.engine.trials import survey
 
 from . import cube, cube_trial, line_trial
-from .result import MemoriserResult, OverfittingResult, SrmResult, bar_of
+from .result import LunchResult, MemoriserResult, OverfittingResult, SrmResult, bar_of
 from .scene import MOST_SAMPLES, OverfittingScene
 
 CURVE_TRIALS = 200
@@ -47,6 +47,15 @@ def _memoriser(scene: OverfittingScene, earlier: MemoriserResult | None) -> Iter
     yield result(finished=True)
 
 
+def _lunch(scene: OverfittingScene, earlier: LunchResult | None) -> Iterator[LunchResult]:
+    lunch = scene.lunch
+    wall, standings, law = lunch.wall(survey.trial_stream(scene.seed, scene.trial)), lunch.standings(), lunch.law()
+    for records in survey.record(lunch, scene.seed, scene.trials, earlier.records if earlier else None):
+        result = LunchResult(scene, len(records.rows) / scene.trials, wall, standings, law, records)
+        _ = result.totals, result.counts  # worked out here, and not while drawing
+        yield result
+
+
 def _srm(scene: OverfittingScene, earlier: SrmResult | None) -> Iterator[SrmResult]:
     same_sample = earlier and scene.changes(earlier.scene) <= {"trials"}
     fitted = earlier.fitted if earlier and same_sample else line_trial.replay(scene)
@@ -61,6 +70,7 @@ def _srm(scene: OverfittingScene, earlier: SrmResult | None) -> Iterator[SrmResu
 
 _RUNS: dict[str, Callable[[OverfittingScene, Any], Iterator[OverfittingResult]]] = {
     "memoriser": _memoriser,
+    "no-free-lunch": _lunch,
     "srm": _srm,
 }
 

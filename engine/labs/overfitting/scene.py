@@ -15,9 +15,12 @@ from shatterlab.engine.scene import Refusal, choice, number, setting
 from shatterlab.engine.trials import MAX_TRIALS
 
 from .cube import CONCEPTS, Cube
+from .guessers import LEARNERS
 from .line import Line, Selection
+from .lunch import Lunch
 
 MOST_SAMPLES = 100_000
+MOST_LUNCH_SAMPLES = 100
 MOST_TARGET_INTERVALS = 10
 MOST_CELLS = 4_000_000  # samples × max_k, the size of ERM's table
 LONGEST_RUN = 120e6  # a survey's `cost` is in microseconds, roughly
@@ -33,6 +36,7 @@ class Limits:
     least_m: int = 0
     most_m: int = MOST_SAMPLES
     most_k: int = MOST_CELLS
+    past_most_m: str = ""  # why a larger m is refused
 
     def trials_within(self, time: float) -> int:
         return max(1, int(time // self.cost)) if self.cost else MAX_TRIALS
@@ -42,9 +46,10 @@ class OverfittingScene(TableScene):
     MOST_FEATURES: ClassVar[int] = 1
 
     lab: Literal["overfitting"] = "overfitting"
-    experiment: Literal["memoriser", "srm"] = choice(
-        "memoriser", "Experiment", "A learner that only remembers, or the choice of how rich a class to fit.",
-        {"memoriser": "The memoriser", "srm": "Choosing k by SRM"},
+    experiment: Literal["memoriser", "no-free-lunch", "srm"] = choice(
+        "memoriser", "Experiment",
+        "A learner that only remembers, any learner on every target, or how rich a class to fit.",
+        {"memoriser": "The memoriser", "no-free-lunch": "No free lunch", "srm": "How many intervals?"},
     )  # fmt: skip
     m: int = number(
         100, "Samples m", "How many labelled examples the learner sees.", 0, MOST_SAMPLES, slider=(1, 5000), log=True
@@ -54,38 +59,50 @@ class OverfittingScene(TableScene):
         1, MAX_TRIALS, slider=(10, 100_000), log=True,
     )  # fmt: skip
     trial: int = number(1, "Trial on the stage", "Which trial is replayed.", 1, MAX_TRIALS, slider=(1, 1000), log=True)
-    chart: Literal["errors", "trials"] = choice(
-        "errors", "Chart", "Which chart is shown where there is room for only one.",
-        {"errors": "Training and true error", "trials": "Many trials"}, view=True,
+    chart: Literal["errors", "bound", "trials"] = choice(
+        "errors", "Chart", "Which chart is shown where there is not room for all.",
+        {"errors": "Training and true error", "bound": "SRM's bound", "trials": "Many trials"}, view=True,
     )  # fmt: skip
 
-    n: int = number(10, "Variables n", "Each example is n bits, so the cube has 2ⁿ cells.", 1, 20, slider=(2, 14))
+    n: int = number(10, "Bits n", "Each example is n bits, so the cube has 2ⁿ cells.", 1, 20, slider=(2, 14))
     distinct: bool = setting(
         False, "No repeated samples", "Skip a cell that has been drawn before, so that m samples show m cells."
     )
     concept: str = choice(
-        "and", "Target", "The function that labels the cube. Only the first is in the small class.", CONCEPTS
+        "and", "Target", "The function that labels the cube. Only the first is a two-bit rule.", CONCEPTS
     )
+
+    learner: str = choice("nearest", "Learner", "How the labels of the unseen cells are guessed.", LEARNERS)
+    bits: int = choice(
+        3, "Cells N", "Every way of labelling the cells is a target.",
+        {2: "4 cells, 16 targets", 3: "8 cells, 256 targets"},
+    )  # fmt: skip
+    focus: int | None = setting(
+        None, "Ringed target", "Its bit c is the label of cell c. Left out, it is the one that the trial drew.",
+        view=True, ge=0, le=255,
+    )  # fmt: skip
 
     target: tuple[Annotated[float, Field(ge=0, le=1)], ...] = setting(
         tuple(n / 7 for n in range(1, 7)), "Target", "The ends of the target's intervals, from left to right.",
         max_length=2 * MOST_TARGET_INTERVALS,
     )  # fmt: skip
     noise: float = number(
-        0.1, "Label noise", "The chance that a label is flipped, in training and in testing alike.", 0, 0.5,
+        0.1, "Label noise", "The chance that a label is flipped.", 0, 0.5,
         slider=(0, 0.45), step=0.01, percent=True,
     )  # fmt: skip
     feature_noise: float = number(
-        0.0, "Feature noise", "x is measured wrongly by up to this much, in training and in testing alike.", 0, 0.25,
+        0.0, "Feature noise", "x is measured wrongly by up to this much, after it has been labelled.", 0, 0.25,
         slider=(0, 0.15), step=0.005,
     )  # fmt: skip
     skew: float = number(
         0.0, "Sample skew", "The share of the right half's training points that is drawn on the left instead. "
         "True error still counts both halves alike.", 0, 1, step=0.05, percent=True,
     )  # fmt: skip
-    max_k: int = number(20, "Largest k", "The richest class has unions of this many intervals.", 0, 200, slider=(1, 60))
+    max_k: int = number(
+        20, "Most intervals k", "The richest class has unions of this many intervals.", 0, 200, slider=(1, 60)
+    )
     eta: float = number(
-        0.05, "Confidence η", "The chance that the bound is allowed to fail, shared among all the classes.", 1e-12, 1,
+        0.05, "Chance of failure η", "How often the bound may fail, shared among all the classes.", 1e-12, 1,
         slider=(0.01, 0.5), step=0.01,
     )  # fmt: skip
     validation: float = number(
@@ -102,6 +119,10 @@ class OverfittingScene(TableScene):
     def lapsed(self) -> bool:
         """Whether training and testing differ, so that SRM's score bounds nothing."""
         return self.table is None and self.skew > 0
+
+    @property
+    def noisy(self) -> bool:
+        return bool(self.noise or self.feature_noise)
 
     @property
     def reach(self) -> int:
@@ -121,6 +142,10 @@ class OverfittingScene(TableScene):
         return Cube(self.n, self.concept, self.distinct, (self.m,))
 
     @property
+    def lunch(self) -> Lunch:
+        return Lunch(self.bits, self.learner, self.m, self.distinct)
+
+    @property
     def line(self) -> Line:
         return Line(self.target, self.noise, self.feature_noise, self.skew, self.m, self.selection)
 
@@ -138,6 +163,8 @@ class OverfittingScene(TableScene):
             return fitted
         if experiment != self.experiment:
             fitted = {"m": _PLANS[experiment].usual_m, "trial": 1, **changes}
+        if any(name in fitted and fitted[name] != getattr(self, name) for name in ("bits", "trial")):
+            fitted = {"focus": None, **fitted}
         for name in ("m", "max_k", "trials"):
             scene = self.model_copy(update=fitted)
             # A value that was asked for, or one beyond any limit, is left for `complete` to refuse.
@@ -149,7 +176,12 @@ class OverfittingScene(TableScene):
         return fitted
 
     def _is_plausible(self) -> bool:
-        return self.n in range(1, 21) and self.m in range(MOST_SAMPLES + 1) and self.max_k in range(201)
+        return (
+            self.bits in (2, 3)
+            and self.n in range(1, 21)
+            and self.m in range(MOST_SAMPLES + 1)
+            and self.max_k in range(201)
+        )
 
     def complete(self) -> None:
         named = [name for name, plan in _PLANS.items() if plan.own_fields & self.model_fields_set]
@@ -158,9 +190,11 @@ class OverfittingScene(TableScene):
         self.imply("m", min(self._plan.usual_m, self.limits.most_m))
         limits = self.limits
         if self.m > limits.most_m:
-            raise Refusal(f"m: a cube of {self.n} bits has only {2**self.n:,} distinct cells")
+            raise Refusal(f"m: {limits.past_most_m}")
         if self.m < limits.least_m:
             raise Refusal("m: SRM needs at least 1 sample")
+        if self.focus is not None and self.focus >= self.lunch.targets:
+            raise Refusal(f"focus: the targets of {self.lunch.cells} cells go up to {self.lunch.targets - 1}")
         if self.max_k > limits.most_k:
             raise Refusal(f"max_k: with this many samples the limit is {limits.most_k:,}")
         self.imply("trials", min(USUAL_TRIALS, max(20, limits.trials_within(USUAL_RUN))))
@@ -191,8 +225,18 @@ class _Plan:
     takes_table: bool = False
 
 
+def _cube_limits(cost: float, bits: int, distinct: bool, most_m: int) -> Limits:
+    if distinct and 2**bits < most_m:
+        return Limits(cost, most_m=2**bits, past_most_m=f"a cube of {bits} bits has only {2**bits:,} distinct cells")
+    return Limits(cost, most_m=most_m, past_most_m=f"in this experiment the limit is {most_m:,} samples")
+
+
 def _memoriser_limits(scene: OverfittingScene) -> Limits:
-    return Limits(scene.cube.cost, most_m=min(2**scene.n, MOST_SAMPLES) if scene.distinct else MOST_SAMPLES)
+    return _cube_limits(scene.cube.cost, scene.n, scene.distinct, MOST_SAMPLES)
+
+
+def _lunch_limits(scene: OverfittingScene) -> Limits:
+    return _cube_limits(Lunch.cost, scene.bits, scene.distinct, MOST_LUNCH_SAMPLES)
 
 
 def _srm_limits(scene: OverfittingScene) -> Limits:
@@ -201,6 +245,7 @@ def _srm_limits(scene: OverfittingScene) -> Limits:
 
 
 _PLANS = {
+    "no-free-lunch": _Plan({"learner", "bits", "focus"}, 4, _lunch_limits),
     "memoriser": _Plan({"n", "distinct", "concept"}, 100, _memoriser_limits),
     "srm": _Plan({"noise", "feature_noise", "skew", "target", "max_k", "eta", "validation"}, 200, _srm_limits, True),
 }

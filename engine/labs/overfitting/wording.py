@@ -3,13 +3,15 @@
 import math
 from typing import Any
 
-from shatterlab.engine.lab import Caption
+from shatterlab.engine.lab import Bools, Caption
 from shatterlab.engine.text import words
 
 from . import cube
-from .cube_trial import CubeTrial
+from .cube_trial import MOST_DRAWN_BITS, CubeTrial
+from .guessers import LEARNERS
 from .line import METHODS, SRM
 from .line_trial import LineTrial
+from .lunch import Wall
 from .scene import OverfittingScene
 
 Report = dict[str, Any]
@@ -22,6 +24,25 @@ _RULES = {
     0b0111: "{a} or {b}", 0b1011: "{a} or not {b}", 0b1101: "{b} or not {a}", 0b1110: "not both {a} and {b}",
     0b0110: "{a} ≠ {b}", 0b1001: "{a} = {b}",
 }  # fmt: skip
+
+
+_HABITS = {
+    "nearest": "It gives an unseen cell the label of the seen cells that differ from it in the fewest bits.",
+    "restricted": "It takes the rule of at most two bits with the fewest mistakes on the seen cells.",
+    "commoner": "It gives every unseen cell the label that it has seen more often.",
+    "memoriser": "It tosses a coin for every unseen cell.",
+    "contrary": "It gives an unseen cell the opposite of what the nearest neighbour would.",
+}
+
+REPLAY_HINT = "Click a bar to replay one of its trials"
+
+
+def spelled(labels: Bools) -> str:
+    return "".join("+" if label else "−" for label in labels)
+
+
+def bar_tip(trials: int, meaning: str) -> str:
+    return f"{words.count(trials, 'trial')} with {meaning}. The diamond marks the trial on the stage."
 
 
 # The memoriser
@@ -43,8 +64,8 @@ def memoriser_caption(scene: OverfittingScene, trial: CubeTrial, step: int) -> C
         answer = f"The memoriser has now seen all {cells:,} cells, so there is nothing left for it to predict."
     else:
         answer = (
-            f"After {words.count(m, 'sample')} the memoriser has training error 0 and true error {memorised}. "
-            f"ERM on a small class: {restricted}."
+            f"After {words.count(m, 'sample')} the memoriser has training error 0 but true error {memorised}. "
+            f"The two-bit rule that fits best has true error {restricted}."
         )
     size, mean = words.tex(cells, 12), words.tex(cube.memoriser_mean(scene.n, m, scene.distinct))
     if scene.distinct:
@@ -60,6 +81,26 @@ def memoriser_caption(scene: OverfittingScene, trial: CubeTrial, step: int) -> C
     )
 
 
+def cube_heading(scene: OverfittingScene, trial: CubeTrial, step: int) -> tuple[str, str]:
+    seen, repeats = trial.seen(step), trial.sizes[step] - trial.seen(step)
+    title = f"Trial {scene.trial:,}: {seen:,} of {2**scene.n:,} cells seen"
+    note = f"Each cell is one string of {words.count(scene.n, 'bit')}."
+    if scene.n > MOST_DRAWN_BITS:
+        note += f" Only the cells whose bits after x{words.subscript(MOST_DRAWN_BITS)} are 0 are drawn."
+    return title + f", with {words.count(repeats, 'repeat')}" * bool(repeats), note
+
+
+def cell_tip(trial: CubeTrial, step: int, place: int, answers: Bools | None) -> str:
+    face = trial.face
+    seen = "seen" if face.seen_after[place] <= trial.sizes[step] else "not seen"
+    text = f"x = {face.cells[place]:0{face.n}b}: {seen}, true label {spelled(face.target[[place]])}"
+    return text if answers is None else f"{text}, answered {spelled(answers[[place]])}"
+
+
+def dots_hint(trials: int) -> str:
+    return f"Dots: means of {words.count(trials, 'trial')} ± 1.96 standard errors"
+
+
 def memoriser_summary(answer: str, found: Report) -> list[str]:
     memorised, restricted = (words.decimal(found[key], 4) for key in ("mean_error", "restricted_mean_error"))
     return [
@@ -68,6 +109,91 @@ def memoriser_summary(answer: str, found: Report) -> list[str]:
         f"Memoriser, exact mean: {words.decimal(found['error_exact'], 4)}",
         f"ERM on the {found['restricted_size']:,} rules that read two bits, mean true error: {restricted}",
     ]
+
+
+# No free lunch
+
+
+def lunch_caption(scene: OverfittingScene, wall: Wall, tried: int) -> Caption:
+    name, cells, targets = LEARNERS[scene.learner], scene.lunch.cells, len(wall.order)
+    share = share_or_dash(wall.unseen_error(tried))
+    if not wall.unseen:
+        answer = f"This sample has shown all {cells} cells, so there is nothing left to predict. Try fewer samples."
+    elif not tried:
+        answer = (
+            f"“{name}” has seen {cells - wall.unseen} of {cells} cells. Any of {targets} targets may be labelling them."
+        )
+    elif tried < targets:
+        best = f"its best {tried} targets" if tried > 1 else "its best target"
+        answer = f"On {best} of the {targets}, “{name}” gets {share} of the unseen cells wrong."
+    else:
+        answer = (
+            f"Averaged over all {targets} targets, “{name}” gets {share} of the "
+            "unseen cells wrong. So does every other learner."
+        )
+    if scene.distinct:
+        symbols, filled = r"\frac{N - m}{N}", rf"\frac{{{cells} - {scene.m}}}{{{cells}}}"
+    else:
+        symbols, filled = "(1 - 1/N)^m", f"(1 - 1/{cells})^{{{scene.m}}}"
+    # A two-bit rule may miss seen cells too, unless there are no more bits than that.
+    relation = r"\geq" if scene.learner == "restricted" and scene.bits > 2 else "="
+    mean = words.tex(cube.memoriser_mean(scene.bits, scene.m, scene.distinct))
+    formula = (
+        rf"\text{{mean true error over all targets}} {relation} \frac{{1}}{{2}}\,{symbols}",
+        rf"= \frac{{1}}{{2}}\,{filled} = {mean}",
+    )
+    return Caption("Is some learner best on every target?", answer, formula, f"Target {tried} of {targets}")
+
+
+def wall_heading(scene: OverfittingScene, wall: Wall) -> tuple[str, str]:
+    cells = scene.lunch.cells
+    seen = words.count(cells - wall.unseen, "cell")
+    title = f"Trial {scene.trial:,}: all {len(wall.order)} targets on {cells} cells, with the same {seen} seen"
+    return title, f"{LEARNERS[scene.learner]}: i{_HABITS[scene.learner][1:]}"
+
+
+def wall_mean(wall: Wall, tried: int) -> str:
+    if not wall.unseen:
+        return "No cell is unseen"
+    if not tried:
+        return "No target tried yet"
+    which = f"All {tried} targets" if tried == len(wall.order) else f"Best {words.count(tried, 'target')}"
+    return f"{which}: {words.percent(wall.unseen_error(tried))} of unseen cells wrong"
+
+
+def tile_tip(wall: Wall, target: int, scored: bool) -> str:
+    score = f": {wall.misses[target]} of {words.count(wall.unseen, 'unseen cell')} wrong" * scored
+    return f"The target {spelled(wall.labels[target])}{score}. Click to ring it."
+
+
+def learner_tip(learner: str) -> str:
+    return f"{_HABITS[learner]} Click to choose it."
+
+
+def share_or_dash(share: float | None) -> str:
+    return "–" if share is None or math.isnan(share) else words.percent(share)
+
+
+def lunch_remark(simulated: float, exact: float) -> str:
+    if math.isnan(simulated):
+        return "no trial left a cell unseen"
+    return f"{words.percent(simulated)} of unseen cells wrong (exact: {words.percent(exact)})"
+
+
+def lunch_summary(answer: str, found: Report) -> list[str]:
+    trials = words.count(found["trials"], "random target")
+    lines = [
+        answer,
+        f"Unseen cells wrong, over {trials}: {share_or_dash(found['unseen_error'])}",
+        f"Mean true error: {words.decimal(found['mean_error'], 4)} simulated, "
+        f"{words.decimal(found['error_exact'], 4)} exact",
+        f"Exact mean true error on this learner's hardest target: {words.decimal(found['hardest_error'], 4)}",
+        f"{'Error on unseen cells':<22}{'x₁ and x₂':>12}{'parity':>12}{'all targets':>13}",
+    ]
+    for learner, errors in found["by_learner"].items():
+        both, parity, every = (share_or_dash(errors[column]) for column in ("and", "parity", "all"))
+        lines.append(f"{LEARNERS[learner]:<22}{both:>12}{parity:>12}{every:>13}")
+    return lines
 
 
 # Choosing k
@@ -79,13 +205,13 @@ def srm_caption(scene: OverfittingScene, fitted: LineTrial, k: int) -> Caption:
 
 
 def _srm_answer(scene: OverfittingScene, fitted: LineTrial, k: int) -> str:
-    allowed = f"up to {k} intervals" if k > 1 else ("no interval", "one interval")[k]
-    text = f"With {allowed}, training error is {words.percent(fitted.train[k])}"
+    allowed = f"up to k = {k} intervals" if k > 1 else ("no interval", "up to one interval")[k]
+    text = f"With {allowed}, the best fit has training error {words.percent(fitted.train[k])}"
     if fitted.true is not None:
         text += f" and true error {words.percent(fitted.true[k])}"
     elif fitted.test is not None:
         text += f" and test error {words.percent(fitted.test[k])}"
-    text += f". SRM picks k = {fitted.chosen[SRM]}"
+    text += f". SRM picks {words.count(fitted.chosen[SRM], 'interval')}"
     if fitted.true is None:
         return f"{text}. A table's true error is unknown."
     text += f", with true error {words.percent(fitted.true[fitted.chosen[SRM]])}."
@@ -98,7 +224,7 @@ def _srm_formula(scene: OverfittingScene, fitted: LineTrial, k: int) -> tuple[st
         return (rf"d = 2k = {2 * k} > m = {m}", r"\quad\text{so the bound does not apply}")
     size, share = words.tex(m, 12), words.tex(scene.eta / (scene.max_k + 1), 2)
     growth = rf"{2 * k}\,(\ln({words.tex(2 * m, 12)}/{2 * k}) + 1)" if k else ""
-    left = r"\mathrm{score} =" if scene.lapsed else r"\mathrm{true\ error} <"
+    left = r"\mathrm{score} =" if scene.lapsed else rf"\text{{{bounded(scene)}}} <"
     return (
         left + r"\mathrm{training\ error} + \mathrm{penalty}",
         rf"= {words.tex(train)} + \sqrt{{({growth} - \ln({share}/4))/{size}}}",
@@ -106,24 +232,46 @@ def _srm_formula(scene: OverfittingScene, fitted: LineTrial, k: int) -> tuple[st
     )
 
 
-def srm_summary(answer: str, fitted: LineTrial, found: Report) -> list[str]:
+def bounded(scene: OverfittingScene) -> str:
+    """The error that SRM bounds. A table's labels may be noisy."""
+    return "error on noisy labels" if scene.noisy or scene.table else "true error"
+
+
+def line_heading(scene: OverfittingScene, fitted: LineTrial, k: int, concealed: bool) -> tuple[str, str]:
+    start, rows = "With" if fitted.table else f"Trial {scene.trial:,},", len(fitted.x)
+    title = f"{start} k = {k}: the fit h gets {round(fitted.train[k] * rows):,} of {words.count(rows, 'point')} wrong"
+    if fitted.true is None:
+        return title, ""
+    if concealed:
+        return title, "What is its true error?"
+    if (rival := fitted.rival(k)) is None:
+        return title, "No fit with fewer intervals shows that h overfits."
+    train, true = (words.told_apart(errors[rival], errors[k], words.percent) for errors in (fitted.train, fitted.true))
+    return title, (
+        f"h overfits: h′, with k = {rival}, has more training error ({train[0]}\xa0>\xa0{train[1]}) "
+        f"and less true error ({true[0]}\xa0<\xa0{true[1]})."
+    )
+
+
+def srm_summary(answer: str, scene: OverfittingScene, fitted: LineTrial, found: Report) -> list[str]:
     lines = [answer]
     if table := fitted.table:
         lines += [f"{table.name}: {words.count(table.rows, 'row')}, feature {table.features[0]}", *table.notes]
-    for method, name in enumerate(METHODS):
-        text = f"{name} picks k = {fitted.chosen[method]}"
+    for name, key, k in zip(METHODS, METHOD_KEYS, fitted.chosen, strict=True):
+        text = f"{name[0].upper()}{name[1:]} picks k = {k}"
         if not table:
             text += (
                 f"; over {words.count(found['trials'], 'trial')} it picks the target's k = {found['right_k']} in "
-                f"{words.percent(found[f'{METHOD_KEYS[method]}_hit_rate'])}, with mean true error "
-                f"{words.decimal(found[f'{METHOD_KEYS[method]}_mean_error'])}"
+                f"{words.percent(found[f'{key}_hit_rate'])}, with mean true error "
+                f"{words.decimal(found[f'{key}_noise_free_error'])}"
             )
-        lines.append(text[0].upper() + text[1:])
-    by_k = found["by_k"]
-    names = [name for name in ("train_error", "true_error", "test_error", "bound") if by_k[0][name] is not None]
-    lines.append("   k" + "".join(f"{name:>13}" for name in names))
-    for row in by_k:
-        cells = ("-" if row[name] is None else f"{row[name]:.4f}" for name in names)
+        lines.append(text)
+    headings = {"train_error": "training error", "noise_free_error": "true error", "test_error": "test error"}
+    headings |= {"true_error": "noisy-label error", "bound": "bound"} if scene.noisy else {"bound": "bound"}
+    keys = [key for key in headings if found["by_k"][0][key] is not None]
+    lines.append("   k" + "".join(f"{headings[key]:>19}" for key in keys))
+    for row in found["by_k"]:
+        cells = ("-" if row[key] is None else f"{row[key]:.4f}" for key in keys)
         vacuous = "  vacuous" * ((row["bound"] or 0) >= 1)
-        lines.append(f"{row['k']:>4}" + "".join(f"{cell:>13}" for cell in cells) + vacuous)
+        lines.append(f"{row['k']:>4}" + "".join(f"{cell:>19}" for cell in cells) + vacuous)
     return lines

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from shatterlab.engine.lab import Floats, Ints
-from shatterlab.engine.text import words
+from shatterlab.engine.labs.overfitting import wording
 from shatterlab.gui.plotting.axes import Axis
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.spot import Spot
 from shatterlab.gui.widgets.theme import Role
 
 _HEADING = 21
-_NAME = 50  # the room that the exact law's name takes
+_NAME = 84  # the room that the exact law's name takes
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
+    part: str
     name: str
     remark: str
     counts: Ints  # bar i is centred on i × the bars' width
@@ -31,17 +32,40 @@ def paint_tallies(
     replay: Callable[[int, int], object], right: int | None = None,
 ) -> None:  # fmt: skip
     """`replay` gets a tally's number and a bar. The bar `right` stands out in every tally."""
-    height = canvas.height / len(tallies)
+    shown = [tally for tally in tallies if canvas.shows(tally.part)]
+    height, page = canvas.height / max(1, len(shown)), canvas.in_pixels()
     for number, tally in enumerate(tallies):
         shares = tally.counts / tally.counts.sum()
         tallest = max(shares.max(), 0 if tally.law is None else tally.law.max())
-        top = number * height
+        top = height * shown.index(tally) if tally in shown else 0
         lane = canvas.tile(0, top + _HEADING, canvas.width, height - _HEADING - 3, canvas.x, Axis(0, tallest * 1.04))
-        text = canvas.in_pixels()
-        indent = text.text(0, top + 2, tally.name, tally.role, "strong", (0, 0)).width() + 8
-        text.text(indent, top + 2, tally.remark, anchor=(0, 0), width=canvas.width - indent)
-        _paint_bars(lane, tally, shares, width, right)
-        lane.region(_spot(tally, number, width, meaning, replay))
+        with canvas.part(tally.part, f"The trials of: {tally.name}"):
+            indent = page.text(0, top + 2, tally.name, tally.role, "strong", (0, 0)).width() + 8
+            page.text(indent, top + 2, tally.remark, anchor=(0, 0), width=canvas.width - indent)
+            _paint_bars(lane, tally, shares, width, right)
+            lane.region(_spot(tally, number, width, meaning, replay))
+        if tally not in shown:
+            continue
+        if tally.law is not None:
+            with canvas.part("exact", "The exact law"):
+                _paint_law(lane, tally.law, width)
+        with canvas.part("staged", "The trial on the stage"):
+            lane.dots(tally.staged * width, 0, "card", 8, "diamond", edge="ink", width=1.8)
+            if tally is shown[0]:
+                _name_diamond(page, indent + Canvas.text_width(tally.remark), lane, shares.argmax() * width)
+
+
+def _name_diamond(page: Canvas, taken: float, lane: Canvas, peak: float) -> None:
+    """At the end of the first heading, or failing that under it, on the side away from the tallest bar."""
+    wide = Canvas.text_width("this trial") + 20
+    if taken + wide + 12 < page.width:
+        x, y = page.width - wide, _HEADING / 2
+    elif lane.height >= 18 and lane.width > 360:
+        x, y = page.width - wide if peak < (lane.x.low + lane.x.high) / 2 else 0, _HEADING + 9
+    else:
+        return
+    page.dots(x + 8, y, "card", 8, "diamond", edge="ink", width=1.8)
+    page.text(x + 18, y, "this trial", "muted", anchor=(0, 0.5))
 
 
 def _paint_bars(lane: Canvas, tally: Tally, shares: Floats, width: float, right: int | None) -> None:
@@ -52,17 +76,18 @@ def _paint_bars(lane: Canvas, tally: Tally, shares: Floats, width: float, right:
     heights = np.where(shares > 0, np.maximum(shares, 2.5 * lane.y.high / lane.height), 0)
     lane.boxes(centres - half, 0, centres + half, heights, tally.role, 0.85, gap=1.5)
     lane.segments(lane.x.low, 0, lane.x.high, 0, "neutral", 1)
-    if tally.law is not None:
-        likely = np.flatnonzero(tally.law > 1e-3)
-        lane.segments(likely * width - half, tally.law[likely], likely * width + half, tally.law[likely], width=2)
-        first, last = likely[0] * width - half, likely[-1] * width + half
-        if lane.pixel(first, 0).x() - lane.rect.left() > _NAME:
-            lane.text(first, lane.y.high / 3, "exact", "ink", "strong", (1, 0.5), (-4, 0))
-        elif lane.rect.right() - lane.pixel(last, 0).x() > _NAME:
-            lane.text(last, lane.y.high / 3, "exact", "ink", "strong", (0, 0.5), (4, 0))
-        else:
-            lane.label(tally.law.argmax() * width, tally.law.max() / 2, "exact")
-    lane.dots(tally.staged * width, 0, "card", 8, "diamond", edge="ink", width=1.8)
+
+
+def _paint_law(lane: Canvas, law: Floats, width: float) -> None:
+    likely, half = np.flatnonzero(law > 1e-3), width / 2
+    lane.segments(likely * width - half, law[likely], likely * width + half, law[likely], width=2)
+    first, last = likely[0] * width - half, likely[-1] * width + half
+    if lane.pixel(first, 0).x() - lane.rect.left() > _NAME:
+        lane.text(first, lane.y.high * 0.6, "— exact", "ink", "strong", (1, 0.5), (-4, 0))
+    elif lane.rect.right() - lane.pixel(last, 0).x() > _NAME:
+        lane.text(last, lane.y.high * 0.6, "— exact", "ink", "strong", (0, 0.5), (4, 0))
+    else:
+        lane.label(law.argmax() * width + half, law.max(), "exact")
 
 
 def _spot(
@@ -74,8 +99,7 @@ def _spot(
         return int(filled[np.abs(filled - x / width).argmin()])
 
     def describe(x: float, y: float) -> str:
-        trials = words.count(int(tally.counts[nearest(x)]), "trial")
-        return f"{trials} with {meaning(nearest(x))}. The diamond marks the trial on the stage."
+        return wording.bar_tip(int(tally.counts[nearest(x)]), meaning(nearest(x)))
 
     def nudge(across: int, up: int) -> None:
         beyond = filled[(filled - tally.staged) * across > 0] if across else [tally.staged]

@@ -7,7 +7,7 @@ from shatterlab.engine.labs.overfitting import edits
 from shatterlab.engine.labs.overfitting.scene import MOST_TARGET_INTERVALS, OverfittingScene
 from shatterlab.engine.text import words
 from shatterlab.gui.bench.panel import Controls
-from shatterlab.gui.controls.kinds import Button, Choice, Control, Remark, Switch
+from shatterlab.gui.controls.kinds import Button, Choice, Control, Number, Remark, Switch
 
 _TROUBLES = {"noise": "Noisy labels", "feature_noise": "Noisy features", "skew": "Unrepresentative sample"}
 
@@ -23,6 +23,13 @@ class Desk(NamedTuple):
 
 def memoriser(desk: Desk) -> tuple[Controls, Controls]:
     return ["n", "m", "distinct", "concept", *desk.chart], ["trials", "trial"]
+
+
+def lunch(desk: Desk) -> tuple[Controls, Controls]:
+    field, cells = OverfittingScene.model_fields["m"], desk.scene.lunch.cells
+    slider = 0, cells if desk.scene.distinct else 2 * cells
+    m = Number("m", str(field.title), str(field.description), desk.scene.m, lambda m: desk.edit({"m": m}), slider)
+    return ["learner", "bits", m, "distinct", *desk.chart], ["trials", "trial"]
 
 
 def srm(desk: Desk) -> tuple[Controls, Controls]:

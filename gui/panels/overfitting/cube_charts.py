@@ -4,28 +4,30 @@ import math
 
 import numpy as np
 
+from shatterlab.engine.labs.overfitting import wording
 from shatterlab.engine.labs.overfitting.cube import MEMORISER, RESTRICTED
 from shatterlab.engine.labs.overfitting.result import BARS, MemoriserResult, bar_of
 from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.widgets.theme import Role
 
 from .charts import Tally, paint_tallies
 from .gestures import OverfittingGestures
 
 
 def show_curves(card: Card, result: MemoriserResult, step: int, gestures: OverfittingGestures) -> None:
-    card.say("Mean true error, as samples grow", hint="Dots are simulated · drag to choose m")
+    card.say("As samples grow", hint=wording.dots_hint(len(result.sweep.rows)))
     top = max(0.62, 1.05 * float(result.curves.means.max()))
-    axes = Axes(Axis(1, float(result.curves.sizes[-1]), "samples m", log=True), Axis(0, top, percent=True))
+    axes = Axes(
+        Axis(1, float(result.curves.sizes[-1]), "samples m", log=True), Axis(0, top, "mean true error", percent=True)
+    )
     card.plot.display(axes, _paint_curves, result, step, gestures)
 
 
 def show_trials(card: Card, result: MemoriserResult, gestures: OverfittingGestures) -> None:
-    card.say(
-        f"True error over {words.count(len(result.errors), 'trial')}", hint="Click a bar to replay one of its trials"
-    )
+    card.say(f"True error over {words.count(len(result.errors), 'trial')}", hint=wording.REPLAY_HINT)
     top = max(0.61, math.ceil(10 * (np.flatnonzero(result.counts.sum(axis=0))[-1] + 1) / BARS) / 10 + 0.01)
     axes = Axes(Axis(-0.01, min(top, 1.01), "true error", percent=True), Axis(0, 1, hidden=True))
     card.plot.display(axes, _paint_trials, result, gestures)
@@ -33,23 +35,27 @@ def show_trials(card: Card, result: MemoriserResult, gestures: OverfittingGestur
 
 def _paint_curves(canvas: Canvas, result: MemoriserResult, step: int, gestures: OverfittingGestures) -> None:
     scene, curves, m = result.scene, result.curves, result.trial.sizes[step]
-    canvas.box(max(1, m), 0, max(1, m), canvas.y.high, edge="selection", width=9)
-    kinds = [("exact", curves.repeating), ("no repeats", curves.distinct)]
+    with canvas.part("now", "The present m"):
+        canvas.box(max(1, m), 0, max(1, m), canvas.y.high, edge="selection", width=9)
+    kinds = [("exact", curves.repeating), ("if none repeats", curves.distinct)]
     if scene.distinct:
         kinds = [("exact", curves.distinct), ("with repeats", curves.repeating)]
-    canvas.line(curves.sizes, kinds[0][1], label=kinds[0][0], at=0.72)
-    canvas.line(curves.sizes, kinds[1][1], "neutral", 1.8, "dotted", label=kinds[1][0], at=0.85)
-    dots, means = np.array(curves.dots), curves.means
-    for learner in (MEMORISER, RESTRICTED):
-        low, high = means[:, learner] - curves.margins[:, learner], means[:, learner] + curves.margins[:, learner]
-        canvas.segments(dots, low, dots, high, "error" if learner == MEMORISER else "hypothesis", 1.8)
-    canvas.line(dots, means[:, RESTRICTED], "hypothesis", 1.4, alpha=0.5)
-    canvas.dots(dots, means[:, MEMORISER], "error", 9, edge="ink")
-    canvas.dots(dots, means[:, RESTRICTED], "hypothesis", 9, "diamond", edge="ink")
-    middle = len(dots) // 4
-    canvas.label(dots[middle], means[middle, MEMORISER], "memoriser", "error")
-    canvas.label(dots[middle], means[middle, RESTRICTED], "small class", "hypothesis")
-
+    with canvas.part("exact", "The memoriser's exact mean"):
+        canvas.line(curves.sizes, kinds[0][1], label=kinds[0][0], at=0.72)
+    with canvas.part("repeats", "The same for the other way of sampling"):
+        canvas.line(curves.sizes, kinds[1][1], "neutral", 1.8, "dotted", label=kinds[1][0], at=0.85)
+    dots, size = np.array(curves.dots), min(14, max(9, canvas.height / 24))
+    learners: list[tuple[str, str, Role]] = [
+        ("memoriser", "memoriser", "error"),
+        ("restricted", "two-bit rule", "hypothesis"),
+    ]
+    for (part, name, role), means, margins in zip(learners, curves.means.T, curves.margins.T, strict=True):
+        with canvas.part(part, f"The {name}, simulated"):
+            canvas.segments(dots, means - margins, dots, means + margins, role, 1.8)
+            if part == "restricted":  # it has no exact curve to join its dots
+                canvas.line(dots, means, role, 1.4, alpha=0.5)
+            canvas.dots(dots, means, role, size, "circle" if part == "memoriser" else "diamond", edge="ink")
+            canvas.label(dots[len(dots) // 4], means[len(dots) // 4], name, role)
     canvas.region(gestures.sample_size())
 
 
@@ -58,9 +64,10 @@ def _paint_trials(canvas: Canvas, result: MemoriserResult, gestures: Overfitting
         gestures.replay(result.bars[:, learner] == bar)
 
     staged, (memorised, restricted) = bar_of(result.trial.outcome.errors[0, -1]), map(words.percent, result.means)
-    remark = f"mean {memorised} (exact: {words.percent(result.error_exact)})"
+    remark = f"mean true error {memorised} (exact: {words.percent(result.error_exact)})"
+    other = f"mean true error {restricted}"
     tallies = (
-        Tally("Memoriser", remark, result.counts[MEMORISER], staged[MEMORISER], "error", result.law),
-        Tally("Small class", f"mean {restricted}", result.counts[RESTRICTED], staged[RESTRICTED], "hypothesis"),
-    )  # fmt: skip
+        Tally("memoriser", "Memoriser", remark, result.counts[MEMORISER], staged[MEMORISER], "error", result.law),
+        Tally("restricted", "Two-bit rule", other, result.counts[RESTRICTED], staged[RESTRICTED], "hypothesis"),
+    )
     paint_tallies(canvas, tallies, 1 / BARS, lambda bar: f"a true error near {words.percent(bar / BARS)}", replay)

@@ -1,10 +1,11 @@
 """What a touch on the lab's pictures does."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from shatterlab.engine import trials
 from shatterlab.engine.lab import Bools
-from shatterlab.engine.labs.overfitting import edits
+from shatterlab.engine.labs.overfitting import edits, wording
 from shatterlab.gui.bench.document import Document
 from shatterlab.gui.bench.playhead import Playhead
 from shatterlab.gui.plotting.spot import Spot
@@ -31,6 +32,22 @@ class OverfittingGestures:
 
         return Spot("m", "Click or drag to choose m", click=choose, drag=choose, nudge=nudge)
 
+    def targets(
+        self, at: Callable[[float, float], int], beside: Callable[[int, int], int], tip: Callable[[int], str]
+    ) -> Spot:
+        """The wall. `at` finds the target at a place, and `beside` the ringed one's neighbour in a direction."""
+
+        def ring(x: float, y: float) -> None:
+            self.document.edit({"focus": at(x, y)})
+
+        def nudge(across: int, up: int) -> None:
+            self.document.edit({"focus": beside(across, up)})
+
+        return Spot("targets", lambda x, y: tip(at(x, y)), click=ring, drag=ring, nudge=nudge)
+
+    def learner(self, name: str) -> Spot:
+        return Spot(name, wording.learner_tip(name), click=lambda x, y: self.document.edit({"learner": name}))
+
     def target_end(self, number: int, end: float) -> Spot:
         def move(x: float, y: float = 0) -> None:
             self.document.edit(edits.move_end(self.document.scene, number, x))
@@ -38,4 +55,4 @@ class OverfittingGestures:
         def nudge(across: int, up: int) -> None:
             move(end + 2 * edits.END_STEP * across)
 
-        return Spot(("end", number), "An end of the target", drag=move, nudge=nudge)
+        return Spot(("end", number), "An end of the target. Drag to move it.", drag=move, nudge=nudge)

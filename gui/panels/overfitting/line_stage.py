@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.labs.overfitting import wording
 from shatterlab.engine.labs.overfitting.line_trial import LineTrial
 from shatterlab.engine.labs.overfitting.result import SrmResult
-from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.card import Card
@@ -17,77 +17,61 @@ from shatterlab.gui.plotting.spot import Spot
 from shatterlab.gui.widgets.theme import Role
 
 from .gestures import OverfittingGestures
+from .stage import Key, paint_key
 
 MOST_DRAWN = 3000
-_LANE = 21
-_MARGINS = 62, 150  # the least and the most room for the names of the rows
+_LANES = 18, 30  # the least and the most height of a row under the points
+_MARGINS = 66, 150  # the least and the most room for the names of the rows
 
 
 def show(card: Card, result: SrmResult, t: float, concealed: bool, gestures: OverfittingGestures) -> None:
-    fitted, k = result.fitted, math.ceil(t)
-    mistakes, rival = round(fitted.train[k] * len(fitted.x)), None if concealed else fitted.rival(k)
-    start = "With" if fitted.table else f"Trial {result.scene.trial:,},"
-    title = f"{start} k = {k}: h gets {mistakes:,} of {len(fitted.x):,} wrong"
-    hint = "Ringed points are h's mistakes" + "; amber bars, where it differs from the target" * (
-        not concealed and not fitted.table
-    )
-
-    if table := fitted.table:
-        note, x = "", Axis(table.view.x0, table.view.x1, table.features[0])
-    else:
-        note, x = "What is its true error?" if concealed else _verdict(fitted, k, rival), Axis(0, 1)
-        hint += "" if concealed else " · drag the diamonds"
+    fitted, table = result.fitted, result.fitted.table
+    title, note = wording.line_heading(result.scene, fitted, math.ceil(t), concealed)
+    x = Axis(table.view.x0, table.view.x1, table.features[0]) if table else Axis(0, 1)
     if len(fitted.x) > MOST_DRAWN:
         note += f" Only {MOST_DRAWN:,} points are drawn."
-    card.say(title, note.strip(), hint)
+    card.say(title, note.strip())
     card.plot.display(Axes(x, Axis(0, 1, hidden=True), right=_margin(fitted)), _paint, result, t, concealed, gestures)
 
 
 def _class_names(fitted: LineTrial) -> tuple[str, str]:
-    return fitted.table.classes if fitted.table and fitted.table.has_named_classes else ("−", "+")
+    return fitted.table.classes if fitted.table and fitted.table.has_named_classes else ("label −", "label +")
 
 
 def _margin(fitted: LineTrial) -> float:
     return float(np.clip(max(Canvas.text_width(name, "strong") for name in _class_names(fitted)) + 11, *_MARGINS))
 
 
-def _verdict(fitted: LineTrial, k: int, rival: int | None) -> str:
-    assert fitted.true is not None
-    if rival is None:
-        return "No fit with fewer intervals shows that h overfits."
-    train, true = (words.told_apart(errors[rival], errors[k], words.percent) for errors in (fitted.train, fitted.true))
-    return (
-        f"h overfits: h′, with k = {rival}, has more training error ({train[0]}\xa0>\xa0{train[1]}) "
-        f"and less true error ({true[0]}\xa0<\xa0{true[1]})."
-    )
-
-
 def _paint(canvas: Canvas, result: SrmResult, t: float, concealed: bool, gestures: OverfittingGestures) -> None:
     fitted, scene, k = result.fitted, result.scene, math.ceil(t)
-    lanes = 0 if fitted.table else 3
-    lane = min(_LANE + 5, max(_LANE - 3, canvas.height / 9))
-    field = canvas.tile(0, 0, canvas.width, canvas.height - lanes * lane - 4, canvas.x, Axis(-0.04, 1.04))
-    if result.scene.lapsed:
-        field.box(0.5, -0.04, 1, 1.04, "density")
-    _paint_fit(field, fitted, t)
+    lanes = [] if fitted.table else [name for name in ("differences", "rival", "target") if canvas.shows(name)]
+    lane = float(np.clip(canvas.height / 9, *_LANES))
+    rung: Key = [("mistake", "h's mistake in training")] if canvas.shows("mistakes") else []
+    amber: Key = [("wrong", "differs from the target")] if {*lanes} - {"target"} and not concealed else []
+    top = paint_key(canvas, [*rung, *amber], at_top=True)
+    field = canvas.tile(0, top, canvas.width, canvas.height - top - len(lanes) * lane - 4, canvas.x, Axis(-0.04, 1.04))
+    if scene.lapsed:
+        with canvas.part("unsampled", "The half that is seldom sampled"):
+            field.box(0.5, -0.04, 1, 1.04, "density")
+            field.label(0.75, 0.5, "seldom sampled" if scene.skew < 1 else "never sampled", "muted", "small", gap=0)
+    with canvas.part("fit", "The fit h"):
+        _paint_fit(field, fitted, t)
+        field.text(canvas.x.high, 0.5, "fit h", "hypothesis", "strong", (0, 0.5), (8, 0))
     _paint_points(field, fitted, k if t > k - 0.5 else k - 1)
-
-    rows: list[tuple[float, Role]] = [(0.16, "negative"), (0.84, "positive")]
-    for (height, role), name in zip(rows, _class_names(fitted), strict=True):
-        field.text(canvas.x.high, height, name, role, "strong", (0, 0.5), (8, 0), width=_margin(fitted) - 9)
-    field.text(canvas.x.high, 0.5, "h", "hypothesis", "strong", (0, 0.5), (8, 0))
-    if result.scene.lapsed:
-        field.text(0.75, 0.5, "seldom sampled" if scene.skew < 1 else "never sampled", "muted", backed=True)
-    if not lanes or concealed:
+    if fitted.table or concealed:
         return
 
-    def strip(number: int) -> Canvas:
-        return canvas.tile(0, canvas.height - (3 - number) * lane - 2, canvas.width, lane, canvas.x, Axis(-1, 1))
+    def strip(name: str) -> Canvas:
+        above = len(lanes) - lanes.index(name) if name in lanes else 1
+        return canvas.tile(0, canvas.height - above * lane - 2, canvas.width, lane, canvas.x, Axis(-1, 1))
 
-    _paint_hypothesis(strip(0), fitted, k, scene.target, "h")
-    if (rival := fitted.rival(k)) is not None:
-        _paint_hypothesis(strip(1), fitted, rival, scene.target, "h′")
-    _paint_target(strip(2), scene.target, gestures)
+    with canvas.part("differences", "Where h differs from the target"):
+        _paint_hypothesis(strip("differences"), fitted, k, scene.target, "h")
+    with canvas.part("rival", "The h′ that shows h to overfit"):
+        if (rival := fitted.rival(k)) is not None:
+            _paint_hypothesis(strip("rival"), fitted, rival, scene.target, "h′")
+    with canvas.part("target", "The target"):
+        _paint_target(strip("target"), scene.target, gestures)
 
 
 def _paint_fit(canvas: Canvas, fitted: LineTrial, t: float) -> None:
@@ -105,11 +89,15 @@ def _paint_fit(canvas: Canvas, fitted: LineTrial, t: float) -> None:
 def _paint_points(canvas: Canvas, fitted: LineTrial, k: int) -> None:
     x, positive = fitted.x[:MOST_DRAWN].clip(canvas.x.low, canvas.x.high), fitted.positive[:MOST_DRAWN]
     y = np.where(positive, 0.7, 0.02) + 0.28 * fitted.heights[:MOST_DRAWN]
-    size = float(np.clip(0.42 * math.sqrt(canvas.width * canvas.height / len(x)), 4, 13))
+    size = float(np.clip(0.42 * math.sqrt(canvas.width * canvas.height / len(x)), 4, 15))
     wrong = _mistakes(fitted, k)
-    canvas.examples(x[~wrong], y[~wrong], positive[~wrong], size, width=0.8)
-    canvas.dots(x[wrong], y[wrong], "error", size * 1.75, edge="ink", width=1, alpha=0.75)
-    canvas.examples(x[wrong], y[wrong], positive[wrong], size, width=0.8)
+    with canvas.part("mistakes", "h's mistakes in training"):
+        canvas.dots(x[wrong], y[wrong], "error", size * 1.75, edge="ink", width=1, alpha=0.75)
+    with canvas.part("samples", "The sample"):
+        canvas.examples(x, y, positive, size, width=0.8)
+        rows: list[tuple[float, Role]] = [(0.16, "negative"), (0.84, "positive")]
+        for (height, role), name in zip(rows, _class_names(fitted), strict=True):
+            canvas.text(canvas.x.high, height, name, role, "strong", (0, 0.5), (8, 0), width=_margin(fitted) - 9)
 
 
 @lru_cache(maxsize=2)
