@@ -15,6 +15,7 @@ from shatterlab.gui.widgets.theme import Role
 from . import chips
 
 FEW_ROUNDS = 12  # each gets a dot
+ONE_STROKE = 240  # points; a longer line is drawn in pieces, whose overlaps would darken a faint one
 FAINT = 0.3  # what is still to come
 
 
@@ -57,12 +58,15 @@ class ChartInput(NamedTuple):
     ) -> None:
         """On a log scale, 0 lies along the bottom."""
         values, cut = np.maximum(values, canvas.y.low), int(rounds.searchsorted(self.done, side="right"))
-        later = slice(max(cut - 1, 0), None)
         if dash != "solid" and len(rounds) > 400:
             # Dashes cannot be made out on a line of many pieces, and these curves are smooth.
             some = np.unique(np.append(np.geomspace(1, len(rounds), 150).astype(int), max(cut, 1)) - 1)
             self.curve(canvas, rounds[some], values[some], role, dash, width)
             return
+        later = np.arange(max(cut - 1, 0), len(rounds))
+        if len(later) > ONE_STROKE:
+            spaced = np.geomspace if canvas.x.log else np.linspace
+            later = np.unique(spaced(later[0] + 1, len(rounds), ONE_STROKE).round().astype(int)) - 1
         canvas.line(rounds[later], values[later], role, width, dash, FAINT)
         canvas.line(rounds[:cut], values[:cut], role, width, dash)
         shown = slice(0 if self.last <= FEW_ROUNDS else max(cut - 1, 0), cut)
