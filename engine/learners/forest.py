@@ -5,15 +5,22 @@ Each tree has one vote, and a tie is negative. Tree n is the same however many o
 
 import math
 from collections.abc import Iterator
-from itertools import count
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from shatterlab.engine.lab import Bools, Floats, Ints, stream
+from shatterlab.engine.lab import Bools, Floats, Ints, Pacer, stream
 
-from .decision_tree import DecisionTree, Grower, Ranked
-from .offers import SEEDS
+from . import cores, kernels, loops
+from .decision_tree import DecisionTree
+from .presorting import Pausing, sapling
+
+Bits = NDArray[np.uint8]
+
+COPSE_VALUES = 300_000  # rows × features of the trees that are grown in one call
+SHARED_VALUES = 2_000_000  # rows × features × trees, from which other cores are worth waking
 
 
 class Recipe(NamedTuple):
@@ -22,22 +29,33 @@ class Recipe(NamedTuple):
     max_depth: int | None = None
     bootstrap: bool = True
 
-    def draw(self, tree: int, rows: int) -> tuple[Ints, int]:
-        """The rows of a tree's sample in the order drawn, and the seed of its splits. Trees count from 0."""
-        rng = stream(self.seed, "tree", tree)
-        seed = int(rng.integers(*SEEDS))
-        return rng.integers(rows, size=rows) if self.bootstrap and rows else np.arange(rows), seed
+    def draw(self, trees: range, rows: int) -> tuple[Ints, Ints]:
+        """The rows of each tree's sample in the order drawn, and the seeds of their offers. Trees count from 0."""
+        rng = stream(self.seed, "trees")
+        rng.bit_generator.advance(trees.start * (rows + 1))  # type: ignore[attr-defined]
+        uniform = rng.random((len(trees), rows + 1))
+        drawn = (
+            (uniform[:, 1:] * rows).astype(np.int64) if self.bootstrap else np.tile(np.arange(rows), (len(trees), 1))
+        )
+        return drawn, 1 + (uniform[:, 0] * (loops.DICE - 1)).astype(np.int64)
+
+
+class MapPlaces(NamedTuple):
+    """The places of a map's cells, along the feature `across` and along the other one."""
+
+    across: int = 0
+    xs: Floats = np.zeros(0)
+    ys: Floats = np.zeros(0)
 
 
 class Votes(NamedTuple):
-    """The running count on the training rows, and then on the test rows."""
+    """The running count, to go on from."""
 
     trees: int
-    plus: Ints
-    judges: Ints  # for each training row, the trees that did not draw it
-    judges_plus: Ints
-    judges_wrong: int  # mistakes of single trees on rows that they did not draw
-    test_wrong: int  # mistakes of single trees on test rows
+    rows: NDArray[np.int32]  # see loops.count_votes
+    verdicts: int = 0  # of single trees on rows that they did not draw
+    verdicts_wrong: int = 0
+    test_wrong: int = 0  # mistakes of single trees on test rows
 
 
 class Score(NamedTuple):
@@ -54,46 +72,96 @@ class Score(NamedTuple):
     own_out_of_bag: int = 0
 
 
-class Step(NamedTuple):
-    tree: DecisionTree
-    says: Bools  # on the training rows, and then on the test rows
-    wrong: Bools  # the vote's mistakes: out of bag on the training rows, and then on the test rows
+class Member(NamedTuple):
+    """One tree, or one rule of another kind, and the vote up to it."""
+
     score: Score
-    votes: Votes
+    wrong: Bits  # the vote's mistakes: out of bag on the training rows, and then on the test rows
+    boxes: NDArray[np.int16]  # the cells of the map in which it says +1, as x0, x1, y0, y1
+    weight: float = 1
+    tree: DecisionTree | None = None
+    says: Bits | None = None  # on the training rows
 
 
-def grow(ranked: Ranked, positive: Bools, rows: int, recipe: Recipe, votes: Votes | None = None) -> Iterator[Step]:
-    """Add trees for ever, going on from `votes`. The first `rows` rows train, and the others test."""
-    grower = Grower(ranked, positive[:rows], recipe.offered, recipe.max_depth)
-    if votes is None:
-        votes = Votes(0, np.zeros(len(positive), np.int64), np.zeros(rows, np.int64), np.zeros(rows, np.int64), 0, 0)
-    tests = len(positive) - rows
-    for trees in count(votes.trees + 1):
-        drawn, seed = recipe.draw(trees - 1, rows)
-        counts = np.bincount(drawn, minlength=rows)
-        tree, says = grower.grow(counts, seed)
-        out, mistaken = counts == 0, says != positive
-        out_wrong, test_wrong = _many(out & mistaken[:rows]), _many(mistaken[rows:])
-        votes = Votes(
-            trees, votes.plus + says, votes.judges + out, votes.judges_plus + (out & says[:rows]),
-            votes.judges_wrong + out_wrong, votes.test_wrong + test_wrong,
-        )  # fmt: skip
-        wrong = (votes.plus > trees // 2) != positive
-        train_error = _many(wrong[:rows]) / rows
-        wrong[:rows] = ((2 * votes.judges_plus > votes.judges) != positive[:rows]) & (votes.judges > 0)
-        judged, verdicts = _many(votes.judges > 0), int(votes.judges.sum())
-        if tests:
-            own, single = _share(test_wrong, tests), _share(votes.test_wrong, tests * trees)
-            split = _share(2 * int(votes.plus[rows:] @ (trees - votes.plus[rows:])), tests * trees * (trees - 1))
+def grow(
+    table: loops.Presorted, positive: Bools, recipe: Recipe, trees: int, places: MapPlaces, votes: Votes | None = None
+) -> Iterator[tuple[list[Member], Votes]]:
+    """Go on from `votes` until there are this many trees. Yields, every few milliseconds, any that are new."""
+    votes = votes or Votes(0, np.zeros((3, len(positive)), np.int32))
+    cost = table.order.size + len(positive) // 4
+    size = 1 + COPSE_VALUES // cost if kernels.is_ready() else 1
+    copses = (range(first, min(first + size, trees)) for first in range(votes.trees, trees, size))
+    waiting, grown = iter(list(copses)), {}
+
+    def lane() -> Pausing[None]:
+        for numbers in waiting:  # which each lane takes from as it becomes free
+            grown[numbers.start] = yield from _plant(table, positive, recipe, numbers, places)
+            yield
+
+    shared = kernels.is_ready() and cost * (trees - votes.trees) > SHARED_VALUES
+    lanes = [lane() for _ in range(cores.count() if shared else 1)]
+    while votes.trees < trees:
+        if len(lanes) > 1:
+            cores.share(_work_a_while, lanes)
         else:
-            own, single = _share(out_wrong, _many(out)), _share(votes.judges_wrong, verdicts)
-            pairs = int(votes.judges @ (votes.judges - 1))
-            split = _share(2 * int(votes.judges_plus @ (votes.judges - votes.judges_plus)), pairs)
+            next(lanes[0])
+        members: list[Member] = []
+        while votes.trees in grown:
+            more, votes = _count(votes, positive, *grown.pop(votes.trees))
+            members += more
+        yield members, votes
+
+
+def _work_a_while(lane: Pausing[None]) -> None:
+    pacer = Pacer(0.04)
+    for _ in lane:
+        if pacer.due():
+            return
+
+
+def _plant(
+    table: loops.Presorted, positive: Bools, recipe: Recipe, numbers: range, places: MapPlaces
+) -> Pausing[tuple[list[DecisionTree], loops.Copse]]:
+    (width, rows), count = table.order.shape, len(numbers)
+    young = sapling(table, count, recipe.max_depth, recipe.offered, last_by_error=False)
+    copse = loops.Copse(
+        *recipe.draw(numbers, rows), places.across, places.xs, places.ys, np.empty(len(positive), np.uint32),
+        np.empty(len(young.buds), loops.ROUTE), np.zeros((count, rows), np.int64),
+        np.empty((count, len(positive)), bool), np.empty((count * rows, 4), np.int16), np.empty((count, 3), np.int64),
+    )  # fmt: skip
+    yield from kernels.finish(loops.plant, table.order.size + len(positive) // 4, table, young, positive, copse)
+    ends = [(0, 0, 0), *copse.ends.tolist()]
+    # As bytes, since numpy copies records field by field.
+    nodes = young.nodes[: ends[-1][0]].view(np.uint8).copy().view(loops.NODE)
+    offers = young.offers[: ends[-1][1]].copy()
+    trees = [
+        DecisionTree(nodes[start[0] : end[0]], offers[start[1] : end[1]] if recipe.offered < width else None)
+        for start, end in pairwise(ends)
+    ]
+    return trees, copse._replace(boxes=copse.boxes[: ends[-1][2]].copy())
+
+
+def _count(votes: Votes, positive: Bools, trees: list[DecisionTree], copse: loops.Copse) -> tuple[list[Member], Votes]:
+    before, counted, verdicts, verdicts_wrong, all_wrong = votes
+    rows, counted = copse.counts.shape[1], counted.copy()
+    tests, wrong, tallies = len(positive) - rows, np.empty_like(copse.says), np.empty(len(trees), loops.TALLY)
+    kernels.call(loops.count_votes, 0, before, positive, copse.counts, copse.says, counted, wrong, tallies)
+    bits = np.packbits(wrong, axis=1), np.packbits(copse.says[:, :rows], axis=1)
+    each = zip(trees, tallies.tolist(), pairwise([0, *copse.ends[:, 2].tolist()]), *bits, strict=True)
+    members = []
+    for number, (tree, tally, (start, end), mistakes, says) in enumerate(each, before + 1):
+        train_wrong, test_wrong, judged, judged_wrong, pairs, split_pairs, out, out_wrong, own_wrong = tally
+        verdicts, verdicts_wrong, all_wrong = verdicts + out, verdicts_wrong + out_wrong, all_wrong + own_wrong
+        if tests:
+            own, single = _share(own_wrong, tests), _share(all_wrong, tests * number)
+        else:
+            own, single = _share(out_wrong, out), _share(verdicts_wrong, verdicts)
         score = Score(
-            train_error, _share(_many(wrong[rows:]), tests), _share(_many(wrong[:rows]), judged), judged, single,
-            None if split is None else 1 - split, verdicts / (rows * trees), own, _many(out),
+            train_wrong / rows, _share(test_wrong, tests), _share(judged_wrong, judged), judged, single,
+            _share(pairs - split_pairs, pairs), verdicts / (rows * number), own, out,
         )  # fmt: skip
-        yield Step(tree, says, wrong, score, votes)
+        members.append(Member(score, mistakes, copse.boxes[start:end], 1, tree, says))
+    return members, Votes(before + len(trees), counted, verdicts, verdicts_wrong, all_wrong)
 
 
 def out_of_bag_chance(rows: int) -> float:
@@ -118,10 +186,6 @@ def out_of_bag_spread(rows: int) -> float:
     """The standard deviation of one tree's out-of-bag share."""
     mean = out_of_bag_chance(rows)
     return math.sqrt(max(0, mean / rows + (1 - 1 / rows) * (1 - 2 / rows) ** rows - mean * mean))
-
-
-def _many(which: Bools) -> int:
-    return int(np.count_nonzero(which))
 
 
 def _share(part: int, whole: int) -> float | None:

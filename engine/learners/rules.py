@@ -4,7 +4,6 @@
 """
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -104,15 +103,25 @@ def features_of(rule: Rule) -> set[int]:
     return {rule.feature} if isinstance(rule, Stump) else set()
 
 
-def leaves(rule: Upright, across: int, box: Box = PLANE) -> Iterator[tuple[Box, int]]:
+def says_at(rule: Rule, point: list[float]) -> bool:
+    """`positive` for one point, without numpy's overhead."""
+    while type(rule) is Tree:
+        cut = rule.cut
+        rule = rule.above if (point[cut.feature] > cut.threshold) == (cut.sign > 0) else rule.below
+    if type(rule) is Stump:
+        return (point[rule.feature] > rule.threshold) == (rule.sign > 0)
+    return rule.sign > 0 if type(rule) is Constant else bool(rule.positive(np.array(point)))
+
+
+def leaves(rule: Upright, across: int, box: Box = PLANE) -> list[tuple[Box, int]]:
     """The boxes into which a rule on two features cuts the plane, each with its label. `across` is the first."""
     if isinstance(rule, Constant):
-        yield box, rule.sign
-        return
-    cut, below, above = rule if isinstance(rule, Tree) else (rule, Constant(-rule.sign), Constant(rule.sign))
-    (x0, x1, y0, y1), at = box, cut.threshold
-    yield from leaves(below, across, (x0, at, y0, y1) if cut.feature == across else (x0, x1, y0, at))
-    yield from leaves(above, across, (at, x1, y0, y1) if cut.feature == across else (x0, x1, at, y1))
+        return [(box, rule.sign)]
+    (x0, x1, y0, y1), (feature, at, sign, _) = box, rule if isinstance(rule, Stump) else rule.cut
+    low, high = ((x0, at, y0, y1), (at, x1, y0, y1)) if feature == across else ((x0, x1, y0, at), (x0, x1, at, y1))
+    if isinstance(rule, Stump):
+        return [(low, -sign), (high, sign)]
+    return leaves(rule.below, across, low) + leaves(rule.above, across, high)
 
 
 def spans(columns: Floats) -> list[Term]:

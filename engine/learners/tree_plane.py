@@ -1,14 +1,11 @@
 """A decision tree as it lies in the plane of two features."""
 
-from bisect import bisect_right
 from collections import deque
 from typing import NamedTuple
 
 import numpy as np
 
-from shatterlab.engine.lab import Bools
-
-from .decision_tree import LEAF, DecisionTree
+from .decision_tree import DecisionTree
 
 
 class Cell(NamedTuple):
@@ -17,27 +14,6 @@ class Cell(NamedTuple):
     x1: float
     y0: float
     y1: float
-
-
-def paint(tree: DecisionTree, across: int, xs: list[float], ys: list[float]) -> Bools:
-    """Where a tree on one or two features says +1, on a grid indexed [up, across]. It fills one box for each leaf."""
-    feature, threshold, right, positive = tree.feature.data, tree.threshold.data, tree.right.data, tree.positive.data
-    says = np.zeros((len(ys), len(xs)), bool)
-    waiting = [(0, 0, len(xs), 0, len(ys))]
-    while waiting:
-        node, left, end, bottom, top = waiting.pop()
-        if left == end or bottom == top:
-            continue
-        if feature[node] == LEAF:
-            if positive[node]:
-                says[bottom:top, left:end] = True
-        elif feature[node] == across:
-            cut = bisect_right(xs, threshold[node], left, end)
-            waiting += (node + 1, left, cut, bottom, top), (right[node], cut, end, bottom, top)
-        else:
-            cut = bisect_right(ys, threshold[node], bottom, top)
-            waiting += (node + 1, left, end, bottom, cut), (right[node], left, end, cut, top)
-    return says
 
 
 def cells(tree: DecisionTree, drawn: tuple[int, ...], most: int) -> list[Cell]:

@@ -1,12 +1,15 @@
 """The only threads. A runner has one job running and the newest one waiting."""
 
+import contextlib
 import gc
+import os
+import subprocess
 import sys
 import threading
 import time
 import traceback
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar
@@ -14,6 +17,8 @@ from typing import Any, ParamSpec, TypeVar
 import shiboken6
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
+from shatterlab.engine.learners import cores, kernels
+from shatterlab.engine.resources import RESOURCES
 from shatterlab.engine.scene import Refusal
 
 P = ParamSpec("P")
@@ -22,7 +27,6 @@ Work = Callable[[], Iterable[Any]]
 
 DELIVERIES_A_SECOND = 30
 LONGEST_PAUSE = 0.1  # seconds
-PATIENCE = 250  # milliseconds that a newer job waits for a step that cannot be interrupted
 _NOTHING = object()
 _runners: "weakref.WeakSet[Runner]" = weakref.WeakSet()
 
@@ -33,7 +37,6 @@ class _Job:
     delay: float
     superseded: bool = False
     cancelled: bool = False
-    has_posted: bool = False
     go_on: threading.Event = field(default_factory=threading.Event)  # set once there is no reason to wait
 
 
@@ -69,12 +72,8 @@ class Runner(QObject):
         self._lock = threading.Lock()
         self._newest: _Job | None = None
         self._waiting: _Job | None = None
-        self._running: _Job | None = None
         self._unread = 0
         self._thread: threading.Thread | None = None
-        self._straggler: threading.Thread | None = None
-        self._patience = QTimer(self, singleShot=True, interval=PATIENCE)
-        self._patience.timeout.connect(self._overtake)
         _runners.add(self)
 
     @property
@@ -89,9 +88,8 @@ class Runner(QObject):
                 self._newest.go_on.set()
             self._newest = self._waiting = _Job(work, delay)
             if self._thread is None:
-                self._start_thread()
-            else:
-                self._patience.start()
+                self._thread = threading.Thread(target=self._serve, daemon=True)
+                self._thread.start()
 
     def call(self, function: Callable[[], object]) -> None:
         """Run work that has no partial results. Only the newest call's value is passed on."""
@@ -106,32 +104,13 @@ class Runner(QObject):
             self._newest = self._waiting = None
 
     def join(self, seconds: float | None = None) -> None:
-        for thread in filter(None, (self._thread, self._straggler)):
+        if thread := self._thread:
             thread.join(seconds)
-
-    def _start_thread(self) -> None:
-        self._thread = threading.Thread(target=self._serve, daemon=True)
-        self._thread.start()
-
-    def _overtake(self) -> None:
-        """Leave a long step, such as a large tree, to end unheard. Only one at a time, since each holds its memory."""
-        with self._lock:
-            if self._waiting is None:
-                return
-            if self._running and self._running.has_posted and not (self._straggler and self._straggler.is_alive()):
-                self._running.cancelled = True
-                self._straggler, self._running = self._thread, None
-                self._start_thread()
-            else:
-                self._patience.start()
 
     def _serve(self) -> None:
         while True:
             with self._lock:
-                if self._thread is not threading.current_thread():
-                    return
-                job = self._running = self._waiting
-                self._waiting = None
+                job, self._waiting = self._waiting, None
                 if job is None:
                     self._thread = None
                     return
@@ -163,7 +142,6 @@ class Runner(QObject):
         if not job.cancelled:
             with self._lock:
                 self._unread += 1
-                job.has_posted = True
             _courier.posted.emit(partial(self._deliver, job, value, ended))
 
     def _deliver(self, job: _Job, value: object, ended: bool) -> None:
@@ -216,6 +194,78 @@ def make_safe_for_workers(app: QCoreApplication) -> None:
     timer.timeout.connect(_collect_garbage)
     timer.start()
     app.aboutToQuit.connect(stop_all)
+    cores.lend(_side_by_side)
+
+
+def _side_by_side(job: Callable[[Any], None], items: Sequence[Any]) -> list[None]:
+    """Threads of each call's own, so that two workers never wait for each other's."""
+    errors: list[Exception] = []
+
+    def guarded(item: object) -> None:
+        try:
+            job(item)
+        except Exception as error:
+            errors.append(error)
+
+    threads = [threading.Thread(target=guarded, args=(item,), daemon=True) for item in items[1:]]
+    for thread in threads:
+        thread.start()
+    guarded(items[0])
+    for thread in threads:
+        thread.join()
+    if errors:
+        raise errors.pop()
+    return []
+
+
+def ready_kernels() -> None:
+    """Get the tree learners' machine code without holding up the window. Until it is there, they run as plain Python.
+
+    Compiling would hold the interpreter for seconds. So a child process fills the cache, and a thread then reads it.
+    """
+    if kernels.is_ready():
+        return
+    child: subprocess.Popen[bytes] | None = None
+    quitting, filled = threading.Event(), threading.Event()
+
+    def load() -> None:
+        nonlocal child
+        try:
+            with contextlib.suppress(OSError), _start_compiler() as child:
+                child.wait()
+            filled.set()
+            if not quitting.is_set():
+                kernels.ready()
+                # numba's objects would treble the time of each full collection.
+                _courier.posted.emit(gc.freeze)
+        finally:
+            filled.set()
+            kernels.expect(None)
+
+    def stop() -> None:
+        quitting.set()
+        if child:
+            child.kill()
+        thread.join(5)
+
+    kernels.expect(filled.wait)
+    thread = threading.Thread(target=load, daemon=True)
+    thread.start()
+    if app := QCoreApplication.instance():
+        app.aboutToQuit.connect(stop)
+
+
+def _start_compiler() -> "subprocess.Popen[bytes]":
+    program = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, str(RESOURCES.parent / "main.py")]
+    flags = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) | getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    nowhere = subprocess.DEVNULL
+    child = subprocess.Popen(
+        [*program, "--ready-kernels"], stdin=nowhere, stdout=nowhere, stderr=nowhere, creationflags=flags
+    )
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, child.pid, 15)
+    return child
 
 
 def _collect_garbage() -> None:

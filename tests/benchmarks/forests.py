@@ -1,49 +1,95 @@
-"""The Forests lab against scikit-learn, and at ten times the size."""
+"""The Forests lab, with all that it records, beside other libraries' fit alone; and what its kernels cost to start."""
 
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
 from shatterlab.engine import lab, labs
-from shatterlab.engine.data.dataset import load
-from shatterlab.engine.labs.forests.ensemble import COLUMNS, ROWS
+from shatterlab.engine.data import editing
+from shatterlab.engine.lab import Floats, Ints
+from shatterlab.engine.labs.forests.result import ForestsResult
 from shatterlab.engine.labs.forests.scene import ForestsScene
-from tests.benchmarks.measuring import Row, peak_bytes, seconds
+from shatterlab.engine.learners import cores, kernels
+from tests.benchmarks.measuring import Row, seconds
+from tests.benchmarks.peers import SIZES, against, table
+
+TREES = 100
 
 
-def _scene(size: int, trees: int) -> ForestsScene:
-    return ForestsScene.parse({"data": {"preset": "moons", "size": size}, "noise": 0.1, "trees": trees})
+def _scene(x: Floats, y: Ints) -> ForestsScene:
+    return ForestsScene.parse({"data": {"points": x.tolist(), "labels": y.tolist()}, "trees": TREES})
 
 
-def _grow(scene: ForestsScene) -> None:
-    lab.last(labs.run(scene)).grove.ensemble().vote_map(scene.trees)
+def _grow(scene: ForestsScene, earlier: ForestsResult | None = None) -> ForestsResult:
+    result = lab.last(labs.run(scene, earlier))
+    if result.grove.data.planar:
+        result.grove.ensemble().vote_map(scene.trees)
+    return result
+
+
+def _opencv(x: Floats, y: Ints) -> None:
+    import cv2
+
+    forest = cv2.ml.RTrees_create()
+    forest.setMaxDepth(25)  # its limit; ours grow deeper
+    forest.setMinSampleCount(1)
+    forest.setActiveVarCount(math.isqrt(x.shape[1]))
+    forest.setTermCriteria((cv2.TERM_CRITERIA_MAX_ITER, TREES, 0))
+    forest.train(x.astype(np.float32), cv2.ml.ROW_SAMPLE, y.astype(np.int32))
+
+
+def _against_peers() -> Iterator[Row]:
+    for count, features in (*SIZES, (2000, 300)):
+        x, y = table(count, features)
+        rivals = {
+            "scikit-learn": (5 if (count, features) in SIZES else 2, partial(RandomForestClassifier(TREES).fit, x, y)),
+            "OpenCV": (2 * (count >= 700), partial(_opencv, x, y)),
+        }
+        work = f"{TREES} trees, {count:,} × {features}"
+        yield from against(work, partial(_grow, _scene(x, y)), rivals, 1 if count > 1000 else 5)
+
+
+def _drag() -> Row:
+    before = _grow(ForestsScene())
+    moved = before.scene.edit(**editing.move(before.scene, 0, 0.1, 0.1))
+    (taken,) = seconds(partial(_grow, moved, before), repeats=9)
+    return "The opening forest and its map, regrown after a drag", "17 ms", f"{1000 * taken:.1f} ms", taken < 0.017
+
+
+def _large() -> Row:
+    scene = _scene(*table(200_000, 10))
+    with ThreadPoolExecutor() as pool:
+        cores.lend(pool.map)
+        start, used, lent = time.perf_counter(), time.process_time(), cores.count()
+        _grow(scene)
+        taken, used = time.perf_counter() - start, time.process_time() - used
+        cores.lend(map, 1)
+    measured = f"{taken:.1f} s on the clock, and {used:.1f} s of processor time on {lent} cores"
+    return f"{TREES} trees, 200,000 × 10", "20 s", measured, taken < 20
+
+
+def _readying() -> Row:
+    code = "import time, numpy; from shatterlab.engine.learners import kernels as k; t = time.process_time(); k.ready()"
+    command = [sys.executable, "-c", code + "; print(time.process_time() - t)"]
+    with tempfile.TemporaryDirectory() as cache:
+        first, later = (
+            float(subprocess.check_output(command, env=os.environ | {"NUMBA_CACHE_DIR": cache})) for _ in "12"
+        )
+    return "Readying the kernels", "1 s from the cache", f"{first:.1f} s to compile, {later:.2f} s to load", later < 1
 
 
 def rows() -> Iterator[Row]:
-    usual = _scene(500, 100)
-    data = load(usual)
-    grid = np.column_stack([places.ravel() for places in np.meshgrid(*data.grid(COLUMNS, ROWS))])
-
-    def their_fit() -> RandomForestClassifier:
-        return RandomForestClassifier(100, random_state=1).fit(data.x, data.y)
-
-    ours, fit, theirs = seconds(partial(_grow, usual), their_fit, lambda: their_fit().predict_proba(grid))
-    memory = peak_bytes(partial(_grow, usual))
-    yield (
-        "100 trees with their vote map, 500 × 2",
-        "no slower than scikit-learn's fit and predict",
-        f"{theirs / ours:.1f}× as fast: {ours:.3f} s against {theirs:.3f} s, of which {fit:.3f} s is the fit",
-        ours <= theirs,
-    )
-    # A tree sorts its rows on every level, so ten times the rows may take more than ten times as long.
-    for what, scene, most in (("rows", _scene(5000, 100), 18), ("trees", _scene(500, 1000), 12)):
-        work = partial(_grow, scene)
-        slower, larger = seconds(work, repeats=2)[0] / ours, peak_bytes(work) / memory
-        yield (
-            f"The same forest with ten times the {what}",
-            f"at most {most}× the time and 11× the memory",
-            f"{slower:.1f}× the time, {larger:.1f}× the memory",
-            slower <= most and larger <= 11,
-        )
+    kernels.ready()
+    yield from _against_peers()
+    yield _drag()
+    yield _large()
+    yield _readying()

@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shatterlab.engine.learners.adaboost import Booster, boost, says_positive, weights_of
-from shatterlab.engine.learners.rules import Constant, Line, Stump, Tree, features_of
-from shatterlab.engine.learners.weak import WEAK_LEARNERS, Stumps
+from shatterlab.engine.learners.presorting import finished
+from shatterlab.engine.learners.rules import Constant, Line, Stump, Tree, features_of, says_at
+from shatterlab.engine.learners.weak import WEAK_LEARNERS, WeakLearner
 
 TEN = np.column_stack([np.arange(1.0, 11), [5, 3, 1, 6, 4, 10, 8, 7, 9, 2]])
 TEN_LABELS = np.array([-1, -1, 1, 1, 1, 1, -1, -1, 1, -1])
@@ -35,6 +36,11 @@ def every_stump(x):
     yield from (Constant(1), Constant(-1))
 
 
+def fit(name, x, y, weights):
+    """The weak learner's rule, for votes that give these weights."""
+    return finished(Booster(x.T, y > 0, WEAK_LEARNERS[name](x.T), -y * np.log(weights)).search())
+
+
 def labels_by(rule, x):
     return np.where(rule.positive(x.T), 1, -1)
 
@@ -52,13 +58,13 @@ def test_the_stump_has_least_weighted_error_and_is_the_first_such(sample):
     counts = rng.integers(1, 4, len(y))
     mistakes = [(counts[labels_by(stump, x) != y].sum(), stump) for stump in every_stump(x)]
     least, first = min(mistakes, key=lambda pair: pair[0])
-    found = Stumps(x.T).fit(y * counts / counts.sum())
+    found = fit("stump", x, y, counts)
     assert counts[labels_by(found, x) != y].sum() == least
     if 2 * least < counts.sum():
         assert found[:3] == first[:3]
 
 
-def test_features_in_different_blocks_are_compared_fairly():
+def test_of_two_equal_features_the_earlier_is_cut():
     rng = np.random.default_rng(0)
     x = rng.normal(size=(30_000, 4))
     x[:, 3] = x[:, 2]
@@ -73,6 +79,7 @@ def test_the_identities_of_the_proof_hold_in_every_round(sample, learner):
     for done in boost(x, y, 25, learner):
         h = labels_by(done.rule, x)
         assert done.mistakes == (h != y).sum()
+        assert [says_at(done.rule, point) for point in x.tolist()] == (h > 0).tolist()
         assert done.error == pytest.approx(weights[h != y].sum(), rel=1e-9)
         if done.perfect:
             assert (done.mistakes, done.z, done.train_error) == (0, 0, 0)
@@ -121,7 +128,7 @@ def test_underflowing_weights_do_no_harm():
 
 def test_a_mistake_whose_weight_has_underflowed_is_still_a_mistake():
     columns, positive = np.array([[0.0, 1, 2]]), np.array([False, True, False])
-    done = Booster(columns, positive, Stumps(columns), np.array([0.0, 0, -2000])).add(Stump(0, 0.5, 1))
+    done = Booster(columns, positive, WeakLearner(columns), np.array([0.0, 0, -2000])).add(Stump(0, 0.5, 1))
     assert (done.mistakes, done.perfect) == (1, False)
     assert done.alpha == pytest.approx((2000 + math.log(2)) / 2)
 
@@ -134,7 +141,7 @@ def test_conflicting_duplicates_drive_the_error_to_a_half():
 
 
 def test_a_rule_worse_than_chance_is_flipped():
-    done = Booster(TEN.T, TEN_LABELS > 0, Stumps(TEN.T)).add(Stump(0, 2.5, -1))
+    done = Booster(TEN.T, TEN_LABELS > 0, WeakLearner(TEN.T)).add(Stump(0, 2.5, -1))
     assert (done.rule.sign, done.error) == (1, pytest.approx(0.3))
 
 
@@ -186,7 +193,7 @@ def test_trees_cut_first_as_scikit_learns_do_and_end_no_worse(levels):
     for _ in range(10):
         x, weights = rng.random((150, 3)).astype(np.float32).astype(float), rng.dirichlet(np.ones(150))
         y = np.where((x[:, 0] - 0.4) * (x[:, 1] - 0.3) + rng.normal(0, 0.1, 150) > 0, 1, -1)
-        ours = WEAK_LEARNERS[f"tree-{levels}"](x.T).fit(weights * y)
+        ours = fit(f"tree-{levels}", x, y, weights)
         theirs = DecisionTreeClassifier(max_depth=levels, random_state=0).fit(x, y, weights)
         assert depth(ours) <= levels
         assert ours.cut[:2] == (theirs.tree_.feature[0], pytest.approx(theirs.tree_.threshold[0]))
@@ -200,7 +207,7 @@ def test_the_booster_agrees_with_scikit_learns_on_the_same_rules():
     x = rng.random((80, 2)).astype(np.float32).astype(float)
     y = np.where(np.hypot(*(x - 0.5).T) < 0.35, 1, -1)
     theirs = AdaBoostClassifier(n_estimators=30, random_state=0).fit(x, y)
-    booster = Booster(x.T, y > 0, Stumps(x.T))
+    booster = Booster(x.T, y > 0, WeakLearner(x.T))
     for tree, weight, error in zip(
         theirs.estimators_, theirs.estimator_weights_, theirs.estimator_errors_, strict=True
     ):
@@ -228,8 +235,6 @@ def test_freund_and_schapires_cross_validated_errors(real_tables, name, alone, b
 @pytest.mark.parametrize("name", WEAK_LEARNERS)
 def test_a_search_of_a_large_table_pauses_and_can_be_given_up(name):
     columns = np.random.default_rng(0).normal(size=(6, 30_000))
-    signed = np.where(columns[4] + columns[5] / 2 > 0, 1, -1) / 30_000
-    learner = WEAK_LEARNERS[name](columns)
-    next(learner.search(signed))  # given up while it sorts
-    assert learner.fit(signed) == WEAK_LEARNERS[name](columns).fit(signed)
-    assert len(list(learner.search(signed))) >= 5
+    positive, learner = columns[4] + columns[5] / 2 > 0, WEAK_LEARNERS[name](columns)
+    next(Booster(columns, positive, learner).search())  # given up while it sorts
+    assert finished(Booster(columns, positive, learner).search()) == next(boost(columns.T, positive, 1, name)).rule

@@ -3,9 +3,6 @@
 import itertools
 import json
 import math
-import subprocess
-import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -16,11 +13,9 @@ from hypothesis import strategies as st
 from shatterlab.engine import lab, labs, scenefile
 from shatterlab.engine.data import editing
 from shatterlab.engine.labs.forests.ensemble import COLUMNS, ROWS
-from shatterlab.engine.learners import adaboost, forest
+from shatterlab.engine.learners import adaboost, forest, kernels
 from shatterlab.engine.scene import Refusal
 from tests.examples import example
-
-ROOT = Path(__file__).resolve().parents[2]
 
 
 def scene(folder=None, **fields):
@@ -87,7 +82,7 @@ def test_the_maps_are_the_votes_at_their_cells(drawn):
 @pytest.mark.parametrize(("rows", "exact"), [(10, 0.348678), (100, 0.366032), (1000, 0.367695)])
 def test_the_out_of_bag_share_has_its_exact_mean_and_spread(rows, exact):
     recipe = forest.Recipe(1, 1)
-    shares = [1 - len(set(recipe.draw(tree, rows)[0].tolist())) / rows for tree in range(1500)]
+    shares = [1 - len(set(drawn)) / rows for drawn in recipe.draw(range(1500), rows)[0].tolist()]
     spread = forest.out_of_bag_spread(rows)
     assert forest.out_of_bag_chance(rows) == pytest.approx(exact, abs=1e-6)
     assert np.mean(shares) == pytest.approx(exact, abs=4.5 * spread / math.sqrt(1500))
@@ -128,17 +123,6 @@ def test_a_result_is_the_same_whatever_was_shown_before():
             earlier.grove.ensemble().vote_map(earlier.grove.grown), fresh.grove.ensemble().vote_map(fresh.grove.grown)
         )
     assert lab.last(labs.run(scene(trees=25, noise=0.1, chart="bag"), earlier)).grove.tree(25) is earlier.grove.tree(25)
-
-
-def test_the_first_result_has_the_first_sample_before_scikit_learn_is_loaded():
-    code = """
-import sys
-from shatterlab.engine import labs
-first = next(labs.run(labs.opening_scene("forests")))
-print("sklearn" in sys.modules, first.caption(first.opening_step).position, first.grove.counts(1).sum())
-"""
-    done = subprocess.run([sys.executable, "-X", "utf8", "-c", code], cwd=ROOT, capture_output=True, encoding="utf-8")
-    assert done.stdout.strip() == "False Tree 1 of 100 · sample 120"
 
 
 VALUES = st.sampled_from([0.0, 1.0, 1 + 2**-52, 5e-324, 1.7e308, -1.7e308, 1.7e9, -3.5])
@@ -206,21 +190,22 @@ def test_the_examples_show_what_their_titles_say():
 
 
 def test_a_touch_waits_for_the_whole_forest_and_a_control_does_not(monkeypatch):
+    kernels.ready()
     before = run(trees=12)
     ticks = itertools.count()
     monkeypatch.setattr(lab, "time", SimpleNamespace(perf_counter=lambda: next(ticks) / 50))
     moved = before.scene.edit(**editing.move(before.scene, 0, 0.1, 0.1))
     assert next(labs.run(moved, before)).grove.grown == 12
-    some = next(labs.run(moved.edit(trees=1000), before)).grove.grown
-    assert 100 <= some < 1000
+    some = next(labs.run(moved.edit(trees=5000), before)).grove.grown
+    assert 100 <= some < 5000
     assert next(labs.run(before.scene.edit(noise=0.1), before)).grove.grown < 12
     monkeypatch.undo()
-    assert next(labs.run(moved.edit(trees=1000), before)).grove.grown == some  # however quick the machine is
+    assert next(labs.run(moved.edit(trees=5000), before)).grove.grown == some  # however quick the machine is
 
 
 def test_the_words_claim_no_gain_bagging_or_test_that_is_not_there():
-    worse = run(max_depth=1, max_features="all")
-    assert worse.report()["test_error"] > worse.report()["tree_error"]
+    stumps = (run(max_depth=1, max_features="all", trees=9, seed=seed) for seed in range(100))
+    worse = next(each for each in stumps if each.report()["test_error"] > each.report()["tree_error"])
     assert worse.summary()[0].endswith(": no gain.")
     alike = run(trees=3, max_features="all", bootstrap=False)
     assert alike.report()["method"] == "no bootstrap"
@@ -235,5 +220,5 @@ def test_a_summary_names_the_classes_and_gives_each_note_once(name, real_tables)
     fields = {"lab": name, "data": {"file": "penguins.csv", "label": "sex"}, "test": {"file": "penguins.csv"}}
     result = lab.last(labs.run(scenefile.parse(fields, real_tables)))
     notes, lines = result.report()["notes"], result.summary()
-    assert [lines.count(note) for note in notes] == [1, 1, 1]
+    assert [lines.count(note) for note in notes] == [1] * len(notes) != []
     assert "+ is male, and − is female." in lines

@@ -1,11 +1,16 @@
 import itertools
+import subprocess
+import sys
 import threading
 
+import pytest
 import shiboken6
 from PySide6.QtCore import QObject
 
 from shatterlab.engine import labs
-from shatterlab.gui.bench.runner import PATIENCE, Runner
+from shatterlab.engine.learners import cores, kernels
+from shatterlab.gui.bench import runner as threads
+from shatterlab.gui.bench.runner import Runner
 from shatterlab.gui.widgets.theme import look
 
 
@@ -32,33 +37,6 @@ def test_an_endless_job_gives_way_and_only_the_newest_waits(prepared, qtbot):
         runner.start(lambda: [["a", "list"], {"last": 1}])
         release.set()
     assert seen == ["first", ["a", "list"], {"last": 1}]
-
-
-def test_a_step_that_cannot_be_interrupted_is_overtaken_but_only_one(prepared, qtbot):
-    runner, seen, release = Runner(), [], threading.Event()
-    runner.produced.connect(seen.append)
-
-    def get_stuck(name):
-        stuck = threading.Event()
-
-        def work():
-            yield name
-            stuck.set()
-            release.wait()
-            yield "stale"
-
-        runner.start(work)
-        qtbot.waitUntil(stuck.is_set)
-
-    get_stuck("first")
-    get_stuck("second")
-    runner.start(lambda: ["third"])
-    qtbot.wait(2 * PATIENCE)
-    assert seen == ["first", "second"]
-    with qtbot.waitSignal(runner.finished):
-        release.set()
-    runner.join()
-    assert seen[2:] in (["third"], ["stale", "third"])  # only the second job was still being heard
 
 
 def test_work_ends_quietly_when_its_owner_is_deleted(prepared, qtbot):
@@ -109,3 +87,23 @@ def test_a_lab_that_is_left_stops_computing_and_finishes_on_return(user):
     assert not left.runner.busy
     user.go("interval")
     assert "of 300,000 learners" in user.answer
+
+
+def test_lent_threads_work_side_by_side_and_pass_on_a_failure(prepared):
+    both = threading.Barrier(2, timeout=10)
+    cores.share(lambda _: both.wait(), "ab")
+    with pytest.raises(ZeroDivisionError):
+        cores.share(lambda divisor: 1 / divisor, [1, 0])
+
+
+def test_a_forest_is_shown_while_the_compiler_works(user, monkeypatch):
+    kernels.ready()
+    compiler = subprocess.Popen([sys.executable, "-c", "import sys; sys.stdin.read()"], stdin=subprocess.PIPE)
+    monkeypatch.setattr(kernels, "_kernels", {})
+    monkeypatch.setattr(threads, "_start_compiler", lambda: compiler)
+    monkeypatch.setattr(threads.gc, "freeze", lambda: None)
+    threads.ready_kernels()
+    user.load(lab="forests", trees=8)
+    assert (user.position, kernels.is_ready()) == ("Tree 8 of 8", False)
+    compiler.stdin.close()
+    user.wait_until(lambda: kernels.is_ready() and kernels._wait is None)

@@ -14,7 +14,7 @@ import numpy as np
 from shatterlab.engine.data.dataset import Dataset
 from shatterlab.engine.lab import Bools, Floats
 from shatterlab.engine.learners.adaboost import Round, Stop, says_positive, weights_of
-from shatterlab.engine.learners.rules import Rule
+from shatterlab.engine.learners.rules import Rule, says_at
 from shatterlab.engine.learners.weak import WeakLearner
 
 from .votemap import VoteMap
@@ -108,8 +108,8 @@ class History:
         return np.not_equal(says_positive(self.votes(after)), self.data.y > 0)
 
     def track(self, row: int) -> Track:
-        point, curves = self.data.x[row], self.curves
-        says = np.array([done.rule.positive(point) for done in self.rounds], dtype=bool)
+        point, curves = self.data.x[row].tolist(), self.curves
+        says = np.array([says_at(done.rule, point) for done in self.rounds], dtype=bool)
         votes = np.where(says, curves.alpha, -curves.alpha).cumsum()
         finite = np.isfinite(votes)
         # D(i) = e^(−yF) / (m ΠZ), so no other point is needed.

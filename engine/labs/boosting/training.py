@@ -66,14 +66,14 @@ class Training:
         # One in each stretch of rounds, however close together a shorter run had them.
         firsts = {done // self._spacing: done for done in sorted(start.checkpoints, reverse=True)}
         self._checkpoints = {done: start.checkpoints[done] for done in firsts.values()}
-        self._booster: Booster | None = None
+        self._newest: dict[int, Floats] = {}
 
     def history(self) -> History:
         last = self._history
-        if self._booster and (len(self._rounds), self._stopped) != (last.played, last.stopped):
+        if (len(self._rounds), self._stopped) != (last.played, last.stopped):
             self._history = replace(
                 last, rounds=tuple(self._rounds), test_errors=tuple(self._test_errors), rivals=dict(self._rivals),
-                checkpoints={**self._checkpoints, len(self._rounds): self._booster.votes}, _recent={},
+                checkpoints=self._checkpoints | self._newest, _recent={},
                 test_votes=self._test_votes, stopped=self._stopped,
                 vote_map=last.vote_map and last.vote_map.extended(self._rounds[last.played :]),
             )  # fmt: skip
@@ -91,25 +91,30 @@ class Training:
                 votes = done.added_to(votes, test_columns)
                 yield
             self._test_votes = votes
-        booster = self._booster = Booster(start.columns, data.y > 0, start.learner, start.votes(start.played))
+        booster = Booster(start.columns, data.y > 0, start.learner, start.votes(start.played))
         self._stopped = self._reason(rounds[-1]) if rounds else None
         while not self._stopped:
-            number, rule = len(rounds) + 1, (yield from booster.search())
+            number, no_edge = len(rounds) + 1, False
             if number in chosen:
-                self._rivals[number] = min(booster.error(rule), 0.5)
-                rule = own_stump(chosen[number], start.columns)
-            done = booster.add(rule)
-            if done.alpha == 0 and number not in chosen:
-                self._stopped = "no-edge"
-                return
-            rounds.append(done)
-            if len(test_positive):
+                self._rivals[number] = min(booster.error((yield from booster.search())), 0.5)
+                played = [booster.add(own_stump(chosen.pop(number), start.columns))]
+            else:
+                checkpoint = -(-number // self._spacing) * self._spacing
+                last = min(self._scene.rounds, checkpoint, *(own - 1 for own in chosen if own > number))
+                played = yield from booster.play(last - len(rounds))
+                if no_edge := played[-1].alpha == 0:
+                    played.pop()
+            for done in played if len(test_positive) else ():
+                yield
+                rounds.append(done)
                 self._test_votes = done.added_to(self._test_votes, test_columns)
                 mistakes = np.count_nonzero(says_positive(self._test_votes) != test_positive)
                 self._test_errors.append(int(mistakes) / len(test_positive))
-            if number % self._spacing == 0:
-                self._checkpoints[number] = booster.votes
-            self._stopped = self._reason(done)
+            rounds[number - 1 :] = played
+            self._newest = {len(rounds): booster.votes}
+            if len(rounds) % self._spacing == 0:
+                self._checkpoints |= self._newest
+            self._stopped = "no-edge" if no_edge else self._reason(played[-1])
             yield
 
     def _reason(self, last: Round) -> Stop | None:

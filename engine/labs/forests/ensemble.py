@@ -1,54 +1,54 @@
-"""What the lab keeps of a growing ensemble, so that the picture after any number of members is a look-up."""
+"""What the lab keeps of a growing ensemble, so that the picture after any number of members is quickly found."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shatterlab.engine.data.dataset import Dataset
 from shatterlab.engine.lab import Bools, Floats
-from shatterlab.engine.learners import adaboost, forest, tree_plane
-from shatterlab.engine.learners.decision_tree import DecisionTree, Ranked
+from shatterlab.engine.learners import adaboost, forest, rules
+from shatterlab.engine.learners.forest import MapPlaces, Member
+from shatterlab.engine.learners.loops import TIED_VOTE, Presorted
 
 COLUMNS, ROWS = 360, 270  # of a vote map
-CHECKPOINT = 16  # members between two kept sums of the map
-
-Bits = NDArray[np.uint8]
-
-
-class Member(NamedTuple):
-    """One tree, or one round of AdaBoost, and the ensemble up to it."""
-
-    score: forest.Score
-    wrong: Bits  # see forest.Step
-    map: Bits | None  # where it says +1; None with more than two features
-    weight: float = 1
-    tree: DecisionTree | None = None
-    says: Bits | None = None  # on the training rows
+CHECKPOINT = 20_000  # boxes between two kept sums of the map; a member counts as MEMBER_BOXES more
+MEMBER_BOXES = 50
+FEW_BOXES = 500  # that are quicker to fill one by one
 
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
+    height: int  # of its maps
     members: tuple[Member, ...] = ()
-    sums: tuple[NDArray[Any], ...] = ()  # the weight for +1 in each cell, after each CHECKPOINT members
+    sums: tuple[tuple[int, NDArray[Any]], ...] = ()  # after some numbers of members, the weight for +1 in each cell
+    unsummed: int = 0  # boxes since the last of those
     votes: forest.Votes | None = None  # to go on from
     ended: bool = False  # AdaBoost has stopped by itself
 
+    @classmethod
+    def empty(cls, data: Dataset) -> "Ensemble":
+        return cls(ROWS if data.width > 1 else 1)
+
     def single_map(self, member: int) -> Bools:
-        bits = self.members[member].map
-        assert bits is not None
-        return np.unpackbits(bits).view(bool).reshape(-1, COLUMNS)
+        """Where one member says +1, indexed [up, across]."""
+        boxes = self.members[member].boxes
+        if len(boxes) > FEW_BOXES:
+            return self._painted(self.members[member : member + 1]) > 0
+        says = np.zeros((self.height, COLUMNS), bool)
+        for x0, x1, y0, y1 in boxes.tolist():
+            says[y0:y1, x0:x1] = True
+        return says
 
     def vote_map(self, members: int) -> NDArray[np.float32]:
         """The vote of the first members, from −1 to 1 and indexed [up, across]. A tie is exactly 0."""
         total = sum(member.weight for member in self.members[:members])
-        plus = self._weight_for_plus(members)
-        margin = 2 * plus - (members if plus.dtype == np.int16 else total)
-        if plus.dtype != np.int16:
-            margin[np.abs(margin) <= adaboost.TIED_VOTE] = 0
+        margin = 2 * self._weight_for_plus(members) - total
+        if not self.members[0].tree:
+            margin[np.abs(margin) <= TIED_VOTE] = 0
         share: NDArray[np.float32] = margin.astype(np.float32) / np.float32(total)
         return share
 
@@ -62,51 +62,62 @@ class Ensemble:
         """A row for each member."""
         return np.array([member.score for member in self.members], dtype=float).reshape(-1, len(forest.Score._fields))
 
-    def plus(self, member: Member, votes: forest.Votes | None = None) -> "Ensemble":
-        grown = Ensemble((*self.members, member), self.sums, votes)
-        if member.map is not None and len(grown.members) % CHECKPOINT == 0:
-            return Ensemble(grown.members, (*self.sums, grown._weight_for_plus(len(grown.members))), votes)
-        return grown
+    def plus(self, members: Sequence[Member], votes: forest.Votes | None = None) -> "Ensemble":
+        if not members:
+            return self
+        boxes = self.unsummed + sum(len(member.boxes) + MEMBER_BOXES for member in members if len(member.boxes))
+        grown = Ensemble(self.height, (*self.members, *members), self.sums, boxes, votes)
+        if boxes < CHECKPOINT:
+            return grown
+        size = len(grown.members)
+        return replace(grown, sums=(*self.sums, (size, grown._weight_for_plus(size))), unsummed=0)
 
     def _weight_for_plus(self, members: int) -> NDArray[Any]:
-        kept, counted = min(members // CHECKPOINT, len(self.sums)), self.members[0].tree is not None
-        plus = (
-            self.sums[kept - 1].copy() if kept else np.zeros(self.single_map(0).shape, np.int16 if counted else float)
-        )
-        for member in range(kept * CHECKPOINT, members):
-            plus += self.single_map(member) if counted else self.single_map(member) * self.members[member].weight
-        return plus
+        kept, plus = next(((size, plus) for size, plus in reversed(self.sums) if size <= members), (0, None))
+        if plus is None:
+            return self._painted(self.members[:members])
+        return plus + self._painted(self.members[kept:members]) if kept < members else plus
+
+    def _painted(self, members: Sequence[Member]) -> NDArray[Any]:
+        """The sum of their weights over their boxes: each box marks its corners, and running sums fill it in."""
+        x0, x1, y0, y1 = np.concatenate([member.boxes for member in members]).T.astype(np.intp)
+        steps: NDArray[Any] = np.zeros((self.height + 1, COLUMNS + 1), np.int16 if members[0].tree else float)
+        weights = np.repeat([member.weight for member in members], [len(member.boxes) for member in members])
+        for ys, xs, sign in ((y0, x0, 1), (y0, x1, -1), (y1, x0, -1), (y1, x1, 1)):
+            np.add.at(steps.ravel(), ys * (COLUMNS + 1) + xs, (sign * weights).astype(steps.dtype))
+        for axis in (1, 0):
+            steps.cumsum(axis, steps.dtype, steps)
+        return steps[:-1, :-1]
 
 
-def grow_forest(data: Dataset, ranked: Ranked, recipe: forest.Recipe, ensemble: Ensemble) -> Iterator[Ensemble]:
-    """The ensemble with one more tree each time, for ever."""
-    xs, ys = (places.tolist() for places in _grid(data))
+def grow_forest(
+    data: Dataset, table: Presorted, recipe: forest.Recipe, trees: int, ensemble: Ensemble
+) -> Iterator[Ensemble]:
+    """The ensemble every few milliseconds, until it has this many trees."""
     positive = np.concatenate([data.y, data.test_y]) > 0
-    for step in forest.grow(ranked, positive, data.rows, recipe, ensemble.votes):
-        picture = np.packbits(tree_plane.paint(step.tree, data.drawn[0], xs, ys)) if data.planar else None
-        member = Member(step.score, np.packbits(step.wrong), picture, 1, step.tree, np.packbits(step.says[: data.rows]))
-        ensemble = ensemble.plus(member, step.votes)
-        yield ensemble
+    for members, votes in forest.grow(table, positive, recipe, trees, _places(data), ensemble.votes):
+        yield (ensemble := ensemble.plus(members, votes))
 
 
 def grow_adaboost(data: Dataset, rounds: int, weak_learner: str) -> Iterator[Ensemble]:
-    """AdaBoost on the same points, with one more round each time."""
-    xs, ys = _grid(data)
-    grid = np.stack(np.meshgrid(xs, ys))[list(data.drawn)] if data.planar else None  # a swap undoes itself
-    columns, votes, ensemble = np.ascontiguousarray(data.test_x.T), np.zeros(len(data.test_y)), Ensemble()
-    for done in adaboost.boost(data.x, data.y, rounds, weak_learner):
-        votes = done.added_to(votes, columns)
-        wrong = adaboost.says_positive(votes) != (data.test_y > 0)
-        score = forest.Score(done.train_error, float(wrong.mean()) if len(wrong) else None)
-        picture = None if grid is None else np.packbits(done.rule.positive(grid))
-        # A rule without a mistake decides alone.
-        weight = 1 + 2 * sum(member.weight for member in ensemble.members) if done.perfect else done.alpha
-        ensemble = ensemble.plus(
-            Member(score, np.packbits(np.append(np.zeros(data.rows, bool), wrong)), picture, weight)
-        )
+    """AdaBoost on the same points, likewise."""
+    (across, xs, ys), ensemble = _places(data), Ensemble.empty(data)
+    columns, votes = np.ascontiguousarray(data.test_x.T), np.zeros(len(data.test_y))
+    for played in adaboost.boost_with_pauses(data.x, data.y, rounds, weak_learner):
+        for done in played:
+            votes = done.added_to(votes, columns)
+            wrong = adaboost.says_positive(votes) != (data.test_y > 0)
+            score = forest.Score(done.train_error, int(np.count_nonzero(wrong)) / len(wrong) if len(wrong) else None)
+            leaves = rules.leaves(cast(rules.Upright, done.rule), across) if data.planar else []
+            edges = np.reshape([box for box, sign in leaves if sign > 0], (-1, 4))
+            boxes = np.hstack([xs.searchsorted(edges[:, :2], "right"), ys.searchsorted(edges[:, 2:], "right")])
+            # A rule without a mistake decides alone.
+            weight = 1 + 2 * sum(member.weight for member in ensemble.members) if done.perfect else done.alpha
+            bits = np.packbits(np.append(np.zeros(data.rows, bool), wrong))
+            yield (ensemble := ensemble.plus([Member(score, bits, boxes.astype(np.int16), weight)]))
         yield ensemble
-    yield Ensemble(ensemble.members, ensemble.sums, ended=len(ensemble.members) < rounds)
+    yield replace(ensemble, ended=len(ensemble.members) < rounds)
 
 
-def _grid(data: Dataset) -> tuple[Floats, Floats]:
-    return data.grid(COLUMNS, ROWS if data.width > 1 else 1)
+def _places(data: Dataset) -> MapPlaces:
+    return MapPlaces(data.drawn[0], *data.grid(COLUMNS, ROWS if data.width > 1 else 1)) if data.planar else MapPlaces()

@@ -121,8 +121,8 @@ class Grove:
         return sum(int(bits[row >> 3]) >> (7 - (row & 7)) & 1 for bits in said)
 
     def offered_to(self, number: int, node: int) -> list[int]:
-        offers = self.tree(number).offers
-        return list(range(self.data.width)) if offers is None else offers.to(node)
+        tree = self.tree(number)
+        return list(range(self.data.width)) if tree.offers is None else tree.offered(node)
 
     def draws_seen(self, number: int, share: float, most: int) -> Ints:
         """How many rows a tree has drawn 0, 1, 2… times. The last count also holds all that came more than `most`."""
@@ -138,4 +138,4 @@ class Grove:
 
 @lru_cache(maxsize=4)
 def _drawn(recipe: forest.Recipe, tree: int, rows: int) -> Ints:
-    return recipe.draw(tree, rows)[0]
+    return np.ravel(recipe.draw(range(tree, tree + 1), rows)[0])

@@ -7,8 +7,9 @@ import numpy as np
 from shatterlab.engine.data.dataset import Dataset, load
 from shatterlab.engine.data.source import PointsData
 from shatterlab.engine.lab import Lab, Pacer
-from shatterlab.engine.learners.decision_tree import Ranked, library_is_loaded
+from shatterlab.engine.learners import kernels
 from shatterlab.engine.learners.forest import Recipe
+from shatterlab.engine.learners.presorting import presort, sorts_at_nodes, telling
 
 from .ensemble import Ensemble, grow_adaboost, grow_forest
 from .grove import Grove
@@ -17,7 +18,10 @@ from .scene import ForestsScene
 
 QUICK = 50_000  # values in a table whose first tree comes at once
 PATIENCE = 0.02  # seconds that the first result waits for more trees
-TOUCH_VALUES, TREE_VALUES = 150_000, 600  # the work that a touch waits for, and any tree's overhead, in values searched
+TOUCH_VALUES, TREE_VALUES = (
+    1_000_000,
+    600,
+)  # the work that a touch waits for, and any tree's overhead, in values searched
 
 
 def run(scene: ForestsScene, earlier: ForestsResult | None) -> Iterator[ForestsResult]:
@@ -29,9 +33,9 @@ def run(scene: ForestsScene, earlier: ForestsResult | None) -> Iterator[ForestsR
         keys["adaboost"] = scene.weak_learner
         wanted = {keys["tree"]: 1, **wanted, scene.weak_learner: scene.trees}
     kept = earlier.grove.ensembles if earlier and earlier.grove.data is data else {}
-    grown = {key: kept.get(key, Ensemble()) for key in wanted}
+    grown = {key: kept.get(key, Ensemble.empty(data)) for key in wanted}
     if "adaboost" in keys and _missing(grown[scene.weak_learner], scene.trees):
-        grown[scene.weak_learner] = Ensemble()  # its rounds are quick, so it starts again
+        grown[scene.weak_learner] = Ensemble.empty(data)  # its rounds are quick, so it starts again
 
     def result() -> ForestsResult:
         missing = sum(_missing(grown[key], size) for key, size in wanted.items()) if data.rows else 0
@@ -41,26 +45,29 @@ def run(scene: ForestsScene, earlier: ForestsResult | None) -> Iterator[ForestsR
         yield first
         return
     # A drag sees only first results, and would flicker if each had as many trees as there happened to be time for.
-    awaited = _affordable(data, set(recipes.values())) if earlier and _is_touch(earlier.scene, scene) else 0
-    if not library_is_loaded() or (data.x.size + data.test_x.size > QUICK and not awaited):
+    touched = earlier and _is_touch(earlier.scene, scene) and kernels.is_ready()
+    awaited = _affordable(data, set(recipes.values())) if touched else 0
+    if not kernels.is_ready() or (data.x.size + data.test_x.size > QUICK and not awaited):
         yield first
-    pacer, columns = Pacer(PATIENCE), []
-    for feature in range(data.width):
-        columns.append(np.unique(np.append(data.x[:, feature], data.test_x[:, feature]), return_inverse=True))
-        if pacer.due() and not awaited:
-            yield first
-    ranked = Ranked.of(columns)
-    del columns
-    growers = {keys[name]: grow_forest(data, ranked, recipe, grown[recipe]) for name, recipe in recipes.items()}
-    if "adaboost" in keys:
-        growers[scene.weak_learner] = grow_adaboost(data, scene.trees, scene.weak_learner)
-    while waiting := [key for key, size in wanted.items() if _missing(grown[key], size)]:
-        shortest = min(waiting, key=lambda key: len(grown[key].members))
-        due = len(grown[shortest].members) >= awaited if awaited else pacer.due()
-        if due and any(each.members for each in grown.values()):
+    pacer, values = Pacer(PATIENCE), np.empty((data.width, data.rows + len(data.test_y)))
+    np.concatenate([data.x.T, data.test_x.T], axis=1, out=values)
+    sparse = any(sorts_at_nodes(data.width, recipe.offered) for recipe in recipes.values())
+    table = yield from telling(presort(values, data.rows, places=sparse), first)
+    rounds = grow_adaboost(data, scene.trees, scene.weak_learner)
+    for most, patient in ((awaited, True), (scene.trees, False)):
+        sizes = {key: min(size, most) for key, size in wanted.items()}
+        growers = {
+            key: grow_forest(data, table, key, size, grown[key]) if isinstance(key, Recipe) else rounds
+            for key, size in sizes.items()
+        }
+        while waiting := [key for key, size in sizes.items() if _missing(grown[key], size)]:
+            if not patient and pacer.due():
+                yield result()
+                pacer = Pacer()
+            shortest = min(waiting, key=lambda key: len(grown[key].members))
+            grown[shortest] = next(growers[shortest])
+        if 0 < most < scene.trees and result().progress < 1:
             yield result()
-            pacer, awaited = Pacer(), 0
-        grown[shortest] = next(growers[shortest])
     yield result()
 
 

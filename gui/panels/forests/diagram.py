@@ -62,7 +62,7 @@ def about(grove: Grove, number: int, node: int, length: int = 600) -> str:
     fitting = max(1, int(np.searchsorted(np.cumsum([len(name) + 2 for name in offered]), length)))
     listed = words.listed(offered[:fitting] + [f"{len(offered) - fitting:,} more"] * (len(offered) > fitting))
     extra = " Those drawn first were constant here." * (len(offered) > grove.recipe.offered)
-    offer = f"Offered {listed}.{extra}" if offered else "This scikit-learn does not tell what was offered."
+    offer = f"Offered {listed}.{extra}"
     return f"{' '.join(_rule(tree, node, names))}?\nIt splits {reach}. {offer}"
 
 
@@ -123,7 +123,7 @@ def _tip(grove: Grove, number: int, node: int, folded: bool, x: float, y: float)
 
 
 def _rule(tree: DecisionTree, node: int, names: tuple[str, ...]) -> tuple[str, str]:
-    return names[tree.feature[node]], f"≤ {words.decimal(float(tree.threshold[node]), int(tree.digits[node]))}"
+    return names[tree.feature[node]], f"≤ {words.decimal(float(tree.threshold[node]), tree.digits(node))}"
 
 
 def _folded(tree: DecisionTree, node: int) -> str:

@@ -1,0 +1,55 @@
+"""Runs the loops: as machine code once that is ready, and until then, for a little work, as plain Python.
+
+So a small scene waits neither for the compiler nor for numba's import. Both ways give the same numbers.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+BUDGET = 2_000_000  # values visited between two pauses, in a few milliseconds
+PLAIN_BUDGET = 5_000
+SMALL = 20_000  # values in a table whose root plain Python can search without a noticeable wait
+ALLOWANCE = 0.06  # seconds of plain Python in one process, after which the machine code is fetched
+
+_kernels: dict[Callable[..., Any], Callable[..., Any]] = {}
+_wait: Callable[[], object] | None = None
+_spent = 0.0
+
+
+def ready() -> None:
+    """Compile every kernel, which takes seconds, or load it from the cache. Any thread may call this, at any time."""
+    from .compiled import KERNELS
+
+    _kernels.update(KERNELS)
+
+
+def is_ready() -> bool:
+    return bool(_kernels)
+
+
+def expect(wait: Callable[[], object] | None) -> None:
+    """Someone else is getting the kernels ready. Small work goes on without them, and large work calls `wait`."""
+    global _wait
+    _wait = wait
+
+
+def call(loop: Callable[..., Any], size: int, *arguments: object) -> Any:
+    """Run a loop on a table of `size` values."""
+    global _spent
+    if not _kernels and (size > SMALL or (_spent > ALLOWANCE and not _wait)):
+        if wait := _wait:
+            wait()
+        ready()
+    if kernel := _kernels.get(loop):
+        return kernel(*arguments)
+    start = time.thread_time()
+    answer = loop(*arguments)
+    _spent += time.thread_time() - start
+    return answer
+
+
+def finish(loop: Callable[..., bool], size: int, *arguments: object) -> Iterator[None]:
+    """Run a loop that takes a budget to its end, with a pause each time that the budget is spent."""
+    while not call(loop, size, BUDGET if _kernels else PLAIN_BUDGET, *arguments):
+        yield

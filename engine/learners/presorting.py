@@ -1,0 +1,79 @@
+"""What the loops work on: a table sorted once by every feature, and the memory in which trees grow."""
+
+from collections.abc import Generator
+from typing import TypeVar
+
+import numpy as np
+
+from shatterlab.engine.lab import Floats
+
+from .loops import BUD, CURSOR, DISTINCT, NODE, UNITS, Presorted, Sapling
+
+T = TypeVar("T")
+U = TypeVar("U")
+Pausing = Generator[None, None, T]  # work that pauses now and then, so that it can be given up
+
+_BLOCK = 100_000  # values sorted between two pauses
+_SPARSE = 8  # with more features than this for each one offered, a node sorts only those that it is offered
+
+
+def finished(work: Pausing[T]) -> T:
+    """What some work finds, without its pauses."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        found: T = end.value
+        return found
+
+
+def telling(work: Pausing[T], news: U) -> Generator[U, None, T]:
+    """The same work, which yields `news` at each pause."""
+    try:
+        while True:
+            next(work)
+            yield news
+    except StopIteration as end:
+        found: T = end.value
+        return found
+
+
+def presort(values: Floats, rows: int, gaps: Floats | None = None, places: bool = False) -> Pausing[Presorted]:
+    """`values` has a row for each feature, whose first `rows` values train. Values within `gaps` count as equal."""
+    values, width = np.require(values, float, ("C", "W")), len(values)
+    table = Presorted(
+        values, np.empty((width, rows), np.uint32), np.empty((width, rows * places), np.uint32),
+        np.zeros(width) if gaps is None else gaps.copy(),
+    )  # fmt: skip
+    height = max(1, _BLOCK // rows)
+    for start in range(0, width, height):
+        if start:
+            yield
+        some = slice(start, start + height)
+        table.order[some] = order = values[some, :rows].argsort()
+        features = np.arange(start, start + len(order))[:, None]
+        rising = values[features, order]
+        table.gaps[some][(rising[:, 1:] > rising[:, :-1] + table.gaps[some, None]).all(axis=1)] = DISTINCT
+        if places:
+            table.places[features, order] = np.arange(rows)
+    return table
+
+
+def sorts_at_nodes(width: int, offered: int) -> bool:
+    """Whether trees with this offer need the table's `places`."""
+    return width > _SPARSE * offered
+
+
+def sapling(table: Presorted, trees: int, max_depth: int | None, offered: int, last_by_error: bool) -> Sapling:
+    """Room for this many trees. Most of it is never touched, and so costs nothing."""
+    width, rows = table.order.shape
+    depth = max_depth or rows
+    splits = min(rows, 2 ** min(depth, 32))
+    lists = np.empty((1 if sorts_at_nodes(width, offered) else width, rows), np.uint32)
+    return Sapling(
+        depth, offered, UNITS // rows, last_by_error, np.zeros(1, CURSOR), np.empty(rows, np.int64),
+        table.order if last_by_error and depth == 1 else lists,  # a stump moves no row
+        np.empty((3, max(table.values.shape[1], 257)), np.uint32), np.empty(rows, np.int64),
+        np.empty(width, np.int64), np.empty(width, np.int64), np.empty(depth + 2, BUD),
+        np.empty(trees * 2 * splits, NODE), np.empty(trees * splits * width * (offered < width), np.int16),
+    )  # fmt: skip
