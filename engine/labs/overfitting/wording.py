@@ -64,7 +64,7 @@ def memoriser_caption(scene: OverfittingScene, trial: CubeTrial, step: int) -> C
         answer = f"The memoriser has now seen all {cells:,} cells, so there is nothing left for it to predict."
     else:
         answer = (
-            f"After {words.count(m, 'sample')} the memoriser has training error 0 but true error {memorised}. "
+            f"After {words.count(m, 'sample')} the memoriser has training error 0 and true error {memorised}. "
             f"The two-bit rule that fits best has true error {restricted}."
         )
     size, mean = words.tex(cells, 12), words.tex(cube.memoriser_mean(scene.n, m, scene.distinct))
@@ -99,6 +99,11 @@ def cell_tip(trial: CubeTrial, step: int, place: int, answers: Bools | None) -> 
 
 def dots_hint(trials: int) -> str:
     return f"Dots: means of {words.count(trials, 'trial')} ± 1.96 standard errors"
+
+
+def mean_remarks(simulated: float, exact: float | None = None) -> tuple[str, ...]:
+    mean, beside = words.percent(simulated), "" if exact is None else f" (exact: {words.percent(exact)})"
+    return f"mean true error {mean}{beside}", f"mean {mean}{beside}", f"mean {mean}"
 
 
 def memoriser_summary(answer: str, found: Report) -> list[str]:
@@ -174,10 +179,11 @@ def share_or_dash(share: float | None) -> str:
     return "–" if share is None or math.isnan(share) else words.percent(share)
 
 
-def lunch_remark(simulated: float, exact: float) -> str:
+def lunch_remarks(simulated: float, exact: float) -> tuple[str, ...]:
     if math.isnan(simulated):
-        return "no trial left a cell unseen"
-    return f"{words.percent(simulated)} of unseen cells wrong (exact: {words.percent(exact)})"
+        return ("no cell was unseen",)
+    share, beside = words.percent(simulated), f" (exact: {words.percent(exact)})"
+    return f"{share} of unseen cells wrong{beside}", f"{share} wrong{beside}", f"{share} wrong"
 
 
 def lunch_summary(answer: str, found: Report) -> list[str]:
@@ -251,6 +257,11 @@ def line_heading(scene: OverfittingScene, fitted: LineTrial, k: int, concealed: 
         f"h overfits: h′, with k = {rival}, has more training error ({train[0]}\xa0>\xa0{train[1]}) "
         f"and less true error ({true[0]}\xa0<\xa0{true[1]})."
     )
+
+
+def choice_remarks(right_k: int, hit_rate: float, error: float) -> tuple[str, ...]:
+    hits, mean = words.percent(hit_rate), f"mean true error {words.percent(error)}"
+    return f"finds k = {right_k} in {hits} of trials · {mean}", f"in {hits} · {mean}", f"in {hits} of trials"
 
 
 def srm_summary(answer: str, scene: OverfittingScene, fitted: LineTrial, found: Report) -> list[str]:

@@ -20,7 +20,7 @@ _NAME = 84  # the room that the exact law's name takes
 class Tally:
     part: str
     name: str
-    remark: str
+    remarks: tuple[str, ...]  # ever shorter; the first that fits is shown
     counts: Ints  # bar i is centred on i × the bars' width
     staged: int  # the bar of the trial on the stage
     role: Role
@@ -41,7 +41,10 @@ def paint_tallies(
         lane = canvas.tile(0, top + _HEADING, canvas.width, height - _HEADING - 3, canvas.x, Axis(0, tallest * 1.04))
         with canvas.part(tally.part, f"The trials of: {tally.name}"):
             indent = page.text(0, top + 2, tally.name, tally.role, "strong", (0, 0)).width() + 8
-            page.text(indent, top + 2, tally.remark, anchor=(0, 0), width=canvas.width - indent)
+            remark = next(
+                (text for text in tally.remarks if indent + page.text_width(text) < page.width), tally.remarks[-1]
+            )
+            page.text(indent, top + 2, remark, anchor=(0, 0), width=canvas.width - indent)
             _paint_bars(lane, tally, shares, width, right)
             lane.region(_spot(tally, number, width, meaning, replay))
         if tally not in shown:
@@ -52,7 +55,7 @@ def paint_tallies(
         with canvas.part("staged", "The trial on the stage"):
             lane.dots(tally.staged * width, 0, "card", 8, "diamond", edge="ink", width=1.8)
             if tally is shown[0]:
-                _name_diamond(page, indent + Canvas.text_width(tally.remark), lane, shares.argmax() * width)
+                _name_diamond(page, indent + Canvas.text_width(remark), lane, shares.argmax() * width)
 
 
 def _name_diamond(page: Canvas, taken: float, lane: Canvas, peak: float) -> None:

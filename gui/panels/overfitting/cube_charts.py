@@ -43,7 +43,10 @@ def _paint_curves(canvas: Canvas, result: MemoriserResult, step: int, gestures: 
     with canvas.part("exact", "The memoriser's exact mean"):
         canvas.line(curves.sizes, kinds[0][1], label=kinds[0][0], at=0.72)
     with canvas.part("repeats", "The same for the other way of sampling"):
-        canvas.line(curves.sizes, kinds[1][1], "neutral", 1.8, "dotted", label=kinds[1][0], at=0.85)
+        canvas.line(curves.sizes, kinds[1][1], "neutral", 1.8, "dotted")
+        # The two curves run together at first, so the name goes where they are farthest apart.
+        apart = int(np.nanargmax(np.abs(curves.repeating - curves.distinct)))
+        canvas.label(curves.sizes[apart], kinds[1][1][apart], kinds[1][0], "neutral", gap=4)
     dots, size = np.array(curves.dots), min(14, max(9, canvas.height / 24))
     learners: list[tuple[str, str, Role]] = [
         ("memoriser", "memoriser", "error"),
@@ -63,9 +66,11 @@ def _paint_trials(canvas: Canvas, result: MemoriserResult, gestures: Overfitting
     def replay(learner: int, bar: int) -> None:
         gestures.replay(result.bars[:, learner] == bar)
 
-    staged, (memorised, restricted) = bar_of(result.trial.outcome.errors[0, -1]), map(words.percent, result.means)
-    remark = f"mean true error {memorised} (exact: {words.percent(result.error_exact)})"
-    other = f"mean true error {restricted}"
+    staged = bar_of(result.trial.outcome.errors[0, -1])
+    remark, other = (
+        wording.mean_remarks(result.means[MEMORISER], result.error_exact),
+        wording.mean_remarks(result.means[RESTRICTED]),
+    )
     tallies = (
         Tally("memoriser", "Memoriser", remark, result.counts[MEMORISER], staged[MEMORISER], "error", result.law),
         Tally("restricted", "Two-bit rule", other, result.counts[RESTRICTED], staged[RESTRICTED], "hypothesis"),

@@ -113,12 +113,12 @@ def _paint_bound(canvas: Canvas, result: SrmResult, t: float, seek: Seek) -> Non
     with canvas.part("penalty", "The penalty"):
         outline = [*fitted.score[bounded], *fitted.train[bounded[::-1]]]
         canvas.polygon([*bounded, *bounded[::-1]], outline, "bound", 0.1)
-        k = bounded[len(bounded) // 2]
-        canvas.label(
-            k, 0.35 * fitted.train[k] + 0.65 * min(fitted.score[k], top, 1), "penalty", "bound", "small", gap=0
-        )
     with canvas.part("training", "Training error"):
         canvas.polygon([0, *ks, ks[-1]], [0, *fitted.train, 0], "hypothesis", 0.16)
+    with canvas.part("holdout", "The hold-out error, and its choice"):
+        canvas.line(ks, fitted.held_out, "neutral", 2.2 * weight, "dotted")
+        _paint_pick(canvas, fitted, HOLDOUT, fitted.held_out)
+    with canvas.part("training", "Training error"):
         canvas.line(ks, fitted.train, "hypothesis", 2.4 * weight, label="training error", at=0.3)
     with canvas.part("bound", "The bound"):
         if top > 1:
@@ -132,9 +132,11 @@ def _paint_bound(canvas: Canvas, result: SrmResult, t: float, seek: Seek) -> Non
         with canvas.part("bounded", "The error that is bounded"):
             name = "noisy-label error" if scene.noisy else "true error"
             canvas.line(ks, fitted.noisy, width=2.2 * weight, label=name, at=0.9)
-    with canvas.part("holdout", "The hold-out error, and its choice"):
-        canvas.line(ks, fitted.held_out, "neutral", 2.2 * weight, "dotted")
-        _paint_pick(canvas, fitted, HOLDOUT, fitted.held_out)
+    with canvas.part("penalty", "The penalty"):
+        k = bounded[2 * len(bounded) // 3]
+        middle = 0.3 * fitted.train[k] + 0.7 * min(fitted.score[k], top, 1)
+        if canvas.height * (middle - fitted.train[k]) / top > 45:
+            canvas.label(k, middle, "penalty", "bound", "small", gap=0)
 
 
 def _paint_choices(canvas: Canvas, result: SrmResult, gestures: OverfittingGestures) -> None:
@@ -142,8 +144,7 @@ def _paint_choices(canvas: Canvas, result: SrmResult, gestures: OverfittingGestu
         gestures.replay(result.rows[:, CHOSEN][:, method] == k, k)
 
     def tally(method: int, name: str) -> Tally:
-        hits, error = words.percent(result.hit_rate(method)), words.percent(result.means[TRUE][method])
-        remark = f"finds k = {result.right_k} in {hits} · mean true error {error}"
+        remark = wording.choice_remarks(result.scene.line.right_k, result.hit_rate(method), result.means[TRUE][method])
         part, staged = wording.METHOD_KEYS[method], result.fitted.chosen[method]
         return Tally(part, name[0].upper() + name[1:], remark, result.counts[method], staged, ROLES[method])
 

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from shatterlab.engine.lab import Bools, Floats
 from shatterlab.engine.labs.overfitting import wording
 from shatterlab.engine.labs.overfitting.guessers import LEARNERS
@@ -24,7 +26,8 @@ def show_league(card: Card, result: LunchResult, gestures: OverfittingGestures) 
 
 def show_trials(card: Card, result: LunchResult, gestures: OverfittingGestures) -> None:
     card.say(f"{words.count(len(result.misses), 'trial')}, each with a random target", hint=wording.REPLAY_HINT)
-    x = Axis(-0.5, len(result.law) - 0.5, "unseen cells wrong", whole=True)
+    most = max(1, *np.flatnonzero((result.law > 0) | (result.counts > 0)).tolist())
+    x = Axis(-0.5, most + 0.5, "unseen cells wrong", whole=True)
     card.plot.display(Axes(x, Axis(0, 1, hidden=True)), _paint_trials, result, gestures)
 
 
@@ -71,7 +74,7 @@ def _paint_column(page: Canvas, heading: str, errors: Floats, leaders: Bools, he
 
 def _paint_trials(canvas: Canvas, result: LunchResult, gestures: OverfittingGestures) -> None:
     exact = result.league["all"][list(LEARNERS).index(result.scene.learner)]
-    remark, staged = wording.lunch_remark(result.unseen_error, exact), int(result.wall.misses[result.wall.drawn])
+    remark, staged = wording.lunch_remarks(result.unseen_error, exact), int(result.wall.misses[result.wall.drawn])
     tally = Tally("simulated", "Simulated", remark, result.counts, staged, "error", result.law)
     paint_tallies(
         canvas, [tally], 1, lambda bar: f"{words.count(bar, 'unseen cell')} wrong",

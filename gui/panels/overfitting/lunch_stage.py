@@ -43,7 +43,7 @@ def _tile_size(bits: int) -> tuple[int, int]:
 
 @lru_cache(maxsize=4)
 def _tiling(wall: Wall, bits: int, piled: bool, width: float, height: float) -> _Tiling:
-    """Each pile is filled column by column, with as many rows as give the largest cells."""
+    """Each pile is filled column by column, with as many rows as suit the room."""
     (across, down), count = _tile_size(bits), len(wall.order)
     sizes, order = (wall.piles, wall.order) if piled else (np.array([count]), np.arange(count))
     pile = np.repeat(np.arange(len(sizes)), sizes)
@@ -57,8 +57,12 @@ def _tiling(wall: Wall, bits: int, piled: bool, width: float, height: float) -> 
         spans = list(zip(lefts.tolist(), (lefts + widths).tolist(), strict=True))
         return _Tiling(x, y, spans[-1][1], rows * (down + _SPACE) - _SPACE, spans)
 
-    tilings = [with_rows(rows) for rows in (1, 2, 4, 6, 8, 10, 12, 16, 20, 24, 32) if rows <= sizes.max()]
-    return max(tilings, key=lambda tiling: min(width / tiling.width, height / tiling.height))
+    def merit(rows: int) -> float:
+        """Ragged piles hide their symmetry, so they must give much larger cells."""
+        tiling = with_rows(rows)
+        return min(width / tiling.width, height / tiling.height) * (0.75 if (sizes % rows).any() else 1)
+
+    return with_rows(max((1, 2, 4, 6, 8, 10, 12, 16, 20, 24, 32), key=merit))
 
 
 def _paint(canvas: Canvas, result: LunchResult, t: float, concealed: bool, gestures: OverfittingGestures) -> None:
