@@ -52,6 +52,16 @@ def strike_times(examples: Bools, positive: Bools, monotone: bool) -> Ints:
     return first * every_literal(n, monotone)
 
 
+def acceptance_times(examples: Bools, struck: Ints) -> Ints:
+    """For each example, the step from which h accepts it: that which strikes out the last literal false in it.
+
+    >>> acceptance_times(np.array([[1, 0], [0, 0], [1, 1]], bool), np.array([[4, 1], [1, 3]])).tolist()
+    [1, 4, 3]
+    """
+    times: Ints = np.where(examples, struck[1], struck[0]).max(axis=1)
+    return times
+
+
 def mistake_bound(n: int, monotone: bool) -> int:
-    """Each mistake strikes out a literal, and with negations the first strikes out n of the 2n."""
+    """If a conjunction labels the examples, each mistake strikes out a literal; with negations the first, n of 2n."""
     return n if monotone else n + 1

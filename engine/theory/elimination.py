@@ -10,11 +10,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from shatterlab.engine.lab import Floats, Ints
 from shatterlab.engine.text.words import as_written
+from shatterlab.engine.trials.theory import least_m
 
 MOST_OUTCOMES = 2200  # for each half: 7 variables with negations, or 11 without, if no two share a chance
 _POINTS = 96  # values of K that are summed
@@ -50,6 +52,27 @@ def failure_law(
         return None
     halves = _Half(varying[:cut], monotone), _Half(varying[cut:], monotone)
     return _Law(mass, first_error, float(max(varying, default=0)), *halves).failure
+
+
+class HardProblem(NamedTuple):
+    """The target is always true, and every bit is 1 with chance q. Elimination needs m samples."""
+
+    q: float
+    m: int
+
+
+def hard_bias(epsilon: float, n: int) -> float:
+    """The chance of a 1 at which a third of the literals together err by only just more than ε."""
+    return float((1 - epsilon) ** (1 / (max(1, round(n / 3)) - 0.01)))
+
+
+@lru_cache(maxsize=64)
+def hard_problem(n: int, monotone: bool, epsilon: float, delta: float) -> HardProblem:
+    """Its need is exact, and so a floor under any promise about elimination. Other problems are harder still."""
+    q = hard_bias(epsilon, n)
+    law = failure_law((), (q,) * n, monotone)
+    assert law, "bits that share a chance have few outcomes"
+    return HardProblem(q, least_m(lambda m: law(m, epsilon), delta) or 0)
 
 
 def mean_error(target: Sequence[int], chances: Sequence[float], monotone: bool, m: int) -> float:

@@ -1,6 +1,6 @@
 import math
 from fractions import Fraction
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 import pytest
@@ -12,6 +12,7 @@ from shatterlab.engine.lab import last, stream
 from shatterlab.engine.labs.conjunctions import edits, notation
 from shatterlab.engine.labs.conjunctions.strikes import replay
 from shatterlab.engine.scene import Refusal
+from shatterlab.engine.theory.elimination import failure_law, hard_problem
 from tests.examples import agrees, example
 
 
@@ -131,7 +132,7 @@ def test_a_target_no_likelier_than_epsilon_cannot_be_got_wrong(fields):
     result = run(m=2, trials=2000, **fields)
     report = result.report()
     assert (report["failures"], report["failure_exact"], report["m_exact"]) == (0, 0, 0)
-    assert result.caption(0).answer.startswith("No learner can miss by more than ε")
+    assert result.caption(0).answer.startswith("On this target, elimination's true error cannot exceed ε")
 
 
 def test_an_error_of_exactly_epsilon_is_no_failure():
@@ -205,6 +206,14 @@ def test_one_change_brings_the_others_that_it_needs():
     [
         ({"n": 101}, "n: should be less than or equal to 100"),
         ({"target": [11]}, "target: variables are numbered from 1 to n = 10"),
+        (
+            {"data": {"points": [[0, 1], [1, 2.5]], "labels": [0, 1], "features": ["a", "age"]}},
+            "'age' holds 2.5 in example 2",
+        ),
+        ({"data": {"points": [[0] * 101], "labels": [1]}}, "data: has 101 features"),
+        ({"data": {"points": [], "labels": []}}, "data: has no rows"),
+        ({"data": {"preset": "square"}}, "data: Conjunctions takes a table of bits"),
+        ({"holdout": 0.3}, "holdout: needs a table"),
         ({"target": [0]}, "target: variables are numbered"),
         ({"target": [True]}, "target, item 1: should be a valid integer"),
         ({"target": [-1], "monotone": True}, "target: a monotone conjunction has no negated literal"),
@@ -231,6 +240,67 @@ def test_what_is_no_conjunction_is_refused(text):
         notation.read_conjunction(text)
 
 
+def test_the_exact_need_says_whose_it_is_and_a_hard_problem_stands_beside_it():
+    easy = run(monotone=True, target=[1, 2], trials=10)
+    report = easy.report()
+    q, hard = report["q_hard"], report["m_hard"]
+    assert (
+        f"this target on these bits needs 37 samples and a hard problem needs {hard} samples" in easy.caption(0).answer
+    )
+    assert 1 - q**2 < 0.1 < 1 - q**3  # so a trial fails when three literals survive
+    for m in (hard - 1, hard):
+        exact = 1 - sum(math.comb(10, k) * q ** (m * k) * (1 - q**m) ** (10 - k) for k in range(3))
+        assert (exact > 0.05) == (m < hard)
+    assert agrees(run(monotone=True, **edits.to_hard_problem(easy.hard), trials=20_000).report(), exact)
+    assert "hard problem" not in run(monotone=True, target=[], q=q, trials=10).caption(0).answer
+
+
+@pytest.mark.parametrize(
+    ("n", "monotone", "epsilon"), [(10, True, 0.01), (10, False, 0.1), (1, True, 0.3), (40, True, 0.2)]
+)
+def test_no_common_chance_is_much_harder_than_the_hard_problem(n, monotone, epsilon):
+    hard, size = hard_problem(n, monotone, epsilon, 0.05), 2**n if monotone else 3**n + 1
+    laws = (
+        failure_law((), (round(1 - epsilon * share, 6),) * n, monotone) for share in np.geomspace(0.02, 2, 40).tolist()
+    )
+    hardest = max(trials.least_m(lambda m, law=law: law(m, epsilon), 0.05) for law in laws)
+    assert 0.85 * hardest <= hard.m <= math.log(size / 0.05) / epsilon
+
+
+@st.composite
+def tables(draw):
+    n = draw(st.integers(1, 4))
+    points = draw(st.lists(st.lists(st.integers(0, 1), min_size=n, max_size=n), min_size=1, max_size=7))
+    return {"points": points, "labels": [draw(st.integers(0, 1)) for _ in points]}
+
+
+@given(tables(), st.booleans())
+def test_a_table_is_fitted_exactly_when_some_conjunction_fits_it(table, monotone):
+    result, rows = run(data=table, monotone=monotone), list(zip(table["points"], table["labels"], strict=True))
+    literals = [z for z in range(1 if monotone else -len(rows[0][0]), len(rows[0][0]) + 1) if z]
+    everyone = [list(compress(literals, kept)) for kept in product((0, 1), repeat=len(literals))]
+    h, mistakes = literals, []
+    for step, (bits, label) in enumerate(rows, 1):
+        mistakes += [step] * (true_on(h, bits) != label)
+        h = [z for z in h if not label or true_on([z], bits)]
+        everyone = [each for each in everyone if true_on(each, bits) == label]
+        assert result.caption(step).answer.startswith("No ") == (not everyone)
+    report, wrong = result.report(), [row for row, (bits, label) in enumerate(rows, 1) if true_on(h, bits) != label]
+    assert (report["fits"], sorted(report["hypothesis"]), report["true_error"]) == (bool(everyone), h, None)
+    assert (report["training_error"], report["clashing_row"]) == (len(wrong) / len(rows), min(wrong, default=None))
+    assert result.strikes.mistakes.tolist() == mistakes
+    assert len(mistakes) <= report["mistake_bound"] if everyone else report["mistake_bound"] is None
+
+
+def test_a_file_of_bits_is_learned_in_its_own_words_and_tested(tmp_path):
+    (tmp_path / "a.csv").write_text("sunny,windy,warm,play\n1,0,1,yes\n1,1,1,no\n1,0,0,yes\n0,0,1,no\n")
+    test = {"points": [[1, 0, 1], [0, 0, 0], [1, 1, 0]], "labels": [1, 1, 0]}
+    chosen = scenefile.parse({"lab": "conjunctions", "data": {"file": "a.csv"}, "test": test}, tmp_path)
+    report = last(labs.run(chosen)).report()
+    assert (report["rule"], report["test_error"], report["hypotheses"]) == ("sunny and not windy", 1 / 3, 28)
+    assert last(labs.run(chosen.edit(test=None, holdout=0.25))).report()["rows"] == 3
+
+
 def test_the_examples_show_what_they_claim():
     late = example("conjunctions-late-mistake").report()
     assert late["mistakes"] < late["mistake_bound"] and late["last_mistake"] > 30 * late["mistake_bound"]
@@ -240,5 +310,8 @@ def test_the_examples_show_what_they_claim():
     assert harmless["bad_literals"] == 0 < harmless["true_error"] <= harmless["literal_sum"] <= 0.1
     hundred = example("conjunctions-hundred").report()
     assert hundred["hypotheses"] == 3**100 + 1 and hundred["m_exact"] < 100
+    hard = example("conjunctions-hard").report()
+    assert hard["m_exact"] == 69 and 0.5 < hard["failure_exact"] < 0.55
+    assert example("conjunctions-no-fit").report()["clashing_row"] == 3
     loose = example("conjunctions-loose-bounds").report()
     assert (loose["m_exact"], loose["m_occam"], loose["m_bound"]) == (42, 140, 1199) and loose["failure_rate"] < 0.05

@@ -184,6 +184,24 @@ def test_a_refusal_names_its_field(fields, message):
         scene(**fields)
 
 
+def test_an_easy_class_has_a_hard_one_beside_it():
+    # 1 − (1 − 2⁻ᵐ)⁹⁹ is 0.092 at m = 10, and 0.047 at m = 11.
+    easy = run(bad_error=0.5, trials=10).caption(0).answer
+    assert "this class and learner need 11 samples and a hard class of this size needs 72 samples" in easy
+    assert "hard class" not in run(trials=10).caption(0).answer
+
+
+@given(grid_scenes())
+def test_the_close_up_is_of_a_hypothesis_that_dies_whenever_a_bad_one_does(chosen):
+    survival = replay(chosen)
+    for step in range(1, chosen.m + 1):
+        death = survival.deaths.steps[survival.watched(step)]
+        if step == chosen.m and survival.bad_living[step]:
+            assert death > step and survival.errors[survival.watched(step)] > chosen.epsilon
+        elif survival.bad_living[step] < survival.bad_living[step - 1]:
+            assert death == step
+
+
 def test_the_examples_show_what_they_claim():
     tight = example("occam-nearly-tight").report()
     assert (tight["m_exact"], tight["m_bound"]) == (72, 77) and tight["failure_rate"] < 0.05 < tight["failure_bound"]

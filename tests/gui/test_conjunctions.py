@@ -22,20 +22,20 @@ def cell(user, lane, variable):
 
 def test_it_opens_on_a_learner_with_bad_literals_left(user):
     user.go("conjunctions")
-    assert "takes 42; the bounds ask for 140 and 1,199" in user.answer
-    assert {"bad > ε/2n\n= 0.005", "0.125", "4 left", "mistake"} <= set(user.texts("stage"))
-    assert user.card("stage").note.text().endswith("true error 0.188 ≤ Σp(z) = 0.25")
+    assert "this target on these bits needs 42 samples and a hard problem needs 70 samples" in user.answer
+    assert {"bad above\n0.005", "0.125", "4 literals", "mistake"} <= set(user.texts("stage"))
+    assert user.card("stage").note.text().endswith("true error 0.188 ≤ total harm 0.25")
     assert user.card("histogram").isVisible() and user.card("failures").isVisible()
     user.choose("chart", "error")
-    assert {"Σp(z) = 0.25", "error = 0.188"} <= set(user.texts("error"))
+    assert {"total harm 0.25", "true error 0.188"} <= set(user.texts("error"))
     user.bench.setFocus()
     user.keys("Home")
     assert (title(user), user.position) == ("Trial 1: the learner starts with all 20 literals", "Sample 0 of 20")
     user.keys("Right")
     assert title(user) == "Trial 1: example 1 is negative, and changes nothing"
     user.keys("Right")
-    assert title(user) == "Trial 1: example 2 is a mistake, and strikes out 10 literals"
-    assert "10 left" in user.texts("stage")
+    assert title(user) == "Trial 1: example 2 is positive, and strikes out 10 literals"
+    assert "10 literals" in user.texts("stage")
 
 
 def test_clicks_and_keys_change_the_target(user):
@@ -47,7 +47,7 @@ def test_clicks_and_keys_change_the_target(user):
     user.tab_to("stage", "target")
     user.keys("Left", "Return")
     assert user.scene.target == (1, -3, 4)
-    assert "12% true" in user.texts("stage")
+    assert "true on 12%" in user.texts("stage")
     user.type("target", "x2 and not x7")
     assert user.control("target").entry.text() == "x₂ ∧ ¬x₇"
     user.type("target", "11")
@@ -62,7 +62,7 @@ def test_a_chance_is_dragged_in_one_step_of_undo_or_moved_by_keys(user):
     start = cell(user, "chance", 1)
     user.drag("stage", start, start - QPoint(0, 42))
     assert user.scene.q == (0.8, 0.5, 0.5, 0.5)
-    assert {"0.8", "40% true"} <= set(user.texts("stage"))
+    assert {"0.8", "true on 40%"} <= set(user.texts("stage"))
     user.keys("Ctrl+Z")
     assert user.scene.q == 0.5
     user.bench.setFocus()
@@ -79,7 +79,7 @@ def test_a_typed_example_arrives_next_and_can_be_changed(user):
     user.type("example", "1101")
     assert (user.position, user.card("stage").note.text()) == ("Example 1 of 6", "h = x₁ ∧ x₂ ∧ ¬x₃ ∧ x₄")
     user.type("example", "10 01")
-    assert title(user) == "Trial 1: example 2 is a mistake, and strikes out x₂"
+    assert title(user) == "Trial 1: example 2 is positive, and strikes out x₂"
     user.click("stage", cell(user, ("example", 1), 3))
     assert title(user) == "Trial 1: example 2 is negative, and changes nothing"
     user.type("example", "101")
@@ -104,7 +104,7 @@ def test_a_bar_replays_a_trial_with_its_error(user):
     user.click("histogram", [0.2175, 0.01])
     user.choose("chart", "error")
     assert user.scene.examples == ()
-    assert "error = 0.219" in user.texts("error")
+    assert "true error 0.219" in user.texts("error")
     assert user.result.evidence.errors[user.scene.trial - 1] == 7 / 32
 
 
@@ -116,8 +116,25 @@ def test_the_charts_move_the_player_and_choose_m(user):
     assert user.position == "Sample 2 of 20"
     user.choose("chart", "needed")
     assert {"42", "140", "1,199"} <= set(user.texts("needed"))
-    user.click("needed", "Exactly, for this target")
+    user.click("needed", "Exactly, for this target on these bits")
     assert user.scene.m == 42
+    user.click("needed", "Exactly, for a hard problem")
+    assert user.scene.target == () and user.result.report()["m_exact"] == user.scene.m == 70
+
+
+def test_a_table_shows_the_row_that_no_conjunction_can_reject(user):
+    rows = [[0, 0], *[[0, 1]] * 40, [1, 0]]
+    load(user, data={"points": rows, "labels": [0, *[1] * 41], "features": ["<b>hot", "wet"]})
+    assert user.answer.startswith("No conjunction fits the 42 rows") and "negative row 1." in user.answer
+    assert {"<b>hot", "negative: accepted"} <= set(user.texts("stage")) and "target f" not in user.texts("stage")
+    assert set(user.bench.panel.available()) == {"stage", "mistakes"}
+    for arrange in (lambda: None, lambda: user.resize(1024, 768)):
+        arrange()
+        assert user.layout_faults() == []
+    user.seek(41)
+    assert user.answer.startswith("The conjunction “not <b>hot and wet” fits the first 41 rows")
+    user.press("untable")
+    assert user.position == "Sample 20 of 20" and "target f" in user.texts("stage")
 
 
 @pytest.mark.parametrize("fields", [{}, {"n": 4}, {"n": 50, "q": 0.9}])
@@ -137,7 +154,7 @@ def test_only_the_mistakes_can_be_kept_in_view(user):
     load(user)
     assert "2" not in user.texts("stage")
     user.press("only_mistakes")
-    assert {"2", "11", "20"} <= set(user.texts("stage")) and "ignored" not in user.texts("stage")
+    assert {"2", "11", "20"} <= set(user.texts("stage")) and "negative" not in user.texts("stage")
 
 
 @pytest.mark.parametrize("n", [10, 60])

@@ -17,14 +17,16 @@ def amber_pixels(user):
 
 def test_it_opens_on_a_trial_with_bad_survivors(user):
     user.go("occam")
-    assert user.answer.endswith("takes 72; the bound asks for 77.")
+    assert "this class and learner need 72 samples" in user.answer and user.answer.endswith("asks for 77 samples.")
     assert "= 0.384" in user.formula and "= 0.515" in user.formula
     assert user.card("stage").title.text() == "Trial 1: 2 bad hypotheses survive 50 samples"
-    assert {"99 bad", "2 alive", "target", "picked"} <= set(user.texts("stage"))
+    assert {"2 alive", "97 dead", "target", "learner's pick"} <= set(user.texts("stage"))
+    assert user.card("hypothesis").title.text() == "Close-up: h is right on 50 samples"
     user.keys("Home")
     assert "99 alive" in user.texts("stage")
     user.keys("Right")
-    assert user.card("stage").title.text() == "Trial 1: sample 1 kills 10, leaving 89 bad ones"
+    assert user.card("stage").title.text() == "Trial 1: sample 1 kills 10 hypotheses, leaving 89 bad ones"
+    assert user.card("hypothesis").title.text() == "Close-up: sample 1 kills h"
     assert "this trial: 89" in user.texts("survivors")
 
 
@@ -34,7 +36,7 @@ def test_the_last_survivors_of_a_hundred_thousand_can_be_seen(user):
     assert f"{user.result.report()['bad_survivors']} alive" in user.texts("stage")
     assert 100 < few < 1000
     user.keys("Home")
-    assert amber_pixels(user) > 100_000
+    assert amber_pixels(user) > 10 * few and any("to a mark" in text for text in user.texts("stage"))
     user.type("m", 300)
     user.keys("End")
     assert amber_pixels(user) == 0 and "target, picked" in user.texts("stage")
@@ -50,31 +52,30 @@ def test_any_trial_is_replayed_on_a_click(user):
     assert user.card("stage").note.text() == "The learner picks one with true error 0.101, above ε"
 
 
-@pytest.mark.parametrize("step", [0, 9, 50])
-def test_the_name_of_the_pick_hides_no_hypothesis(user, step):
+@pytest.mark.parametrize(("step", "ringed"), [(0, "close-up"), (9, "close-up"), (50, "learner's pick")])
+def test_the_name_of_a_ring_hides_no_hypothesis(user, step, ringed):
     load(user)
     user.resize(1024, 768)
     user.seek(step)
     plot, survival = user.card("stage").plot, user.result.survival
     rivals = bands.lay_out(survival, 0.1, plot.canvas.width, plot.canvas.height)[1]
-    name = dict(plot.record.texts)["picked"].adjusted(-8, -8, 8, 8)
+    name = dict(plot.record.texts)[ringed].adjusted(-8, -8, 8, 8)
     places = zip(*rivals.places(np.arange(99)), strict=True)
     assert not any(name.contains(plot.canvas.pixel(x, y)) for x, y in places)
-    assert ("1 = killed by sample 1" in user.texts("stage")) == (step > 0)
 
 
 def test_the_rivals_stay_bad_when_epsilon_moves(user):
     load(user)
     user.type("epsilon", 0.2)
-    assert "each is wrong when its own bit is 1: true error 0.202" in user.texts("stage")
+    assert "true error 0.202" in user.texts("stage")
     user.type("bad_error", 0.2)
-    assert "99 good" in user.texts("stage") and not user.control("unlucky").isEnabled()
+    assert any(text.startswith("99 good") for text in user.texts("stage")) and not user.control("unlucky").isEnabled()
 
 
 def test_a_grid_shows_why_the_bound_is_loose(user):
     user.go("occam")
     user.choose("family", "intervals")
-    assert "takes" not in user.answer
+    assert "this class and" not in user.answer
     assert user.card("grid").title.text() == "One sample could kill all 5"
     assert {"56.7", "1.96", "÷ 29, as most errors are far from ε"} <= set(user.texts("slack"))
     assert any(text.endswith("as they survive together") for text in user.texts("slack"))
@@ -101,13 +102,15 @@ def test_a_hypothesis_can_be_looked_at(user):
     load(user, family="rectangles")
     plot = user.card("stage").plot
     user.click("stage", [plot.canvas.width - 20, plot.canvas.height / 2])
-    assert "killed by sample" in user.card("stage").note.text()
-    assert "this one" in user.texts("grid")
+    assert user.card("hypothesis").title.text().endswith("killed h")
+    assert "close-up" in user.texts("stage")
     user.keys("Shift+Left")
     worst = user.result.report()["true_error"]
-    assert user.card("stage").note.text() == f"This one: true error {worst}, still alive"
+    assert user.card("hypothesis").note.text() == f"It has true error {worst}, above ε"
+    user.click("stage", [12, 54])
+    assert user.card("hypothesis").note.text() == "It is the target"
     user.keys("Delete")
-    assert user.card("stage").note.text().startswith("The learner picks")
+    assert user.card("hypothesis").note.text() == f"It has true error {worst}, above ε"
 
 
 @pytest.mark.parametrize(

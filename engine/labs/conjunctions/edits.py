@@ -6,6 +6,8 @@ import numpy as np
 
 from shatterlab.engine.lab import Bools
 from shatterlab.engine.scene import Refusal, quote
+from shatterlab.engine.theory.elimination import HardProblem
+from shatterlab.engine.trials import MAX_SAMPLES
 
 from .scene import ConjunctionsScene, TypedExample
 from .strikes import TrialStrikes
@@ -47,6 +49,10 @@ def flipped_bit(scene: ConjunctionsScene, index: int, variable: int) -> Changes:
 
 def without_example(scene: ConjunctionsScene, index: int) -> Changes:
     return {"examples": scene.examples[:index] + scene.examples[index + 1 :]}
+
+
+def to_hard_problem(hard: HardProblem) -> Changes:
+    return {"target": (), "q": hard.q, "m": min(hard.m, MAX_SAMPLES), "examples": ()}
 
 
 def stingiest_example(strikes: TrialStrikes, step: int) -> str | None:

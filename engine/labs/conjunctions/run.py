@@ -5,16 +5,27 @@ from collections.abc import Iterator
 from shatterlab.engine import trials
 from shatterlab.engine.lab import Lab
 from shatterlab.engine.theory import bounds
-from shatterlab.engine.theory.elimination import failure_law
+from shatterlab.engine.theory.elimination import failure_law, hard_problem
 
-from .result import ConjunctionsResult
+from .result import BitTableResult, ConjunctionsResult, RandomBitsResult
 from .scene import ConjunctionsScene
 from .strikes import TrialStrikes, replay
+from .table import read_through
 
 
 def run(scene: ConjunctionsScene, earlier: ConjunctionsResult | None) -> Iterator[ConjunctionsResult]:
+    if scene.data is None:
+        yield from _repeat(scene, earlier if isinstance(earlier, RandomBitsResult) else None)
+    elif isinstance(earlier, BitTableResult) and not scene.changes(earlier.scene):
+        yield BitTableResult(scene, 1, earlier.strikes)
+    else:
+        yield BitTableResult(scene, 1, read_through(scene))
+
+
+def _repeat(scene: ConjunctionsScene, earlier: RandomBitsResult | None) -> Iterator[RandomBitsResult]:
     strikes = earlier.strikes if earlier and scene.same_trial(earlier.scene) else replay(scene)
     exact = failure_law(scene.target, scene.chances, scene.monotone)
+    hard = hard_problem(scene.n, scene.monotone, scene.epsilon, scene.delta)
     theory = trials.Theory(
         exact=exact,
         bound=lambda m: bounds.conjunction_failure(m, scene.epsilon, scene.n, scene.monotone),
@@ -26,7 +37,7 @@ def run(scene: ConjunctionsScene, earlier: ConjunctionsResult | None) -> Iterato
         sweep_to=None if exact else _telling_size(scene, strikes),
     )
     for evidence in trials.repeat(scene, scene.experiment(), theory, earlier.evidence if earlier else None):
-        yield ConjunctionsResult(scene, evidence.progress, evidence, strikes)
+        yield RandomBitsResult(scene, evidence.progress, strikes, evidence, hard)
 
 
 def _telling_size(scene: ConjunctionsScene, strikes: TrialStrikes) -> int | None:

@@ -1,9 +1,13 @@
 """The Conjunctions lab's settings."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
+import numpy as np
 from pydantic import AfterValidator, Discriminator, Field, StrictInt, Tag, field_validator
 
+from shatterlab.engine.data.dataset import width_of
+from shatterlab.engine.data.presets import PresetData
+from shatterlab.engine.data.source import PointsData, TableScene
 from shatterlab.engine.learners import elimination
 from shatterlab.engine.scene import Model, Refusal, choice, number, quote, setting
 from shatterlab.engine.theory import bounds
@@ -44,7 +48,11 @@ class TypedExample(Model):
     after: int = number(0, "After", "How many of the random samples come before it.", 0, 10_000)
 
 
-class ConjunctionsScene(TrialScene):
+class ConjunctionsScene(TrialScene, TableScene):
+    """With a table as `data`, the fields that describe random examples wait unused until it is dropped."""
+
+    MOST_FEATURES: ClassVar[int] = MOST_VARIABLES
+
     lab: Literal["conjunctions"] = "conjunctions"
     n: int = number(10, "Variables n", "How many bits each example has.", 1, MOST_VARIABLES)
     monotone: bool = setting(False, "Monotone: no negations", "Neither the target nor the learner may use ¬x.")
@@ -70,20 +78,27 @@ class ConjunctionsScene(TrialScene):
         return self.q if isinstance(self.q, tuple) else (self.q,) * self.n
 
     @property
+    def variables(self) -> int:
+        return width_of(self.data) or self.n
+
+    @property
     def literals(self) -> int:
-        return bounds.literals(self.n, self.monotone)
+        return bounds.literals(self.variables, self.monotone)
 
     @property
     def hypotheses(self) -> int:
-        return bounds.conjunctions(self.n, self.monotone)
+        return bounds.conjunctions(self.variables, self.monotone)
 
     @property
     def mistake_bound(self) -> int:
-        return elimination.mistake_bound(self.n, self.monotone)
+        return elimination.mistake_bound(self.variables, self.monotone)
 
     @property
     def m_occam(self) -> int:
         return bounds.m_finite(self.epsilon, self.delta, self.hypotheses)
+
+    def with_table(self, data: PointsData, test: PointsData | None, holdout: float) -> Self:
+        return self.edit(data=data, test=test, holdout=holdout, examples=())
 
     def experiment(self) -> Elimination:
         return Elimination(self.target, self.chances, self.monotone)
@@ -112,6 +127,7 @@ class ConjunctionsScene(TrialScene):
         return super().fitted({**following, **changes})
 
     def complete(self) -> None:
+        self._check_tables()
         if len(self.chances) != self.n:
             raise Refusal(f"q: should be one chance, or one for each of the {self.n} bits, not {len(self.chances)}")
         # Two literals that are likely to be true: a rarer target has a mass below ε, and cannot be got wrong.
@@ -126,3 +142,31 @@ class ConjunctionsScene(TrialScene):
         for example in self.examples:
             if len(example.bits) != self.n or example.bits.strip("01"):
                 raise Refusal(f"examples: each needs n = {self.n} bits, all 0 or 1, not {quote(example.bits)}")
+
+    def _check_tables(self) -> None:
+        if self.data is None and (self.test is not None or self.holdout):
+            raise Refusal(f"{'holdout' if self.test is None else 'test'}: needs a table of bits as data")
+        if self.data is not None and self.examples:
+            raise Refusal("examples: a table has no target to label them, so add them to the table as rows")
+        for name, table in (("data", self.data), ("test", self.test)):
+            if isinstance(table, PresetData):
+                raise Refusal(f"{name}: Conjunctions takes a table of bits, and no preset is one")
+            if isinstance(table, PointsData):
+                _check_bits(name, table)
+        if (width := width_of(self.data)) and (tested := width_of(self.test)) not in (None, width):
+            raise Refusal(f"test: should have the {width} features of data, not {tested}")
+
+
+def _check_bits(name: str, table: PointsData) -> None:
+    values = np.asarray(table.points)
+    if not len(values):
+        raise Refusal(f"{name}: has no rows")
+    if values.shape[1] > MOST_VARIABLES:
+        raise Refusal(f"{name}: has {values.shape[1]:,} features, and Conjunctions takes up to {MOST_VARIABLES}")
+    if (odd := (values != 0) & (values != 1)).any():
+        row, column = divmod(int(odd.argmax()), values.shape[1])
+        feature = quote(table.features[column]) if table.features else column + 1
+        raise Refusal(
+            f"{name}: Conjunctions takes bits, 0 or 1, but the column {feature} holds {values[row, column]:.10g} in "
+            f"example {row + 1:,}. Leave that column out of the features"
+        )

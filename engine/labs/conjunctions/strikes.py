@@ -1,4 +1,4 @@
-"""The trial on the stage, example by example. Step t is the state after t examples."""
+"""The learner on the stage, example by example. Step t is the state after t examples."""
 
 from dataclasses import dataclass
 
@@ -8,25 +8,26 @@ from shatterlab.engine import trials
 from shatterlab.engine.lab import Bools, Floats, Ints
 from shatterlab.engine.learners import elimination
 from shatterlab.engine.text.words import as_written
-from shatterlab.engine.theory import bounds
 
 from .scene import ConjunctionsScene
 
 
 @dataclass(frozen=True, eq=False)
-class TrialStrikes:
+class Strikes:
+    """What can be seen without knowing the target."""
+
     bits: Bools  # (steps, n)
     positive: Bools
-    typed: Ints  # for each row, its place in the scene's `examples`, or −1 if it was drawn at random
-    target: Bools  # this and the next three have the shape (2, n) of a set of literals
-    struck: Ints  # the step that strikes each literal out
-    harm: Floats  # p(z)
-    bad: Bools
-    threshold: float  # a literal is bad if p(z) is above this
-    mass: float
+    typed: Ints  # for each row, its place in the scene's `examples`, or −1 if it is none of them
+    struck: Ints  # the step that strikes each literal out, in the shape (2, n) of a set of literals
     mistakes: Ints  # the steps at which the learner was wrong
-    errors: Floats  # the true error at the start, and after each mistake
-    sums: Floats  # Σp(z), likewise
+
+    @property
+    def steps(self) -> int:
+        return len(self.bits)
+
+    def row_number(self, step: int) -> int:
+        return step
 
     def held(self, step: int) -> Bools:
         return self.struck > step
@@ -39,6 +40,17 @@ class TrialStrikes:
 
     def is_mistake(self, step: int) -> bool:
         return self.mistakes_by(step) > self.mistakes_by(step - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class TrialStrikes(Strikes):
+    target: Bools  # this and the next two have the shape of `struck`
+    harm: Floats  # p(z)
+    bad: Bools
+    threshold: float  # a literal is bad if p(z) is above this
+    mass: float
+    errors: Floats  # the true error at the start, and after each mistake
+    sums: Floats  # Σp(z), likewise
 
     def error(self, step: int) -> float:
         return float(self.errors[self.mistakes_by(step)])
@@ -62,7 +74,7 @@ def replay(scene: ConjunctionsScene) -> TrialStrikes:
     hypotheses = struck[..., None] > np.concatenate([[0], mistakes])
     harms = experiment.harms()
     harm = np.array([float(each) for each in harms]).reshape(2, -1)
-    threshold = as_written(scene.epsilon) / bounds.literals(scene.n, scene.monotone)
+    threshold = as_written(scene.epsilon) / scene.literals
     errors = experiment.true_errors(hypotheses)
     return TrialStrikes(
         bits=bits,

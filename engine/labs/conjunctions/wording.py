@@ -2,13 +2,20 @@
 
 from shatterlab.engine.learners import elimination
 from shatterlab.engine.text import words
+from shatterlab.engine.theory.elimination import HardProblem
 from shatterlab.engine.trials import Evidence
+from shatterlab.engine.trials.tolerance import delta_caution
 
 from . import notation
 from .scene import ConjunctionsScene
-from .strikes import TrialStrikes
+from .strikes import Strikes, TrialStrikes
+from .table import TableStrikes
 
 QUESTION = "How soon does striking out literals find a conjunction?"
+TABLE_QUESTION = "Does a conjunction fit this table?"
+NO_MISTAKE_BOUND = "No conjunction fits, so the mistake bound does not apply"
+
+# Of any examples
 
 
 def class_size(scene: ConjunctionsScene, tex: bool = False) -> str:
@@ -16,36 +23,132 @@ def class_size(scene: ConjunctionsScene, tex: bool = False) -> str:
     return words.raised(2, scene.n, tex) if scene.monotone else f"{words.raised(3, scene.n, tex)} + 1"
 
 
-def narration(scene: ConjunctionsScene, strikes: TrialStrikes, step: int) -> str:
+def mistake_limit(scene: ConjunctionsScene) -> str:
+    return "n" if scene.monotone else "n + 1"
+
+
+def literal_count(scene: ConjunctionsScene) -> str:
+    return "n" if scene.monotone else "2n"
+
+
+def hypothesis(strikes: Strikes, step: int, most: int = 12) -> str:
+    if strikes.held(step).all(axis=0).any():
+        return "false: it holds both x and ¬x"
+    return notation.conjunction(strikes.hypothesis(step), most)
+
+
+def row_name(strikes: Strikes, step: int) -> str:
+    return f"{'row' if isinstance(strikes, TableStrikes) else 'example'} {strikes.row_number(step):,}"
+
+
+def _start(scene: ConjunctionsScene) -> str:
+    return f"starts with {'all ' * (scene.literals > 2)}{words.count(scene.literals, 'literal')}"
+
+
+def _effect(strikes: Strikes, step: int) -> str:
     """What the learner made of the example at this step."""
-    if step == 0:
-        return f"the learner starts with {'all ' * (scene.literals > 2)}{words.count(scene.literals, 'literal')}"
     if not strikes.positive[step - 1]:
-        return f"example {step:,} is negative, and changes nothing"
-    struck = elimination.as_numbers(strikes.struck == step)
-    if not struck:
-        return f"example {step:,} is positive, as h said"
+        return "is negative, but h accepts it" if strikes.is_mistake(step) else "is negative, and changes nothing"
+    if not (struck := elimination.as_numbers(strikes.struck == step)):
+        return "is positive, as h said"
     names = words.listed([notation.literal(z) for z in struck]) if len(struck) < 3 else f"{len(struck)} literals"
-    return f"example {step:,} is a mistake, and strikes out {names}"
+    return f"is positive, and strikes out {names}"
+
+
+def _fate(strikes: Strikes, literal: int, step: int) -> str:
+    struck = int(strikes.struck[int(literal < 0), abs(literal) - 1])
+    return "still held" if struck > step else f"struck out by {row_name(strikes, struck)}"
+
+
+# Of random examples
+
+
+def narration(scene: ConjunctionsScene, strikes: TrialStrikes, step: int) -> str:
+    event = f"example {step:,} {_effect(strikes, step)}" if step else f"the learner {_start(scene)}"
+    return f"Trial {scene.trial:,}: {event}"
 
 
 def describe(scene: ConjunctionsScene, strikes: TrialStrikes, variable: int, step: int) -> str:
     """The fate of a variable's literals."""
     lines = []
-    for negated in range(1 if scene.monotone else 2):
-        place, name = (negated, variable - 1), notation.literal(-variable if negated else variable)
-        struck, harm = int(strikes.struck[place]), words.decimal(strikes.harm[place])
+    for literal in (variable,) if scene.monotone else (variable, -variable):
+        place = int(literal < 0), variable - 1
         kind = "in the target" if strikes.target[place] else "bad" if strikes.bad[place] else "not bad"
-        fate = f"struck out by example {struck:,}" if struck <= step else "still held"
-        lines.append(f"{name}: p(z) = {harm}, {kind}, {fate}.")
-    return "\n".join([*lines, "p(z) is the chance of a positive example in which z is false."])
+        harm = words.decimal(strikes.harm[place])
+        lines.append(f"{notation.literal(literal)}: p(z) = {harm}, {kind}, {_fate(strikes, literal, step)}.")
+    return "\n".join([*lines, "The harm p(z) is the chance of a positive example in which z is false."])
 
 
-def summary(scene: ConjunctionsScene, evidence: Evidence, strikes: TrialStrikes) -> list[str]:
-    end = len(strikes.bits)
+def how_often_true(mass: float) -> str:
+    if mass in (0, 1):
+        return "always true" if mass else "never true"
+    return "rarely true" if mass < 0.01 else "mostly true" if mass > 0.99 else f"true on {words.percent(mass, 2)}"
+
+
+def error_under_sum(strikes: TrialStrikes, step: int) -> str:
+    return f"true error {words.decimal(strikes.error(step))} ≤ total harm {words.decimal(strikes.harm_sum(step))}"
+
+
+def hard_problem(hard: HardProblem) -> str:
+    return f"target always true, q ≈ {words.told_apart(hard.q, 1)[0]}"
+
+
+def answer(scene: ConjunctionsScene, evidence: Evidence, strikes: TrialStrikes, hard: HardProblem, step: int) -> str:
+    if scene.chart != "mistakes":
+        return _verdict(scene, evidence, strikes, hard)
+    made = strikes.mistakes_by(step)
+    latest = f", the latest on example {strikes.mistakes[made - 1]:,}" if made else ""
+    return (
+        f"{words.count(made, 'mistake')} in {words.count(step, 'example')}{latest}. Elimination never makes more "
+        f"than {words.count(scene.mistake_bound, 'mistake')} here, but that bound does not say when they come."
+    )
+
+
+def _verdict(scene: ConjunctionsScene, evidence: Evidence, strikes: TrialStrikes, hard: HardProblem) -> str:
+    if strikes.mass <= scene.epsilon:
+        return (
+            f"On this target, elimination's true error cannot exceed ε = {words.percent(scene.epsilon)}: it errs "
+            f"only on positive examples, and {words.percent(strikes.mass)} of examples are positive."
+        )
+    needs = {} if evidence.m_exact is None else {"this target on these bits": evidence.m_exact}
+    if not needs or hard.m > (evidence.m_exact or 0):
+        needs["a hard problem"] = hard.m
+    exact = " and ".join(f"{whose} needs {words.count(m, 'sample')}" for whose, m in needs.items())
+    enough = f"Occam's bound for all problems asks for {words.count(scene.m_occam, 'sample')}"
+    return f"{evidence.outcome()} For δ = {words.percent(scene.delta)}, {exact}; {enough}.{delta_caution(scene.delta)}"
+
+
+def formula(scene: ConjunctionsScene, evidence: Evidence, strikes: TrialStrikes, step: int) -> tuple[str, ...]:
+    if scene.chart == "error":
+        return (
+            rf"\mathrm{{error}}(h) = \Pr[f = 1] - \Pr[h = 1] = {words.tex(strikes.error(step))}",
+            rf"\le \Sigma_{{z \in h}}\, p(z) = {words.tex(strikes.harm_sum(step))}",
+        )
+    if scene.chart == "mistakes":
+        return (
+            rf"\mathrm{{mistakes}} = {strikes.mistakes_by(step)} \le {mistake_limit(scene)} = {scene.mistake_bound}",
+        )
+    if scene.chart == "needed":
+        return (
+            rf"\text{{Occam: }} \tfrac{{1}}{{\varepsilon}} \ln \tfrac{{{class_size(scene, tex=True)}}}{{\delta}} "
+            rf"\to {words.tex(scene.m_occam)}",
+            rf"\quad \text{{bad literals: }} \tfrac{{{scene.literals}}}{{\varepsilon}} "
+            rf"\ln \tfrac{{{scene.literals}}}{{\delta}} \to {words.tex(evidence.m_bound or 0)}",
+        )
+    exact, bound, count = evidence.failure_exact, evidence.failure_bound or 0, literal_count(scene)
+    return (
+        r"\Pr[\mathrm{error} > \varepsilon]" + ("" if exact is None else f" = {words.tex(exact)}"),
+        rf"\le {count}\, e^{{-m\varepsilon/{count}}} = {words.tex_bound(bound)}",
+    )
+
+
+def summary(scene: ConjunctionsScene, evidence: Evidence, strikes: TrialStrikes, hard: HardProblem) -> list[str]:
+    end = strikes.steps
     return [
-        verdict(scene, evidence, strikes),
+        _verdict(scene, evidence, strikes, hard),
         *evidence.summary(),
+        f"A hard problem, with the {hard_problem(hard)}, needs {words.count(hard.m, 'sample')}",
+        f"Enough for every target and distribution: {scene.m_occam:,} by Occam, {evidence.m_bound:,} by bad literals",
         f"Target: {notation.conjunction(scene.target, 12)}, true on {words.percent(strikes.mass)} of examples",
         f"Trial {scene.trial:,} learned: {notation.conjunction(strikes.hypothesis(end), 12)}",
         f"Its true error: {words.decimal(strikes.error(end), 4)} ≤ Σp(z) = {words.decimal(strikes.harm_sum(end), 4)}",
@@ -53,55 +156,65 @@ def summary(scene: ConjunctionsScene, evidence: Evidence, strikes: TrialStrikes)
     ]
 
 
-def answer(scene: ConjunctionsScene, evidence: Evidence, strikes: TrialStrikes, step: int) -> str:
-    if scene.chart != "mistakes":
-        return verdict(scene, evidence, strikes)
-    made = strikes.mistakes_by(step)
-    latest = f", the latest on example {strikes.mistakes[made - 1]:,}" if made else ""
-    return (
-        f"{words.count(made, 'mistake')} in {words.count(step, 'example')}{latest}. "
-        f"There can never be more than {scene.mistake_bound}, but the bound does not say when they come."
-    )
+# Of a table
 
 
-def verdict(scene: ConjunctionsScene, evidence: Evidence, strikes: TrialStrikes) -> str:
-    if strikes.mass <= scene.epsilon:
-        return (
-            f"No learner can miss by more than ε = {words.percent(scene.epsilon)}: elimination errs only on "
-            f"positive examples, and {words.percent(strikes.mass)} of examples are positive."
-        )
-    failed = evidence.outcome()
-    goal, promises = f"δ = {words.percent(scene.delta)}", f"{scene.m_occam:,} and {evidence.m_bound:,}"
-    if evidence.m_exact is None:
-        return f"{failed} For {goal} the bounds ask for {promises}."
-    return f"{failed} Reaching {goal} takes {evidence.m_exact:,}; the bounds ask for {promises}."
+def table_narration(scene: ConjunctionsScene, strikes: TableStrikes, step: int) -> str:
+    return f"Row {strikes.row_number(step):,} {_effect(strikes, step)}" if step else f"The learner {_start(scene)}"
 
 
-def formula(scene: ConjunctionsScene, evidence: Evidence, strikes: TrialStrikes, step: int) -> tuple[str, ...]:
-    count = "n" if scene.monotone else "2n"
-    if scene.chart == "error":
-        error, total = strikes.error(step), strikes.harm_sum(step)
-        return (
-            rf"\mathrm{{error}}(h) = \Pr[f = 1] - \Pr[h = 1] = {words.tex(error)}",
-            rf"\le \Sigma_{{z \in h}}\, p(z) = {words.tex(total)}",
-        )
-    if scene.chart == "mistakes":
-        limit = "n" if scene.monotone else "n + 1"
-        return (rf"\mathrm{{mistakes}} = {strikes.mistakes_by(step)} \le {limit} = {scene.mistake_bound}",)
-    if scene.chart == "needed":
-        size = class_size(scene, tex=True)
-        return (
-            rf"\text{{Occam: }} \tfrac{{1}}{{\varepsilon}} \ln \tfrac{{{size}}}{{\delta}} "
-            rf"\to {words.tex(scene.m_occam)}",
-            rf"\quad \text{{bad literals: }} \tfrac{{{scene.literals}}}{{\varepsilon}} "
-            rf"\ln \tfrac{{{scene.literals}}}{{\delta}} \to {words.tex(evidence.m_bound or 0)}",
-        )
-    exact, bound = evidence.failure_exact, evidence.failure_bound or 0
-    return (
-        r"\Pr[\mathrm{error} > \varepsilon]" + ("" if exact is None else f" = {words.tex(exact)}"),
-        rf"\le {count}\, e^{{-m\varepsilon/{count}}} = {words.tex_bound(bound)}",
-    )
+def describe_column(scene: ConjunctionsScene, strikes: TableStrikes, variable: int, step: int) -> str:
+    literals = (variable,) if scene.monotone else (variable, -variable)
+    fates = (f"{notation.literal(z)}: {_fate(strikes, z, step)}." for z in literals)
+    return "\n".join([f"{notation.literal(variable)} is the column “{strikes.data.features[variable - 1]}”.", *fates])
 
 
-def error_under_sum(strikes: TrialStrikes, step: int) -> str:
-    return f"true error {words.decimal(strikes.error(step))} ≤ Σp(z) = {words.decimal(strikes.harm_sum(step))}"
+def named_hypothesis(strikes: TableStrikes, step: int, most: int = 100) -> str:
+    """In the table's own words."""
+    if strikes.held(step).all(axis=0).any():
+        return "always negative"
+    names = [f"{'not ' * (z < 0)}{strikes.data.features[abs(z) - 1]}" for z in strikes.hypothesis(step)]
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1} more literals"]
+    return " and ".join(names) or "always positive"
+
+
+def table_answer(scene: ConjunctionsScene, strikes: TableStrikes, step: int) -> str:
+    kind = "monotone conjunction" if scene.monotone else "conjunction"
+    if not step:
+        return f"No row has been read yet, so every {kind} fits."
+    rows = words.count(step, "training row" if strikes.data.has_test else "row")
+    rows = f"the {'first ' * (step < strikes.steps)}{rows}"
+    if len(clashing := strikes.clashing(step)):
+        row = strikes.row_number(int(clashing[0]))
+        verdict = f"No {kind} fits {rows}: any that accepts every positive row also accepts the negative row {row:,}."
+    else:
+        rule = named_hypothesis(strikes, step, 4)
+        rule = f"“{rule}”" if len(rule) <= 70 else f"h = {notation.conjunction(strikes.hypothesis(step), 4)}"
+        verdict = f"The {kind} {rule} fits {rows}."
+    if strikes.data.has_test and step == strikes.steps:
+        return f"{verdict} The learned h gets {strikes.test_wrong:,} of {strikes.data.tested_on} wrong."
+    return f"{verdict} The true error is unknown."
+
+
+def table_formula(strikes: TableStrikes, step: int) -> tuple[str, ...]:
+    def share(name: str, wrong: int, rows: int) -> str:
+        return rf"\text{{{name}}} = {words.tex(wrong)} / {words.tex(rows)} = {words.tex(wrong / rows)}"
+
+    if not step:
+        return ()
+    training = share("training error of h", len(strikes.clashing(step)), step)
+    if strikes.data.has_test and step == strikes.steps:
+        return training, r"\quad " + share("test error", strikes.test_wrong, len(strikes.data.test_y))
+    return (training,)
+
+
+def table_summary(scene: ConjunctionsScene, strikes: TableStrikes) -> list[str]:
+    end = strikes.steps
+    return [
+        table_answer(scene, strikes, end),
+        f"Learned: {named_hypothesis(strikes, end, 12)}",
+        f"It gets {len(strikes.clashing(end)):,} of {words.count(end, 'training row')} wrong",
+        f"Mistakes on the way: {len(strikes.mistakes):,}",
+        *strikes.data.remarks,
+    ]

@@ -7,6 +7,8 @@ import numpy as np
 
 from shatterlab.engine import trials
 from shatterlab.engine.lab import Caption, Floats, Ints, Numbers, Result
+from shatterlab.engine.text import words
+from shatterlab.engine.theory import near_tight
 
 from . import wording
 from .scene import OccamScene
@@ -61,6 +63,7 @@ class OccamResult(Result[OccamScene]):
         survival, end = self.survival, self.steps
         return {
             **self.evidence.report(),
+            "m_hard": self.scene.m_hard,
             "hypotheses": survival.size,
             "bad_hypotheses": survival.size - survival.good,
             "bad_expected": self.expected_bad,
@@ -68,6 +71,19 @@ class OccamResult(Result[OccamScene]):
             "survivors": int(survival.living[end]),
             "bad_survivors": int(survival.bad_living[end]),
             "true_error": float(survival.errors[survival.chosen(end)]),
+        }
+
+    def quotable(self, step: int) -> dict[str, Any]:
+        survival, scene = self.survival, self.scene
+        watched = survival.watched(step)
+        return {
+            "survivors_now": int(survival.living[step]),
+            "bad_survivors_now": int(survival.bad_living[step]),
+            "killed_now": survival.killed(step),
+            "close_up_error": float(survival.errors[watched]),
+            "close_up_survival": near_tight.survival(scene.m, float(survival.errors[watched])),
+            "pass_bound": float(1 - words.as_written(scene.epsilon)),
+            "survival_bound": near_tight.survival(scene.m, scene.epsilon),
         }
 
     def summary(self) -> list[str]:

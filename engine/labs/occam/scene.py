@@ -6,7 +6,8 @@ from pydantic import StrictInt
 
 from shatterlab.engine.scene import Refusal, choice, number, quote, setting
 from shatterlab.engine.text.words import as_written
-from shatterlab.engine.trials import TrialScene
+from shatterlab.engine.theory.near_tight import worst_failure
+from shatterlab.engine.trials import TrialScene, least_m
 
 from .grid import GridClass, class_size
 from .near_tight import NearTight
@@ -50,7 +51,7 @@ class OccamScene(TrialScene):
     target: tuple[StrictInt, ...] = setting(
         (), "Target", "On a grid, the target's first and last column, then its first and last row.", max_length=4
     )
-    learner: str = choice("worst", "The learner picks", "Any survivor has training error 0, so each is ERM.", LEARNERS)
+    learner: str = choice("worst", "The learner picks", "Every survivor is right on all samples.", LEARNERS)
     chart: str = choice(
         "survivors", "Chart", "The evidence on show. A second chart joins it if there is room.", CHARTS, view=True
     )
@@ -58,6 +59,12 @@ class OccamScene(TrialScene):
     @property
     def on_grid(self) -> bool:
         return self.family != "near-tight"
+
+    @property
+    def m_hard(self) -> int:
+        """The exact need of the worst survivor, in a class of this size whose independent rivals are only just bad."""
+        size, error = self.experiment().size, just_above(self.epsilon)
+        return least_m(lambda m: worst_failure(m, self.epsilon, size, error), self.delta) or 0
 
     def experiment(self) -> NearTight | GridClass:
         if not self.on_grid:

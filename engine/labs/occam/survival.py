@@ -43,6 +43,18 @@ class Survival:
         """The hypothesis that the learner would hand in now."""
         return int(self.survivors(step)[pick(self.learner, self.living[step], self.deaths.luck)])
 
+    def watched(self, step: int) -> int:
+        """The hypothesis to look at: the next bad one to die, or in the end a bad survivor, or else the last to die.
+
+        Of those that die together it is the least wrong, which shows best how near a miss can be.
+        """
+        deaths = self.deaths.steps[self.good :]
+        if not len(deaths):
+            return self.chosen(step)
+        if self.bad_living[-1] and (step == self.steps or self.bad_living[max(0, step - 1)] == self.bad_living[-1]):
+            return max(self.chosen(self.steps), int(self.bad_survivors(self.steps)[0]))
+        return self.good + int((deaths == deaths[deaths >= step].min(initial=deaths.max())).argmax())
+
     def killed(self, step: int) -> int:
         return int(self.living[step - 1] - self.living[step]) if step else 0
 

@@ -2,11 +2,39 @@
 
 from shatterlab.engine.text import words
 from shatterlab.engine.trials import Evidence
+from shatterlab.engine.trials.tolerance import delta_caution
 
 from .scene import OccamScene
 from .survival import Survival
 
 QUESTION = "How long can a bad hypothesis stay consistent?"
+
+
+def bit(rival: int) -> str:
+    return f"x{words.subscript(rival)}"
+
+
+def rival_rule(rival: int, short: bool = False) -> str:
+    if not rival:
+        return "h: always negative"
+    return f"h: positive if {bit(rival)} = 1" if short else f"h says positive when the bit {bit(rival)} is 1"
+
+
+def headings(survival: Survival, first: int, end: int, crowd: int) -> list[str]:
+    """Ways to name the hypotheses from `first` up to `end`, the longest first. A mark stands for `crowd` of them."""
+    kind = "good" if first < survival.good else "bad" if first == survival.good else "worse"
+    short, noun = f"{end - first:,} {kind}", "hypothesis" if end - first == 1 else "hypotheses"
+    if crowd > 1:
+        return [f"{short} {noun}, {crowd:,} to a mark", f"{short}, {crowd:,} to a mark", f"{crowd:,} to a mark"]
+    own_bits = [f"{short} {noun}: each reads a bit of its own"] if first and not survival.grid else []
+    return [*own_bits, f"{short} {noun}", short]
+
+
+def error_spans(survival: Survival, first: int, end: int) -> list[str]:
+    """Ways to give their true errors, the longest first."""
+    low, high = (words.decimal(survival.errors[each], 2 if survival.grid else 6) for each in (first, end - 1))
+    span = low if low == high else f"{low} to {high}"
+    return [f"true error {span}", f"error {span}", f"error ≤ {high}", f"≤ {high}"]
 
 
 def narration(survival: Survival, step: int) -> str:
@@ -16,7 +44,7 @@ def narration(survival: Survival, step: int) -> str:
     if step == survival.steps:
         who = words.count(bad, "bad hypothesis survives", "bad hypotheses survive")
         return f"{who if bad else 'no bad hypothesis survives'} {words.count(step, 'sample')}"
-    killed = f"{survival.killed(step):,}" if survival.killed(step) else "none"
+    killed = words.count(survival.killed(step), "hypothesis", "hypotheses") if survival.killed(step) else "none"
     return f"sample {step:,} kills {killed}, leaving {words.count(bad, 'bad one') if bad else 'no bad one'}"
 
 
@@ -24,16 +52,30 @@ def outcome(survival: Survival, step: int) -> str:
     """What the learner would hand in at this step."""
     chosen = survival.chosen(step)
     picks = "The learner picks" if step == survival.steps else "The learner would pick"
-    if not chosen:
-        return f"{picks} the target itself"
-    verdict = "above ε" if chosen >= survival.good else "within ε"
-    return f"{picks} one with true error {words.decimal(survival.errors[chosen], 4)}, {verdict}"
+    return f"{picks} one with {_true_error(survival, chosen)}" if chosen else f"{picks} the target itself"
 
 
-def describe(survival: Survival, hypothesis: int, step: int) -> str:
-    death, error = int(survival.deaths.steps[hypothesis]), words.decimal(survival.errors[hypothesis])
-    name = "The target" if not hypothesis else "This one" if survival.grid else f"Rival {hypothesis:,}"
-    return f"{name}: true error {error}, {f'killed by sample {death:,}' if death <= step else 'still alive'}"
+def _true_error(survival: Survival, hypothesis: int) -> str:
+    verdict = "above ε" if hypothesis >= survival.good else "within ε"
+    return f"true error {words.decimal(survival.errors[hypothesis], 4)}, {verdict}"
+
+
+def close_up(survival: Survival, hypothesis: int, step: int) -> tuple[str, str]:
+    """One hypothesis's fate so far, and a note on what it is."""
+    death = int(survival.deaths.steps[hypothesis])
+    if death <= step:
+        fate = f"sample {death:,} {'kills' if death == step else 'killed'} h"
+    else:
+        fate = f"h is right on {words.count(step, 'sample')}" if step else "one hypothesis, h"
+    return f"Close-up: {fate}", f"It has {_true_error(survival, hypothesis)}" if hypothesis else "It is the target"
+
+
+def deadliest_cell(bad: int, most: int) -> str:
+    """`most` of the `bad` survivors are wrong on one cell."""
+    if bad <= 1:
+        return "One bad survivor is left" if bad else "No bad survivor is left"
+    some = f"{most} of {bad}" if bad < 100 else words.percent(most / bad, 2)
+    return f"One sample could kill {f'all {bad:,}' if most == bad else some}"
 
 
 def summary(scene: OccamScene, evidence: Evidence, survival: Survival) -> list[str]:
@@ -42,7 +84,7 @@ def summary(scene: OccamScene, evidence: Evidence, survival: Survival) -> list[s
         answer(scene, evidence, survival),
         *evidence.summary(),
         f"Hypotheses: {survival.size:,}, of which {survival.size - survival.good:,} with a true error above ε",
-        f"Mean number of those that survive: {words.decimal(float(survival.expected_bad(scene.m)), 4)}",
+        f"Mean number of those that survive: {words.decimal(float(survival.expected_bad(end)), 4)}",
         f"Trial {scene.trial:,}: {narration(survival, end)}, and the learner's true error is "
         f"{words.decimal(survival.errors[survival.chosen(end)], 4)}",
     ]
@@ -50,8 +92,13 @@ def summary(scene: OccamScene, evidence: Evidence, survival: Survival) -> list[s
 
 def answer(scene: OccamScene, evidence: Evidence, survival: Survival) -> str:
     if survival.good == survival.size:
-        return f"No hypothesis has a true error above ε = {words.decimal(scene.epsilon)}, so no learner fails."
-    return evidence.answer()
+        return f"No hypothesis has a true error above ε = {words.decimal(scene.epsilon)}, so no pick from them fails."
+    needs = {} if evidence.m_exact is None else {"this class and learner need": evidence.m_exact}
+    if (hard := scene.m_hard) > (evidence.m_exact or 0) or not needs:
+        needs["a hard class of this size needs"] = hard
+    exact = " and ".join(f"{whose} {words.count(m, 'sample')}" for whose, m in needs.items())
+    enough = f"Occam's bound for every class of this size asks for {words.count(evidence.m_bound or 0, 'sample')}"
+    return f"{evidence.outcome()} For δ = {words.percent(scene.delta)}, {exact}; {enough}.{delta_caution(scene.delta)}"
 
 
 def formula(scene: OccamScene, evidence: Evidence, survival: Survival) -> tuple[str, ...]:

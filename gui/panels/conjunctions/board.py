@@ -1,5 +1,7 @@
 """Where things lie on the stage: a column for each variable, and lanes down the page. All in design pixels."""
 
+import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +12,8 @@ from shatterlab.engine.lab import Floats
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.widgets.theme import Role
 
-LEFT_MARGIN, RIGHT_MARGIN = 80, 98
+LEFT_MARGIN, RIGHT_MARGIN = 84, 102
+WIDE_MARGIN = 204  # on the right, where the columns can spare it
 NAMED = 36  # the least width of a column that holds a name such as ¬x₁₀
 
 
@@ -33,7 +36,8 @@ class Board:
     left: float
     pitch: float
     row_height: float
-    numbers: Lane  # empty where the target's cells can name the variables themselves
+    spacious: bool  # there is room for longer words on the right
+    numbers: Lane  # the variables' numbers where their cells are too narrow for a name, or a table's column names
     target: Lane
     chances: Lane  # empty in a low card
     examples: Lane
@@ -54,11 +58,16 @@ class Board:
 
     @property
     def name_size(self) -> int:
-        return 15 if self.pitch < 46 or self.target.height < 25 else 17 if self.pitch < 60 else 19
+        return max(15, min(26, int(self.pitch / 3), int(self.target.height * 0.64)))
 
     def name(self, canvas: Canvas, lane: Lane, text: str, role: Role = "ink") -> None:
         """Write beside a lane what it holds."""
         canvas.text(self.left - 8, lane.middle, text, role, "small" if role == "muted" else "strong", (1, 0.5))
+
+    def remark(self, canvas: Canvas, y: float, text: str, role: Role = "muted", indent: float = 10) -> None:
+        """Write in the right margin."""
+        size = min(18, self.name_size) if self.spacious else None
+        canvas.text(self.right + indent, y, text, role, "small" if role == "muted" else "strong", (0, 0.5), size=size)
 
     def centres(self, columns: ArrayLike) -> Floats:
         centres: Floats = self.left + (np.asarray(columns, dtype=float) + 0.5) * self.pitch
@@ -84,24 +93,33 @@ def naming_width(n: int) -> float:
     return LEFT_MARGIN + n * NAMED + RIGHT_MARGIN
 
 
-def lay_out(width: float, height: float, n: int, monotone: bool) -> Board:
-    pitch = max(0.5, min(110.0, (width - LEFT_MARGIN - RIGHT_MARGIN) / n))
-    row = max(20.0, min(30.0, height / (16 if pitch >= 50 else 20)))
-    numbers = Lane(0, 0 if pitch >= NAMED else 20)
+def lay_out(
+    width: float, height: float, n: int, monotone: bool, lanes: Collection[str], most_rows: float = math.inf
+) -> Board:
+    """`lanes` are those that are wanted, of "columns", "chances", "examples", "literals" and "harms"."""
+    spacious = width - LEFT_MARGIN - WIDE_MARGIN >= 58 * n
+    room = width - LEFT_MARGIN - (WIDE_MARGIN if spacious else RIGHT_MARGIN)
+    pitch = max(0.5, min(130.0, room / n))
+    full = "examples" in lanes and "harms" in lanes
+    row = max(20.0, min(42.0, pitch * 0.6, height / (14 if full else 10 if "examples" in lanes else 9)))
+    row = row if pitch >= 50 else max(20.0, min(30.0, height / 20))
+    numbers = Lane(0, 20 if pitch < NAMED else 42 if "columns" in lanes else 0)
     target = Lane(numbers.bottom, numbers.bottom + row + 2)
-    chances = Lane(target.bottom + 4, target.bottom + 4 + row * (height >= 280))
-    harms = Lane(height - max(46.0, min(130.0, (height - 140) * 0.36)), height)
-    kinds = 1 if monotone else 2
-    first = harms.top - 2 - kinds * (row + 4)
+    chances = Lane(target.bottom + 4, target.bottom + 4 + row * ("chances" in lanes and (height >= 280 or not full)))
+    kinds, gap = 1 if monotone else 2, 12 if height >= 340 else 7
+    learned = 2 + kinds * (row + 4) if "literals" in lanes else 0
+    tall = max(46.0, min(130.0, (height - 140) * 0.36)) if full else height - chances.bottom - gap - learned
+    harms = Lane(height - max(46.0, tall) * ("harms" in lanes), height)
+    first = min(harms.top - learned, chances.bottom + 2 * gap + most_rows * 1.25 * row - 2.5)
     literals = tuple(Lane(first + kind * (row + 4), first + kind * (row + 4) + row + 1) for kind in range(kinds))
-    gap = 12 if height >= 340 else 7
     examples = Lane(chances.bottom + gap - 2, max(first - gap, chances.bottom + gap + row))
-    rows = max(1, examples.height // row)
+    rows = max(1, min(most_rows, examples.height // row))
     return Board(
         n=n,
-        left=LEFT_MARGIN + max(0.0, width - LEFT_MARGIN - RIGHT_MARGIN - n * pitch) / 2,
+        left=LEFT_MARGIN + max(0.0, room - n * pitch) / 2,
         pitch=pitch,
         row_height=min(1.25 * row, examples.height / rows),
+        spacious=spacious,
         numbers=numbers,
         target=target,
         chances=chances,

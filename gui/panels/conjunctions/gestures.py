@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from shatterlab.engine.labs.conjunctions import edits, wording
-from shatterlab.engine.labs.conjunctions.result import ConjunctionsResult
+from shatterlab.engine.labs.conjunctions.result import RandomBitsResult
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.spot import Spot
 
@@ -24,7 +24,7 @@ class Gestures:
         self._apply, self._redraw = apply, redraw
         self._zero = 0.0  # the height at which the chance that is being dragged would be 0
 
-    def attach(self, canvas: Canvas, board: Board, result: ConjunctionsResult, now: rows.Arrival, hidden: bool) -> None:
+    def attach(self, canvas: Canvas, board: Board, result: RandomBitsResult, now: rows.Arrival, hidden: bool) -> None:
         self.column, chances = min(self.column, board.n - 1), result.scene.chances
 
         def offer(lane: Lane, spot: Spot) -> None:
@@ -60,7 +60,7 @@ class Gestures:
         def flip(index: int, x: float, y: float) -> None:
             self._apply(edits.flipped_bit, index, variable_at(x))
 
-        if not hidden:
+        if not hidden and canvas.shows("target"):
             learned = canvas.rectangle(board.left, board.literals[0].top, board.right, board.harms.bottom)
             fates = Spot(
                 "literals",
@@ -72,7 +72,7 @@ class Gestures:
             offer(board.target, Spot("target", tip, click=change_target, nudge=walk))
         if board.chances.height:
             offer(board.chances, Spot("chance", tell_chance, press=grip, drag=weigh, nudge=walk_or_weigh))
-        for step, lane in reversed(rows.in_view(board, result.scene, result.strikes, now)):
+        for step, lane in reversed(rows.in_view(board, result.scene, result.strikes, now) * canvas.shows("examples")):
             if (index := int(result.strikes.typed[step - 1])) >= 0:
                 tip = "Click a bit to flip it. A right click or Delete removes the example."
                 remove = partial(self._apply, edits.without_example, index)

@@ -5,20 +5,23 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
 
 from shatterlab.engine.labs.conjunctions import edits, notation, wording
-from shatterlab.engine.labs.conjunctions.result import ConjunctionsResult
+from shatterlab.engine.labs.conjunctions.result import BitTableResult, ConjunctionsResult, RandomBitsResult
 from shatterlab.engine.labs.conjunctions.scene import ConjunctionsScene
 from shatterlab.engine.scene import Refusal
 from shatterlab.gui.bench.panel import Controls
-from shatterlab.gui.bench.trial_panel import TrialPanel
+from shatterlab.gui.bench.trial_panel import TrialPanel, delta_controls
+from shatterlab.gui.charts.table_notes import with_notes
 from shatterlab.gui.controls.kinds import Button, Entry, Number, Remark
 from shatterlab.gui.plotting.arrangement import Split, column, fixed, row, share
 from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.card import Card
 from shatterlab.gui.widgets.theme import look
 
 from . import charts, rows, stage
-from .board import lay_out, naming_width
+from .board import naming_width
 from .gestures import Gestures
 
 CARD_MARGINS = 34
@@ -36,10 +39,17 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
         self.stage = self.card("stage", "One trial")
         for name, title in ConjunctionsScene.hints("chart")["options"].items():
             self.card(name, title, gives_away=True)
+        self._notes = self.card("notes", "", body=QWidget())
         self._gestures = Gestures(self._apply, self.changed.emit)
         self._arriving: tuple[ConjunctionsScene, int] | None = None  # has a new example, after this step
 
-    def arrangement(self, result: ConjunctionsResult) -> Split:
+    def arrangement(self, result: ConjunctionsResult) -> Card | Split:
+        if isinstance(result, BitTableResult):
+            data, roomy = result.strikes.data, self.room[0] - naming_width(result.scene.variables) >= 420
+            cards = row(share(2.4, self.stage), self.cards["mistakes"]) if roomy else self.stage
+            if not roomy and self.tall:
+                cards = column(share(2.4, self.stage), self.cards["mistakes"])
+            return with_notes(cards, self._notes, data.name, data.notes, self.room[0])
         width, scene = self.room[0], result.scene
         chart, companion = self.cards[scene.chart], self.cards[COMPANIONS[scene.chart]]
         wanted = max(0.6 * width, naming_width(scene.n) + CARD_MARGINS)
@@ -50,13 +60,20 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
         return row(fixed(max(stage_width, width / 2), self.stage), column(chart, companion) if self.tall else chart)
 
     def controls(self, scene: ConjunctionsScene) -> Controls:
+        if scene.data is not None:
+            back = partial(self.edit, data=None, test=None, holdout=0)
+            drop = Button("untable", "Back to random bits", "Drop the table, and learn a known target.", back)
+            return ["monotone", *["holdout"] * (scene.test is None), "only_mistakes", self._table_button(), drop]
         help = "One 0 or 1 for each variable. It arrives next, and the target labels it."
         such_as = "such as " + "1001101110"[: scene.n] + "…" * (scene.n > 10)
         example = Entry("example", "Type an example", help, "", self._type_example, such_as)
         force = Button("force", "Force a mistake", "Add the mistake from which the learner learns least.", self._force)
-        return ["n", "monotone", "m", "epsilon", "chart", example, force, self.unlucky_button()]
+        return ["n", "monotone", "m", "epsilon", "chart", example, force, self.unlucky_button(), self._table_button()]
 
     def more_controls(self, scene: ConjunctionsScene) -> Controls:
+        if scene.data is not None:
+            return []
+
         def declared(name: str) -> tuple[str, str, str]:
             field = ConjunctionsScene.model_fields[name]
             return name, field.title or name, field.description or ""
@@ -69,7 +86,22 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
         remark = Remark("mixed", "That is the mean. Changing it gives every bit the same chance.", "")
         clear = Button("clear", "Remove your examples", "Leave only the random sample.",
                        lambda: self.edit(examples=()), enabled=bool(scene.examples))  # fmt: skip
-        return [target, q, *[remark] * mixed, "delta", "trials", "trial", "only_mistakes", clear]
+        return [
+            target,
+            q,
+            *[remark] * mixed,
+            *delta_controls(scene.delta, self.edit),
+            "trials",
+            "trial",
+            "only_mistakes",
+            clear,
+        ]
+
+    def _table_button(self) -> Button:
+        return Button("table", "Open a table…", "Learn from your own rows of bits.", self.table_asked.emit)
+
+    def keeps_position(self, old: ConjunctionsScene, new: ConjunctionsScene) -> bool:
+        return old.data is new.data
 
     def replay(self, trial: int) -> None:
         if self.edit(trial=trial, examples=()):  # the user's examples would change how the trial ends
@@ -79,49 +111,42 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
         if self._arriving and self._arriving[0] is result.scene:
             t, self._arriving = self._arriving[1], None
             QTimer.singleShot(0, self, partial(self._play_one, t))
+        charts.show_mistakes(self.cards["mistakes"], result, math.ceil(t), self.playhead.seek)
+        if isinstance(result, BitTableResult):
+            self._draw_table(result, t)
+        elif isinstance(result, RandomBitsResult):
+            self._draw_trials(result, t)
+
+    def _draw_table(self, result: BitTableResult, t: float) -> None:
         step = math.ceil(t)
-        self._say(result, step)
-        self.stage.plot.display(None, self._paint, result, t, self.concealed, self._gestures.column)
-        charts.show_error(self.cards["error"], result, step, self.playhead.seek)
-        charts.show_mistakes(self.cards["mistakes"], result, step, self.playhead.seek)
-        charts.show_needed(self.cards["needed"], result, self.choose_m)
-        self.show_evidence(result.evidence)
+        self.stage.say(wording.table_narration(result.scene, result.strikes, step), self._with_h(result, step, "", ""))
+        self.stage.plot.display(None, stage.paint_table, result, t)
 
-    def _say(self, result: ConjunctionsResult, step: int) -> None:
-        hint = "Click a variable to change the target · drag its q up or down"
-        roomy = self.stage.height() >= look.px(470) and not self.concealed
-        self.stage.say(
-            f"Trial {result.scene.trial:,}: {wording.narration(result.scene, result.strikes, step)}",
-            self._note(result, step),
-            hint * roomy,
-        )
-
-    def _note(self, result: ConjunctionsResult, step: int) -> str:
-        """The hypothesis, with as many of its literals as fit."""
-        scene, strikes, room = result.scene, result.strikes, self.stage.width() / look.scale
+    def _draw_trials(self, result: RandomBitsResult, t: float) -> None:
+        step, scene, room = math.ceil(t), result.scene, self.stage.width() / look.scale
         # Narrow columns cannot name the target's literals, so the note does.
         named = self.concealed or room >= naming_width(scene.n) + CARD_MARGINS - 1
-        start = "" if named else f"f = {notation.conjunction(scene.target, 3)}   ·   "
-        end = ""
+        before, after = "" if named else f"f = {notation.conjunction(scene.target, 3)}   ·   ", ""
         if not self.concealed and self.cards["error"].isHidden() and room >= (540 if named else 800):
-            end = f"   ·   {wording.error_under_sum(strikes, step)}"
-        if strikes.held(step).all(axis=0).any():
-            return f"{start}h = false: it holds both x and ¬x{end}"
-        fitting = (room - 90 - Canvas.text_width(start + end)) // Canvas.text_width(f" ∧ {notation.literal(-scene.n)}")
-        return f"{start}h = {notation.conjunction(strikes.hypothesis(step), max(2, int(fitting)))}{end}"
+            after = f"   ·   {wording.error_under_sum(result.strikes, step)}"
+        hint = "Click a variable to change the target · drag its q up or down"
+        roomy = self.stage.height() >= look.px(470) and not self.concealed and not self.bare
+        title = wording.narration(scene, result.strikes, step)
+        self.stage.say(title, self._with_h(result, step, before, after), hint * roomy)
+        self.stage.plot.display(None, self._paint, result, t, self.concealed, self._gestures.column)
+        charts.show_error(self.cards["error"], result, step, self.playhead.seek)
+        charts.show_needed(self.cards["needed"], result, self.edit)
+        self.show_evidence(result.evidence)
 
-    def _paint(self, canvas: Canvas, result: ConjunctionsResult, t: float, concealed: bool, column: int) -> None:
-        scene, strikes, now = result.scene, result.strikes, rows.arrival(result.strikes, t)
-        board = lay_out(canvas.width, canvas.height, scene.n, scene.monotone)
-        stage.paint_target(canvas, board, strikes, concealed)
-        stage.paint_chances(canvas, board, scene.chances)
-        rows.paint_examples(canvas, board, scene, strikes, now)
-        stage.paint_literals(canvas, board, strikes, now)
-        if concealed:
-            canvas.text(canvas.width / 2, board.harms.middle, "p(z) would give the target away", "muted")
-        else:
-            stage.paint_harms(canvas, board, strikes, now)
-        self._gestures.attach(canvas, board, result, now, concealed)
+    def _with_h(self, result: ConjunctionsResult, step: int, before: str, after: str) -> str:
+        """The hypothesis between two texts, with as many of its literals as fit."""
+        room = self.stage.width() / look.scale - 90 - Canvas.text_width(before + after)
+        fitting = room // Canvas.text_width(f" ∧ {notation.literal(-result.scene.variables)}")
+        return f"{before}h = {wording.hypothesis(result.strikes, step, max(2, int(fitting)))}{after}"
+
+    def _paint(self, canvas: Canvas, result: RandomBitsResult, t: float, concealed: bool, column: int) -> None:
+        now = rows.arrival(result.strikes, t)
+        self._gestures.attach(canvas, stage.paint_trial(canvas, result, now, concealed), result, now, concealed)
 
     def _apply(self, change: Callable[..., edits.Changes], *arguments: object) -> None:
         # The picture may be of an older scene, whose columns are not the newest one's.
@@ -132,7 +157,7 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
         self.edit(target=notation.read_conjunction(text))
 
     def _type_example(self, text: str) -> None:
-        if self.result and text.strip():
+        if isinstance(self.result, RandomBitsResult) and text.strip():
             step = self.playhead.step
             if self.edit(**edits.typed_example(self.scene, self.result.strikes, step, text)):
                 self.playhead.seek(step + 1)
@@ -140,7 +165,7 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
 
     def _force(self) -> None:
         # A second press must build on the example that the first one added.
-        if self.result and self.result.scene is self.scene:
+        if isinstance(self.result, RandomBitsResult) and self.result.scene is self.scene:
             if (bits := edits.stingiest_example(self.result.strikes, self.playhead.step)) is None:
                 raise Refusal("h agrees with the target on every example, so no mistake is left to force")
             self._type_example(bits)

@@ -2,23 +2,27 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from shatterlab.engine.lab import Floats, Ints
+from shatterlab.engine.lab import Floats
 from shatterlab.engine.labs.occam.survival import Survival
 
 HEAD, FOOT = 42, 22  # design pixels for the words above and below a band
-RIM = 9  # inside a band, so that large markers stay in it
+RIM = 7  # inside a band, so that large markers stay in it
 LANE = 18  # under the hypotheses, for the names of those that are ringed
 GAP, DIVIDE = 8, 20  # between bad bands, and around the line at ε
-NARROWEST = 108
+NARROWEST = 104
+LEAST_CELL = 11  # a band too crowded for this gives one mark to several hypotheses
+FEW = 160  # a class this small has only a good band and a bad one
+_CROWDS = [lead * 10**power for power in range(6) for lead in (1, 2, 5)]
 
 
 @dataclass(frozen=True)
 class Band:
-    """The hypotheses from `first` up to `end`, filling a lattice column by column."""
+    """The hypotheses from `first` up to `end`, as marks that fill a lattice column by column."""
 
     first: int
     end: int
@@ -27,55 +31,76 @@ class Band:
     right: float
     top: float
     bottom: float
+    aspect: float  # the width over the height that suits a hypothesis's picture
 
     @property
     def count(self) -> int:
         return self.end - self.first
 
     @property
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    @cached_property
+    def crowd(self) -> int:
+        """How many hypotheses a mark stands for."""
+        least = LEAST_CELL if self.count * LEAST_CELL**2 <= self.area else 1.5 * LEAST_CELL
+        return next((crowd for crowd in _CROWDS if self.count / crowd * least**2 <= self.area), self.count)
+
+    @property
+    def marks(self) -> int:
+        return math.ceil(self.count / self.crowd)
+
+    @property
     def floor(self) -> float:
         return self.bottom + LANE + RIM
 
-    @property
+    @cached_property
     def rows(self) -> int:
-        shape = (self.bottom - self.top) / (self.right - self.left)
-        return max(1, min(self.count, round(math.sqrt(self.count * shape))))
-
-    @property
-    def columns(self) -> int:
-        return math.ceil(self.count / self.rows)
+        """The number that leaves the largest pictures."""
+        rows = np.arange(1, min(self.marks, 200) + 1)
+        wide = (self.right - self.left) / np.ceil(self.marks / rows)
+        aspect = self.aspect if self.marks <= FEW else 1
+        return int(rows[np.minimum(wide / aspect, (self.bottom - self.top) / rows).argmax()])
 
     @property
     def cell(self) -> tuple[float, float]:
-        return (self.right - self.left) / self.columns, (self.bottom - self.top) / self.rows
+        return (self.right - self.left) / math.ceil(self.marks / self.rows), (self.bottom - self.top) / self.rows
 
-    def places(self, members: Ints) -> tuple[Floats, Floats]:
-        """`members` count from this band's first."""
-        (column, row), (wide, high) = np.divmod(members, self.rows), self.cell
+    def places(self, marks: ArrayLike) -> tuple[Floats, Floats]:
+        (column, row), (wide, high) = np.divmod(np.atleast_1d(marks), self.rows), self.cell
         return self.left + (column + 0.5) * wide, self.top + (row + 0.5) * high
 
-    def nearest(self, x: float, y: float) -> int:
+    def mark_of(self, hypothesis: int) -> int:
+        return (hypothesis - self.first) // self.crowd
+
+    def nearest(self, x: float, y: float) -> range:
+        """The hypotheses of the mark at a place."""
         wide, high = self.cell
         column, row = int((x - self.left) // wide), max(0, min(self.rows - 1, int((y - self.top) // high)))
-        return self.first + max(0, min(self.count - 1, column * self.rows + row))
+        first = self.first + self.crowd * max(0, min(self.marks - 1, column * self.rows + row))
+        return range(first, min(self.end, first + self.crowd))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def lay_out(survival: Survival, epsilon: float, width: float, height: float) -> tuple[Band, ...]:
-    if survival.grid:
+    grid = survival.grid
+    if grid:
         doublings = np.searchsorted(survival.errors, epsilon * 2.0 ** np.arange(15), "right").tolist()
-        starts = sorted({0, *doublings} - {survival.size})[: max(2, min(4, int(width // (NARROWEST + 24))))]
+        most = 2 if survival.size <= FEW else max(2, min(4, int(width // 210)))
+        starts = sorted({0, *doublings} - {survival.size})[:most]
     else:
         starts = [0, 1][: survival.size]
     spans = list(zip(starts, [*starts[1:], survival.size], strict=True))
     gaps = [0, *(DIVIDE if first == survival.good else GAP for first, _ in spans[1:])]
     # Far fewer hypotheses lie near ε than far from it, and those are the ones to watch: so widths grow slowly.
-    weights = np.array([(end - first - 1) ** 0.3 + 0.01 for first, end in spans])
+    weights = np.array([(end - first - 1) ** (1 if survival.size <= FEW else 0.15) + 0.01 for first, end in spans])
     least = min(NARROWEST, (width - sum(gaps)) / len(spans))
     widths = least + (width - sum(gaps) - least * len(spans)) * weights / weights.sum()
+    aspect = 1.3 if grid is None else 2.8 if grid.rows == 1 else 1
     bands, right = [], 0.0
     for (first, end), gap, wide in zip(spans, gaps, widths.tolist(), strict=True):
         left, right = right + gap, right + gap + max(wide, 3 * RIM)
         top, bottom = HEAD + RIM, max(HEAD + RIM + 10, height - FOOT - LANE - RIM)
-        bands.append(Band(first, end, first >= survival.good, left + RIM, right - RIM, top, bottom))
+        bands.append(Band(first, end, first >= survival.good, left + RIM, right - RIM, top, bottom, aspect))
     return tuple(bands)

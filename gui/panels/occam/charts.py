@@ -32,13 +32,16 @@ def show_slack(card: Card, result: OccamResult) -> None:
 def _paint_survivors(canvas: Canvas, result: OccamResult, step: int, seek: Seek) -> None:
     survival, floor = result.survival, canvas.y.low
     sizes, expected, bound = result.survival_curves
-    canvas.line(sizes, bound, "bound", 2.4, "dashed", label="bound on the mean", at=0.45)
-    canvas.line(sizes, expected, width=2, label="exact mean", at=0.8)
+    with canvas.part("bound", "The bound on the mean"):
+        canvas.line(sizes, bound, "bound", 2.4, "dashed", label="bound on the mean", at=0.45)
+    with canvas.part("exact", "The exact mean"):
+        canvas.line(sizes, expected, width=2, label="exact mean", at=0.8)
     changes = np.flatnonzero(np.diff(survival.bad_living[: step + 1])) + 1
     counts = np.maximum(survival.bad_living[np.concatenate([[0], changes])], floor)
-    canvas.line(np.concatenate([[0], changes.repeat(2), [step]]), counts.repeat(2), "error", 2.8)
-    canvas.dots(step, counts[-1], "error", 12, edge="ink")
-    canvas.label(step, counts[-1], f"this trial: {survival.bad_living[step]:,}", "error")
+    with canvas.part("trial", "This trial's bad survivors"):
+        canvas.line(np.concatenate([[0], changes.repeat(2), [step]]), counts.repeat(2), "error", 2.8)
+        canvas.dots(step, counts[-1], "error", 12, edge="ink")
+        canvas.label(step, counts[-1], f"this trial: {survival.bad_living[step]:,}", "error")
     canvas.region(scrubber("step", "a sample", step, 0, result.steps, seek))
 
 
@@ -58,7 +61,7 @@ def _paint_slack(canvas: Canvas, result: OccamResult) -> None:
     role: Role = "error" if simulated else "ink"
     amounts = [
         Amount("Bound, as if every error were ε", words.decimal(bound), bound / longest, "bound"),
-        Amount("Mean number of bad survivors", words.decimal(expected), expected / longest, "ink", far),
-        Amount(outcome + ", simulated" * simulated, found, failure / longest, role, overlap),
+        Amount("Mean number of bad survivors", words.decimal(expected), expected / longest, "ink", far, part="mean"),
+        Amount(outcome + ", simulated" * simulated, found, failure / longest, role, overlap, part="failure"),
     ]
     paint_amounts(canvas, amounts)

@@ -2,49 +2,54 @@
 
 import math
 from dataclasses import replace
-
-import numpy as np
+from functools import partial
 
 from shatterlab.engine.labs.occam import edits, wording
 from shatterlab.engine.labs.occam.result import OccamResult
 from shatterlab.engine.labs.occam.scene import CHARTS, LARGEST_GRID, OccamScene
 from shatterlab.engine.labs.occam.survival import Survival
 from shatterlab.gui.bench.panel import Controls
-from shatterlab.gui.bench.trial_panel import TrialPanel
+from shatterlab.gui.bench.trial_panel import TrialPanel, delta_controls
 from shatterlab.gui.controls.kinds import Choice, Number, for_field
 from shatterlab.gui.plotting.arrangement import Split, column, row, share
 from shatterlab.gui.plotting.canvas import Canvas
-from shatterlab.gui.plotting.spot import Spot
 
 from . import bands, charts, grid, stage
+from .close_up import paint_close_up
+from .gestures import offer_class
 
-THREE_CHARTS = 1100  # design pixels of width from which they fit side by side
-COMPANIONS = {"survivors": "failures", "slack": "failures", "histogram": "failures", "failures": "histogram"}
+CHART_WIDTH = 366  # design pixels that each chart of a row needs
+COMPANIONS = {
+    "grid": "slack",
+    "survivors": "failures",
+    "slack": "failures",
+    "histogram": "failures",
+    "failures": "histogram",
+}
 
 
 class OccamPanel(TrialPanel[OccamScene, OccamResult]):
     def build(self) -> None:
         self.stage = self.card("stage", "The whole class")
+        self.close_up = self.card("hypothesis", "One hypothesis")
         for name, title in CHARTS.items():
             self.card(name, title, gives_away=name != "grid")
-        self.grid = self.cards["grid"]
         self._inspected: tuple[Survival, int] | None = None
 
     def arrangement(self, result: OccamResult) -> Split:
-        (width, height), scene = self.room, result.scene
-        # The grid is on show whenever there is room, and then its slack stands in for it as the chart.
-        name = "slack" if scene.chart == "grid" else scene.chart
-        chart, companion = self.cards[name], self.cards[COMPANIONS[name]]
-        if height >= 500 and width >= 760:
-            above = row(share(1.7, self.stage), self.grid) if scene.on_grid else self.stage
-            # Where there is room the histogram is always at hand, since a click on it replays a trial.
-            extra = [self.cards["histogram"]] * (width >= THREE_CHARTS and name in ("survivors", "slack"))
-            return column(share(1.3, above), row(chart, *extra, companion))
-        if height >= 500:
-            return column(self.stage, self.cards[scene.chart])
-        if scene.on_grid and width >= 1050:
-            return row(share(1.3, self.stage), self.grid, share(1.05, chart))
-        return row(share(1.3, self.stage), self.cards[scene.chart])
+        width, scene = self.room[0], result.scene
+        names = [
+            scene.chart,
+            COMPANIONS[scene.chart],
+            "grid" if scene.on_grid else "histogram",
+            "failures",
+            "survivors",
+        ]
+        evidence = [self.cards[name] for name in dict.fromkeys(names)][: max(1, min(3, int(width // CHART_WIDTH)))]
+        if not self.tall and width >= 1050:
+            return row(self.close_up, share(1.5, self.stage), evidence[0])
+        above = row(self.close_up, share(1.9 if width >= 1050 else 1.4, self.stage))
+        return column(share(1.45, above), row(*evidence))
 
     def controls(self, scene: OccamScene) -> Controls:
         size = for_field(scene, "grid" if scene.on_grid else "size", self.edit)
@@ -58,47 +63,42 @@ class OccamPanel(TrialPanel[OccamScene, OccamResult]):
         return ["family", size, "m", "epsilon", chart, self.unlucky_button()]
 
     def more_controls(self, scene: OccamScene) -> Controls:
-        return ["learner", *["bad_error"] * (not scene.on_grid), "delta", "trials", "trial"]
+        return [
+            "learner",
+            *["bad_error"] * (not scene.on_grid),
+            *delta_controls(scene.delta, self.edit),
+            "trials",
+            "trial",
+        ]
 
     def deselect(self) -> None:
-        self._inspected = None
-        self.changed.emit()
+        self._inspect(None, None)
 
     def draw(self, result: OccamResult, t: float) -> None:
         step, survival = math.ceil(t), result.survival
         inspected = self._inspected[1] if self._inspected and self._inspected[0] is survival else None
-        note = wording.outcome(survival, step) if inspected is None else wording.describe(survival, inspected, step)
-        self.stage.say(f"Trial {result.scene.trial:,}: {wording.narration(survival, step)}", note)
-        self.stage.plot.display(None, self._paint, survival, result.scene.epsilon, t, inspected)
-        grid.show_grid(self.grid, result, t, inspected, self._move_corner)
+        watched = survival.watched(step) if inspected is None else inspected
+        title = f"Trial {result.scene.trial:,}: {wording.narration(survival, step)}"
+        self.stage.say(title, wording.outcome(survival, step))
+        ringed = watched if inspected is not None or not self.bare else None
+        self.stage.plot.display(None, self._paint, survival, result.scene.epsilon, t, ringed, inspected)
+        self.close_up.say(*wording.close_up(survival, watched, step))
+        self.close_up.plot.display(None, paint_close_up, survival, watched, t, self._move_corner)
+        grid.show_grid(self.cards["grid"], survival, t, self._move_corner)
         charts.show_survivors(self.cards["survivors"], result, step, self.playhead.seek)
         charts.show_slack(self.cards["slack"], result)
         self.show_evidence(result.evidence)
 
-    def _paint(self, canvas: Canvas, survival: Survival, epsilon: float, t: float, inspected: int | None) -> None:
+    def _paint(
+        self, canvas: Canvas, survival: Survival, epsilon: float, t: float, ringed: int | None, inspected: int | None
+    ) -> None:
         layout = bands.lay_out(survival, epsilon, canvas.width, canvas.height)
-        stage.paint_class(canvas, layout, survival, t, inspected)
-        living = survival.survivors(math.ceil(t))
+        stage.paint_class(canvas, layout, survival, t, ringed)
+        offer_class(canvas, layout, survival, math.ceil(t), inspected, partial(self._inspect, survival))
 
-        def inspect(hypothesis: int | None) -> None:
-            self._inspected = None if hypothesis is None or hypothesis == inspected else (survival, hypothesis)
-            self.changed.emit()
-
-        def click(x: float, y: float) -> None:
-            band = next((band for band in layout if x <= band.right + bands.RIM), layout[-1])
-            members = living[(living >= band.first) & (living < band.end)]
-            xs, ys = band.places(members - band.first)
-            # A survivor's marker can be far larger than its cell.
-            near = np.hypot(xs - x, ys - y)
-            inspect(int(members[near.argmin()]) if near.min(initial=np.inf) < 9 else band.nearest(x, y))
-
-        def walk(across: int, up: int) -> None:
-            way, here = across or -up, survival.size if inspected is None else inspected
-            onward = living[living > here] if way > 0 else living[living < here][::-1]
-            inspect(int(onward[0] if len(onward) else living[0 if way > 0 else -1]))
-
-        tip = "Each mark is one hypothesis. Click one to look at it."
-        canvas.region(Spot("class", tip, click=click, nudge=walk, remove=lambda: inspect(None)))
+    def _inspect(self, survival: Survival | None, hypothesis: int | None) -> None:
+        self._inspected = None if survival is None or hypothesis is None else (survival, hypothesis)
+        self.changed.emit()
 
     def _move_corner(self, corner: int, x: float, y: float) -> None:
         self.edit(**edits.moved_corner(self.scene, corner, x, y))

@@ -3,22 +3,19 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from shatterlab.engine.lab import Ints
+from shatterlab.engine.labs.occam import wording
 from shatterlab.engine.labs.occam.survival import Survival
-from shatterlab.engine.text import words
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.markers import Shape
 from shatterlab.gui.plotting.motion import eased
-from shatterlab.gui.plotting.tint import tint
 from shatterlab.gui.widgets.theme import Role
 
+from . import tiles
 from .bands import DIVIDE, RIM, Band
 
-MOST_GRAVES = 2500  # a larger band is drawn as an image, with a cell for each hypothesis
-MOST_MARKERS = 6000  # fewer survivors than this stand out from the image as markers
-MOST_CROSSES = 800
-MOST_DATES = 160
 LANDING = 0.35  # the share of a step in which a sample arrives
 
 
@@ -27,139 +24,131 @@ def dying(t: float) -> float:
     return eased(t, LANDING)
 
 
-def paint_class(canvas: Canvas, bands: tuple[Band, ...], survival: Survival, t: float, inspected: int | None) -> None:
+def paint_class(canvas: Canvas, bands: tuple[Band, ...], survival: Survival, t: float, close_up: int | None) -> None:
     step, faded = math.ceil(t), dying(t)
     counted = step if faded else step - 1
     for band in bands:
-        _paint_band(canvas, band, survival, step, faded)
-        _paint_words(canvas, band, survival, counted)
-        if _dated(band, survival):
-            _paint_dates(canvas, band, survival, step)
-        if band.first == survival.good:
-            divide = band.left - RIM - DIVIDE / 2
-            canvas.segments(divide, 24, divide, band.floor, "ink", 1.6)
-            canvas.text(divide, 0, "ε", "ink", "title", (0.5, 0))
+        with canvas.part(*("bad", "The bad hypotheses") if band.bad else ("good", "The good hypotheses")):
+            canvas.box(band.left - RIM, band.top - RIM, band.right + RIM, band.floor, _role(band), 0.07, radius=8)
+            _paint_band(canvas, band, survival, step, faded)
+        with canvas.part("counts", "How many are alive"):
+            _paint_counts(canvas, band, survival, counted)
+        with canvas.part("errors", "Good and bad, by true error"):
+            _paint_errors(canvas, band, survival)
     names: dict[int, tuple[str, Role]] = {0: ("target", "ink")}
-    chosen = survival.chosen(counted)
-    names[chosen] = "picked" if chosen else "target, picked", "hypothesis"
-    if inspected is not None:
-        names[inspected] = names.get(inspected, ("this one",))[0], "accent"
-    _paint_names(canvas, bands, names)
+    if close_up:
+        names[close_up] = "close-up", "accent"
+    if canvas.shows("pick") and t == survival.steps:
+        chosen = survival.chosen(step)
+        names[chosen] = "learner's pick" if chosen else "target, picked", "hypothesis"
+    _paint_names(canvas, bands, survival, names)
 
 
-def _marker_size(band: Band, living: int) -> float:
-    """Survivors grow as they get few, so that the last of 100,000 can be seen from the back of a hall."""
-    area = (band.right - band.left) * (band.bottom - band.top)
-    return max(min(34.0, 0.7 * min(band.cell)), min(12.0, 0.34 * math.sqrt(area / max(1, living))))
+def _role(band: Band) -> Role:
+    return "error" if band.bad else "hypothesis"
 
 
 def _paint_band(canvas: Canvas, band: Band, survival: Survival, step: int, faded: float) -> None:
-    deaths = survival.deaths.steps[band.first : band.end]
-    living, falling = np.flatnonzero(deaths > step), np.flatnonzero(deaths == step)
-    role: Role = "error" if band.bad else "hypothesis"
-    before, after = _marker_size(band, len(living) + len(falling)), _marker_size(band, len(living))
-    size = before + (after - before) * faded
-    crowded = len(living) + len(falling) > MOST_MARKERS
-    if band.count > MOST_GRAVES:
-        cells = np.zeros(band.rows * band.columns)
-        cells[: band.count] = -0.09
-        if crowded:
-            cells[falling], cells[living] = 1 - 1.09 * faded, 1
-        pixels = tint(cells.reshape(band.columns, band.rows).T.copy(), 1, role, "neutral")
-        canvas.image(pixels, band.left, band.top, band.right, band.bottom)
+    deaths, starts = survival.deaths.steps[band.first : band.end], np.arange(0, band.count, band.crowd)
+    before, after = (np.add.reduceat((deaths > then).astype(np.int64), starts) for then in (step - 1, step))
+    living, falling = np.flatnonzero(after), np.flatnonzero((before > 0) & (after == 0))
+    cell, tile = min(*band.cell, 60.0), tiles.tile_size(band, survival)
+    _paint_crosses(canvas, *band.places(np.flatnonzero(before == 0)), 0.14 * cell, "neutral", 0.6)
+    if tile:
+        tiles.paint_tiles(canvas, band, survival, living, tile)
+        with canvas.clipped(opacity=1 - 0.55 * faded):
+            tiles.paint_tiles(canvas, band, survival, falling, tile)
+        if survival.grid and step:
+            cell_hit = int(survival.deaths.cells[step - 1])
+            tiles.paint_sample(canvas, band, survival.grid, cell_hit, np.flatnonzero(before), tile)
     else:
-        _paint_graves(canvas, band, deaths, step, _dated(band, survival))
-    canvas.box(band.left - RIM, band.top - RIM, band.right + RIM, band.floor, role, 0.07, radius=8)
-    if crowded:
+        _paint_marks(canvas, band, before, after, faded)
+    if faded:
+        _paint_crosses(canvas, *band.places(falling), 0.27 * cell * min(1.0, 2 * faded), "ink", 0.85)
+
+
+def _paint_marks(canvas: Canvas, band: Band, before: Ints, after: Ints, faded: float) -> None:
+    """A mark's area is the share of its crowd that lives, but the last few are large enough for the back of a hall."""
+    full = min(30.0, 0.72 * min(band.cell))
+
+    def sizes(alive: Ints) -> ArrayLike:
+        least = min(12.0, 0.2 * math.sqrt(band.area / max(1, np.count_nonzero(alive))))
+        return np.maximum(full * np.sqrt(alive / band.crowd), least) * (alive > 0)
+
+    size = np.multiply(sizes(before), 1 - faded) + np.multiply(sizes(after), faded)
+    shown = np.flatnonzero(size > 0)
+    edge: Role | None = "ink" if band.bad and len(shown) < 30 else None
+    canvas.dots(*band.places(shown), _role(band), size[shown].round(), _shape(band), edge)
+
+
+def _shape(band: Band) -> Shape:
+    return "diamond" if band.bad else "circle"
+
+
+def _paint_crosses(canvas: Canvas, xs: ArrayLike, ys: ArrayLike, arm: float, role: Role, alpha: float) -> None:
+    x, y, width = np.asarray(xs), np.asarray(ys), min(2.6, max(1.0, arm / 4))
+    for slope in (arm, -arm) if x.size else ():
+        canvas.segments(x - arm, y - slope, x + arm, y + slope, role, width, alpha=alpha)
+
+
+def _fitting(band: Band, *texts: str) -> str:
+    room = band.right - band.left + 2 * RIM
+    return next((text for text in texts if Canvas.text_width(text, "strong") <= room), "")
+
+
+def _paint_counts(canvas: Canvas, band: Band, survival: Survival, step: int) -> None:
+    living = int((survival.deaths.steps[band.first : band.end] > step).sum())
+    alive, dead = f"{living:,} alive", f"{band.count - living:,} dead"
+    role, middle = _role(band) if living else "muted", (band.left + band.right) / 2
+    if living == band.count or not _fitting(band, f"{alive}      ×  {dead}"):
+        canvas.text(middle, 20, _fitting(band, alive, f"{living:,}"), role, "strong", (0.5, 0))
         return
-    edge: Role | None = None if size < 5 else "error" if band.bad else "card"
-    shape: Shape = "diamond" if band.bad else "circle"
-    if faded < 1:
-        canvas.dots(*band.places(falling), role, before * (1 - faded), shape, edge)
-    if faded and len(falling) <= MOST_CROSSES:
-        xs, ys = band.places(falling)
-        arm = 0.36 * before * min(1.0, 2 * faded)
-        for slope in (arm, -arm):
-            canvas.segments(xs - arm, ys - slope, xs + arm, ys + slope, "muted", min(2.4, max(0.8, before / 7)))
-    canvas.dots(*band.places(living), role, size, shape, "ink" if band.bad and size >= 9 else edge)
+    split = middle + (canvas.text_width(alive, "strong") - canvas.text_width(dead) - 30) / 2
+    canvas.text(split, 20, alive, role, "strong", (1, 0))
+    _paint_crosses(canvas, split + 20, 29.5, 4, "neutral", 1)
+    canvas.text(split + 30, 20, dead, "muted", anchor=(0, 0))
 
 
-def _dated(band: Band, survival: Survival) -> bool:
-    """Whether there is room to write on each dead hypothesis which sample killed it."""
-    digits = max(2, len(str(len(survival.living) - 1)))
-    return not survival.grid and band.count <= MOST_DATES and min(band.cell) >= 12 + 8 * digits
-
-
-def _paint_graves(canvas: Canvas, band: Band, deaths: Ints, step: int, dated: bool) -> None:
-    """The longer a hypothesis lasted, the more is left of it."""
-    dead = np.flatnonzero(deaths < step)
-    (xs, ys), lasted = band.places(dead), deaths[dead] / max(8, step)
-    if not dated:
-        sizes = np.maximum(1.5, min(26.0, min(band.cell)) * (0.22 + 0.3 * lasted))
-        canvas.dots(xs, ys, "neutral", sizes, edge=None, alpha=0.5)
-        return
-    shades = np.floor(lasted * 4)
-    for shade in range(4):
-        size, alpha = min(40.0, 0.84 * min(band.cell)), 0.12 + 0.09 * shade
-        canvas.dots(xs[shades == shade], ys[shades == shade], "neutral", size, edge=None, alpha=alpha)
-
-
-def _paint_dates(canvas: Canvas, band: Band, survival: Survival, step: int) -> None:
-    deaths = survival.deaths.steps[band.first : band.end]
-    dead = np.flatnonzero(deaths < step)
-    for x, y, death in zip(*(each.tolist() for each in (*band.places(dead), deaths[dead])), strict=True):
-        canvas.text(x, y, str(death), "muted")
-    if len(dead):
-        key = f"{deaths.min()} = killed by sample {deaths.min()}"
-        if canvas.text_width(key) < (band.right - band.left) / 2 - 34:
-            canvas.text(band.right + RIM, 20, key, "muted", anchor=(1, 0))
-
-
-def _kind(band: Band, survival: Survival) -> str:
-    if band.first <= survival.good:
-        return "bad" if band.bad else "good"
-    return "far worse" if band.end == survival.size else "worse"
-
-
-def _paint_words(canvas: Canvas, band: Band, survival: Survival, step: int) -> None:
-    living, room = int((survival.deaths.steps[band.first : band.end] > step).sum()), band.right - band.left + 2 * RIM
-    low, high = (words.decimal(survival.errors[end], 3 if survival.grid else 6) for end in (band.first, band.end - 1))
+def _paint_errors(canvas: Canvas, band: Band, survival: Survival) -> None:
     middle = (band.left + band.right) / 2
-    role: Role = "muted" if not living else "error" if band.bad else "hypothesis"
-
-    def fitting(*texts: str) -> str:
-        return next((text for text in texts if canvas.text_width(text, "strong") <= room), "")
-
     canvas.text(
-        middle, 0, fitting(f"{band.count:,} {_kind(band, survival)}", f"{band.count:,}"), "muted", anchor=(0.5, 0)
+        middle, 0, _fitting(band, *wording.headings(survival, band.first, band.end, band.crowd)), anchor=(0.5, 0)
     )
-    canvas.text(middle, 20, fitting(f"{living:,} alive", f"{living:,}"), role, "strong", (0.5, 0))
-    span = low if low == high else f"{low} to {high}"
-    what = "" if survival.grid else "each is wrong when its own bit is 1: " if band.first else "f = 0: "
-    text = fitting(f"{what}true error {span}", f"true error {span}", f"error {span}", span, f"up to {high}")
-    canvas.text(middle, canvas.height, text, "muted", anchor=(0.5, 1))
+    spans = wording.error_spans(survival, band.first, band.end)
+    canvas.text(middle, canvas.height, _fitting(band, *spans), "muted", anchor=(0.5, 1))
+    if band.first == survival.good:
+        divide = band.left - RIM - DIVIDE / 2
+        canvas.segments(divide, 24, divide, band.floor, "ink", 1.6)
+        canvas.text(divide, 0, "ε", "ink", "title", (0.5, 0))
 
 
-def _paint_names(canvas: Canvas, bands: tuple[Band, ...], names: dict[int, tuple[str, Role]]) -> None:
+def _paint_names(
+    canvas: Canvas, bands: tuple[Band, ...], survival: Survival, names: dict[int, tuple[str, Role]]
+) -> None:
     """Each name stands in the lane under the hypotheses, where it hides none, on a line from its ring."""
     named = sorted(names.items())
     widths = [canvas.text_width(name, "strong") + 10 for _, (name, _) in named]
     free = 0.0
+    with canvas.part("pick", "The learner's pick"):
+        pass  # named even while there is none, so that a slide can ask for it
     for rank, (hypothesis, (name, role)) in enumerate(named):
         band, wide = next(band for band in bands if hypothesis < band.end), widths[rank]
-        x, y = _ring(canvas, band, hypothesis - band.first, role)
-        in_band = max(band.left - RIM, min(x - wide / 2, band.right + RIM - wide))
-        left = min(max(free, in_band), canvas.width - sum(widths[rank:]))
-        free, top = left + wide, band.bottom + RIM - 3
-        foot = max(left + 8, min(x, free - 8))
-        canvas.line((x, x, foot), (y, max(y, top - 5), top), role, 1.4, "dotted")
-        canvas.text(left + wide / 2, top, name, role, "strong", (0.5, 0))
+        with canvas.part(*("pick", "The learner's pick") if role == "hypothesis" else ("names", "The other rings")):
+            x, y = _ring(canvas, band, survival, band.mark_of(hypothesis), role)
+            in_band = max(band.left - RIM, min(x - wide / 2, band.right + RIM - wide))
+            left = min(max(free, in_band), canvas.width - sum(widths[rank:]))
+            free, top = left + wide, band.bottom + RIM - 2
+            foot = max(left + 8, min(x, free - 8))
+            canvas.line((x, x, foot), (y, max(y, top - 4), top), role, 1.4, "dotted")
+            canvas.text(left + wide / 2, top, name, role, "strong", (0.5, 0))
 
 
-def _ring(canvas: Canvas, band: Band, member: int, role: Role) -> tuple[float, float]:
+def _ring(canvas: Canvas, band: Band, survival: Survival, mark: int, role: Role) -> tuple[float, float]:
     """Returns the point of the ring from which a line can drop: between the columns, if others stand below."""
-    x, y = (float(each[0]) for each in band.places(np.array([member])))
-    size = 1.25 * _marker_size(band, 1) + 6
-    canvas.dots(x, y, role, size, edge=role, width=2.6, alpha=0)
-    is_lowest = (member + 1) % band.rows == 0 or member + 1 == band.count
-    return (x, y + size / 2) if is_lowest else (x - size / 2, y)
+    x, y = (float(each[0]) for each in band.places(mark))
+    across, down = (
+        side / 2 + 3 for side in tiles.tile_size(band, survival) or [min(36.0, max(16, min(band.cell)))] * 2
+    )
+    canvas.box(x - across, y - down, x + across, y + down, edge=role, width=2.6, radius=7)
+    is_lowest = (mark + 1) % band.rows == 0 or mark + 1 == band.marks
+    return (x, y + down) if is_lowest else (x - across, y)
