@@ -25,7 +25,7 @@ def test_it_opens_on_a_trial_with_bad_survivors(user):
     user.keys("Home")
     assert "99 alive" in user.texts("stage")
     user.keys("Right")
-    assert user.card("stage").title.text() == "Trial 1: sample 1 kills 10 hypotheses, leaving 89 bad ones"
+    assert user.card("stage").title.text() == "Trial 1: sample 1 kills 10 hypotheses"
     assert user.card("hypothesis").title.text() == "Close-up: sample 1 kills h"
     assert "this trial: 89" in user.texts("survivors")
 

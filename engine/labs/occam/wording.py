@@ -44,8 +44,8 @@ def narration(survival: Survival, step: int) -> str:
     if step == survival.steps:
         who = words.count(bad, "bad hypothesis survives", "bad hypotheses survive")
         return f"{who if bad else 'no bad hypothesis survives'} {words.count(step, 'sample')}"
-    killed = words.count(survival.killed(step), "hypothesis", "hypotheses") if survival.killed(step) else "none"
-    return f"sample {step:,} kills {killed}, leaving {words.count(bad, 'bad one') if bad else 'no bad one'}"
+    killed = words.count(survival.killed(step), "hypothesis", "hypotheses") if survival.killed(step) else "no hypothesis"
+    return f"sample {step:,} kills {killed}"
 
 
 def outcome(survival: Survival, step: int) -> str:

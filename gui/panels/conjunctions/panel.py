@@ -30,7 +30,7 @@ COMPANIONS = {
     "mistakes": "error",
     "histogram": "failures",
     "failures": "histogram",
-    "needed": "failures",
+    "needed": "histogram",
 }
 
 

@@ -120,9 +120,7 @@ def _paint_chances(canvas: Canvas, board: Board, chances: tuple[float, ...]) -> 
     size = min(18, board.name_size) if board.pitch >= 90 else None
     for column, q in enumerate(chances):
         ways = [f"{q:g}", *(f"≈{round(q, digits):g}" for digits in (3, 2, 1))]
-        canvas.text(
-            board.centre(column), lane.middle, _fitting([f"{q:g}", f"≈{round(q, 1):g}"], board.pitch), size=size
-        )
+        canvas.text(board.centre(column), lane.middle, _fitting(ways, board.pitch * 15 / (size or 15)), size=size)
 
 
 def _paint_literals(canvas: Canvas, board: Board, strikes: Strikes, now: Arrival) -> None:
@@ -181,7 +179,7 @@ def _paint_harms(canvas: Canvas, board: Board, strikes: TrialStrikes, now: Arriv
                 canvas.boxes(left[seen], tops[seen], right[seen], base, role)
             for column in np.flatnonzero((presence[negated] == 1) & chosen[negated]).tolist() if labelled else ():
                 texts = [words.decimal(strikes.harm[negated, column], digits) for digits in (3, 2)]
-                text = _fitting(texts, board.pitch / (1 + paired[column]))
+                text = _fitting(texts, right[column] - left[column] + board.gap / (1 + 3 * paired[column]))
                 foot = level - 1 if level - 1 < tops[column] < level + 21 else tops[column]  # not on the threshold
                 canvas.text((left[column] + right[column]) / 2, foot, text, role, anchor=(0.5, 1), size=size)
 

@@ -72,7 +72,7 @@ def _paint_marks(canvas: Canvas, band: Band, before: Ints, after: Ints, faded: f
     full = min(30.0, 0.72 * min(band.cell))
 
     def sizes(alive: Ints) -> ArrayLike:
-        least = min(12.0, 0.2 * math.sqrt(band.area / max(1, np.count_nonzero(alive))))
+        least = min(12.0, 0.2 * math.sqrt(band.area / max(1, int(np.count_nonzero(alive)))))
         return np.maximum(full * np.sqrt(alive / band.crowd), least) * (alive > 0)
 
     size = np.multiply(sizes(before), 1 - faded) + np.multiply(sizes(after), faded)
