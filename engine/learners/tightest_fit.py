@@ -12,8 +12,6 @@ import numpy as np
 
 from shatterlab.engine.lab import Bools, Floats, Ints
 
-from . import interval_erm
-
 _AWAY = 2.0  # a negative example here, beyond every box, changes no fit
 
 
@@ -22,30 +20,55 @@ def inside(box: Floats, points: Sequence[Floats]) -> Bools:
     return np.asarray(reduce(np.logical_and, sides))
 
 
-def tightest(points: Sequence[Floats], positive: Bools, from_zero: bool = False, overwrite: bool = False) -> Floats:
-    """The least box that holds every positive example. With `from_zero`, the least [0, a].
-
-    With `overwrite` the points serve as working space, which is three times as fast on a large batch.
-    """
+def tightest(points: Sequence[Floats], positive: Bools, from_zero: bool = False) -> Floats:
+    """The least box that holds every positive example. With `from_zero`, the least [0, a]."""
     box = np.empty((len(points), 2, positive.shape[1]))
     for side, x in zip(box, points, strict=True):
         # Negative examples are moved to 0 and then to 1, where they decide nothing; masking is far slower.
-        moved = np.multiply(x, positive, out=x if overwrite else None)
+        moved = x * positive
         side[1] = moved.max(axis=0, initial=0)
         side[0] = ~positive.any(axis=0) if from_zero else np.maximum(moved, ~positive, out=moved).min(axis=0, initial=1)
     return box
 
 
-def tightest_below(x: Floats, a: float) -> Floats:
-    """What `tightest` gives for the labels x ≤ a, from zero, in half the time. It overwrites `x`.
+class Tightening:
+    """What `tightest` gives for the labels of a target, from examples that come a few rows at a time.
 
-    Doubles from 0 up sort as their bits do. Taken from a's bits, a negative example's wrap round to a huge
-    number, so one subtraction labels every example, and the least difference is the largest positive one.
+    Doubles from 0 up sort as their bits do, so each end of the fit is kept as its least gap, in bits, from the
+    target's. Beyond that end a gap wraps round to a huge number, so on the line one subtraction both labels
+    an example and measures it.
     """
-    end, bits = np.float64(abs(a)).view(np.uint64), x.view(np.uint64)
-    gap = np.subtract(end, bits, out=bits).min(axis=0, initial=np.iinfo(np.uint64).max)
-    empty = gap > end
-    return np.array([[empty, np.where(empty, 0, (end - gap).view(np.float64))]])
+
+    def __init__(self, target: Floats, from_zero: bool, samples: int) -> None:
+        self._target, self._from_zero = target, from_zero
+        self._ends = np.abs(target).view(np.uint64)
+        self._gaps = np.full((len(target), 2, samples), np.iinfo(np.uint64).max, np.uint64)
+
+    def add(self, points: Sequence[Floats]) -> None:
+        """It overwrites the points, of which there must be some."""
+        if len(points) == 2:
+            self._add_in_plane(points)
+            return
+        (low, high), (above, below), bits = self._ends[0], self._gaps[0], points[0].view(np.uint64)
+        if not self._from_zero:
+            np.minimum(above, np.subtract(bits, low, out=bits).min(axis=0), out=above)
+        np.minimum(below, np.subtract(high - low, bits, out=bits).min(axis=0), out=below)
+
+    def _add_in_plane(self, points: Sequence[Floats]) -> None:
+        # A negative example gets every bit set: the most without a sign, and less than any other with one.
+        negative = (inside(self._target, points).view(np.int8) - np.int8(1)).astype(np.int64)
+        for (low, high), (above, below), x in zip(self._ends, self._gaps, points, strict=True):
+            bits = np.bitwise_or(x.view(np.int64), negative, out=x.view(np.int64))
+            np.minimum(above, bits.view(np.uint64).min(axis=0) - low, out=above)
+            np.minimum(below, high - bits.max(axis=0).view(np.uint64), out=below)
+
+    def box(self) -> Floats:
+        box = np.empty(self._gaps.shape)
+        for side, (low, high), (above, below) in zip(box, self._ends, self._gaps, strict=True):
+            empty = below > high - low
+            side[0] = empty if self._from_zero else np.where(empty, 1, (low + above).view(np.float64))
+            side[1] = np.where(empty, 0, (high - below).view(np.float64))
+        return box
 
 
 def growing(boxes: Floats) -> Floats:
@@ -65,21 +88,40 @@ def fewest_mistakes(
     """
     if not len(positive):
         return tightest(points, positive, from_zero)
+    if len(points) == 1 and seen is None:
+        return _best_span(points[0], positive, from_zero)[None]
     kept = np.ones(positive.shape, bool) if seen is None else seen
     if len(points) == 2:
         kept = kept & _best_band(points[0], points[1], np.where(kept, np.where(positive, 1, -1), 0))
     x, positive = np.where(kept, points[-1], _AWAY), positive & kept
+    return tightest(points, positive & inside(_best_span(x, positive, from_zero)[None], [x]), from_zero)
+
+
+def _best_span(x: Floats, positive: Bools, from_zero: bool) -> Floats:
+    """The ends of an interval that holds the most positives less negatives: its gain. It is empty if none gains.
+
+    Of equals it takes the shortest [0, a], or the [a, b] that ends last and then starts last.
+    """
+    # The label rides in the last bit, since sorting numbers is several times as fast as sorting their order.
+    keys = np.left_shift(x.view(np.uint64).T, 1, order="C")
+    keys |= positive.T
+    keys.sort(axis=1)
+    (samples, m), rows = keys.shape, np.arange(len(keys))
+    gains = np.zeros((samples, m + 1), np.int32)  # of all that lies before each cut
+    np.cumsum((keys.astype(np.int8) & 1) * 2 - 1, axis=1, out=gains[:, 1:])
+    places = np.right_shift(keys, 1, out=keys).view(np.float64)
+    # Among equal places negatives come first, so a cut between them is never the best end. It must not be a start.
     if from_zero:
-        return tightest(points, positive & _best_start(x, np.where(positive, 1, -1)), from_zero)
-    low, high = interval_erm.fit(x.T, positive.T, 1, -_AWAY, 2 * _AWAY).edges[:, 1].T
-    return tightest(points, positive & (x >= low) & (x <= high))
-
-
-def _best_start(x: Floats, gains: Ints) -> Bools:
-    """Which points lie in the shortest [0, a] of greatest gain."""
-    ranks, (m, samples) = _ranks(x), x.shape
-    totals = np.bincount((ranks * samples + np.arange(samples)).ravel(), gains.ravel(), (m + 1) * samples)
-    return np.asarray(ranks <= totals.reshape(m + 1, samples).cumsum(axis=0).argmax(axis=0))
+        end = gains.argmax(axis=1)
+        return np.array([end == 0, np.where(end == 0, 0, places[rows, end - 1])])
+    starts = gains.copy()
+    starts[:, 1:m][places[:, 1:] == places[:, :-1]] = m
+    least = np.minimum.accumulate(starts, axis=1)
+    gains -= least
+    end = m - (gains == gains.max(axis=1, keepdims=True))[:, ::-1].argmax(axis=1)
+    start = m - ((starts == least[rows, end][:, None]) & (np.arange(m + 1) <= end[:, None]))[:, ::-1].argmax(axis=1)
+    empty = gains[rows, end] <= 0
+    return np.array([np.where(empty, 1, places[rows, start % m]), np.where(empty, 0, places[rows, end - 1])])
 
 
 def _best_band(x: Floats, y: Floats, gains: Ints) -> Bools:

@@ -38,6 +38,25 @@ def four_point_failure(m: int, epsilon: float) -> float:
     return _at_most(3, m, epsilon)
 
 
+def noise_discount(noise: float) -> float:
+    """κ = 1 − 2√(ρ(1−ρ)): what a sample is worth when each label is flipped with chance ρ."""
+    return (math.sqrt(1 - noise) - math.sqrt(noise)) ** 2
+
+
+def noisy_failure(m: int, epsilon: float, noise: float, sides: int) -> float:
+    """A bound for ERM with flipped labels, under every distribution, on a box with so many free sides.
+
+    ERM prefers h to the target only if at least half the labels between them are flipped. For one h of true error
+    above ε, Chernoff's bound puts that below (1−κε)^m. On [0, a], a maximal inequality covers at once every h that
+    is too short, and again every h that is too long. Otherwise, at most `sides` of the samples fix ERM's box, and
+    the union bound runs over the choices of them.
+    """
+    log_unmoved = math.log1p(-min(noise_discount(noise) * epsilon, 1 - 1e-16))
+    if sides == 1:
+        return 2 * math.exp(m * log_unmoved)
+    return sum(math.comb(m, fixed) * math.exp((m - fixed) * log_unmoved) for fixed in range(min(m, sides) + 1))
+
+
 def zero_to_a_mean(m: int, mass: float) -> float:
     """The expected true error."""
     return (1 - hits(0, m + 1, mass)) / (m + 1)

@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from shatterlab.engine import labs, scenefile
 from shatterlab.engine.data import distributions
 from shatterlab.engine.lab import last
+from shatterlab.engine.labs.interval import edits
 from shatterlab.engine.labs.interval.scene import IntervalScene
 from shatterlab.engine.scene import Refusal
+from shatterlab.engine.trials import confidence
 from tests.examples import agrees, example
 
 CONCEPTS = ["zero-to-a", "interval", "rectangle"]
@@ -175,6 +177,56 @@ def test_noise_flips_its_share_of_labels_and_erm_sees_through_it():
     assert result.report()["train_error"] <= result.trial.flipped.mean()
     assert result.report()["true_error"] < 0.01
     assert result.caption(result.steps).position == "Sample 5,000 of 5,000"
+
+
+@pytest.mark.parametrize("concept", CONCEPTS)
+@pytest.mark.parametrize(("noise", "distribution"), [(0.05, "uniform"), (0.2, "uneven-atoms")])
+def test_the_sample_size_for_noisy_labels_is_enough(concept, noise, distribution):
+    fields = {"concept": concept, "noise": noise, "distribution": distribution, "epsilon": 0.2, "delta": 0.2}
+    m = run(**fields, trials=1).report()["m_noise"]
+    # Exact ERM for rectangles stops at 200 samples, and even those do.
+    result = run(
+        **fields, m=min(m, 200) if concept == "rectangle" else m, trials=20 if concept == "rectangle" else 2000
+    )
+    assert result.report()["failure_interval"][1] < 0.2
+    assert f"asks for {m:,} samples" in result.caption(0).answer
+
+
+@pytest.mark.parametrize("noise", [0.01, 0.1, 0.3])
+@pytest.mark.parametrize("target", [[0.5], [0.21], [0.3, 0.7], [0.5, 0.5], [0.1, 0.31]])
+def test_the_noise_bound_lies_above_the_simulation_at_every_m(noise, target):
+    evidence = run(noise=noise, target=target, epsilon=0.2, trials=1000).evidence
+    (bound, _), sweep = evidence.curves.others[-1], evidence.sweep
+    assert bound.name == "noise bound"
+    assert (confidence(sweep.failures, sweep.trials)[0] <= [bound.chance(m) for m in sweep.sizes]).all()
+
+
+def test_the_noise_bound_by_hand_and_where_there_is_none():
+    assert run(noise=0.1, trials=1).report()["m_noise"] == math.ceil(math.log(0.025) / math.log(0.96)) == 91
+    report = run(noise=0.1, concept="interval", m=400, trials=1).report()
+    assert report["failure_noise"] == pytest.approx(0.96**400 + 400 * 0.96**399 + 79_800 * 0.96**398)
+    for fields in ({}, {"noise": 0.5}, {"noise": 0.1, "hole": 0.3}, {"noise": 0.1, "dependence": 0.5}):
+        assert run(**fields, trials=1).report()["m_noise"] is None
+
+
+def test_the_error_on_noisy_labels_has_its_own_name_and_includes_the_floor():
+    result = run(noise=0.2, m=10, trials=1)
+    report, rng = result.report(), np.random.default_rng(1)
+    x = rng.random(100_000)
+    labels = (x <= 0.6) ^ (rng.random(len(x)) < 0.2)
+    assert report["noisy_label_error"] == pytest.approx(((x <= report["learned"][0]) != labels).mean(), abs=0.006)
+    assert report["true_error"] == pytest.approx(abs(0.6 - report["learned"][0]))
+    assert f"error on noisy labels {report['noisy_label_error']:.3g}; its true error is" in result.summary()[-1]
+
+
+@pytest.mark.parametrize("concept", CONCEPTS)
+def test_a_new_hidden_target_follows_from_the_seed(concept):
+    def targets(seed):
+        scene = IntervalScene.parse({"concept": concept, "seed": seed, "trials": 1})
+        return [(scene := scene.edit(**edits.hide_new_target(scene))).target for _ in range(4)]
+
+    assert targets(1) == targets(1) != targets(2)
+    assert len(set(targets(1))) > 2
 
 
 def test_dependent_samples_each_follow_the_distribution():

@@ -3,7 +3,7 @@ from itertools import combinations_with_replacement, product
 import numpy as np
 import pytest
 
-from shatterlab.engine.learners.tightest_fit import fewest_mistakes, growing, inside, tightest, tightest_below
+from shatterlab.engine.learners.tightest_fit import Tightening, fewest_mistakes, growing, inside, tightest
 
 CLASSES = pytest.mark.parametrize(("dimensions", "from_zero"), [(1, True), (1, False), (2, False)])
 
@@ -35,11 +35,17 @@ def test_with_no_positive_example_the_box_is_empty(learner, dimensions, from_zer
     assert (box[:, 0] > box[:, 1]).all()
 
 
-@pytest.mark.parametrize("a", [0.0, -0.0, 0.1, 0.4, 1.0])
-@pytest.mark.parametrize("m", [0, 1, 4])
-def test_the_quick_fit_is_the_tightest_fit(a, m):
-    (x,), _ = gridded(1, m, 200)
-    assert np.array_equal(tightest([x], x <= a, from_zero=True), tightest_below(x.copy(), a))
+@CLASSES
+@pytest.mark.parametrize("side", [(0.0, 0.0), (-0.0, -0.0), (0.1, 0.1), (0.2, 0.6), (0.4, 0.4), (0.0, 1.0), (0.9, 1.0)])
+def test_the_fit_to_a_few_rows_at_a_time_is_the_tightest_fit(dimensions, from_zero, side):
+    points, _ = gridded(dimensions, 6, 200)
+    target = np.array([(0.0, side[1]) if from_zero else side] * dimensions)
+    fit = Tightening(target, from_zero, 200)
+    for m in (0, 2, 4, 6):
+        if m:
+            fit.add([x[m - 2 : m].copy() for x in points])
+        seen = [x[:m] for x in points]
+        assert np.array_equal(fit.box(), tightest(seen, inside(target, seen), from_zero))
 
 
 def test_growing_gives_the_fit_to_each_start_of_a_sample():

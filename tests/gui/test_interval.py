@@ -145,7 +145,7 @@ def test_the_room_guesses_a_hidden_target(user):
 
 def test_each_broken_assumption_is_named(user):
     load(user)
-    needs = {"noise": "every label", "test_distribution": "one distribution", "dependence": "independent"}
+    needs = {"noise": "allows this noise", "test_distribution": "one distribution", "dependence": "independent"}
     for field, words in {**needs, "hole": "in the class"}.items():
         user.choose("assumption", field)
         assert "has lapsed" in user.answer
@@ -162,10 +162,10 @@ def test_each_broken_assumption_is_named(user):
 def test_the_answer_speaks_only_of_the_charts_on_show(user):
     load(user)
     user.choose("charts", "errors")
-    assert user.answer.endswith("The exact chance is 12.2%.")
+    assert user.answer.endswith("for this problem, is 12.2%.")
     assert not user.card("failures").isVisible()
     user.choose("charts", "none")
-    assert user.answer == "After 20 samples it gets them all right. On a fresh point it is wrong with chance 0.163."
+    assert user.answer.endswith("gets them all right. It differs from the target on a fresh point with chance 0.163.")
     assert user.formula.endswith("= 0.163")
 
 

@@ -1,12 +1,14 @@
 """One learner in one world: drawing its samples, fitting them, and measuring the fit exactly."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shatterlab.engine.data.distributions import Density, Distribution, as_decimal
 from shatterlab.engine.lab import Bools, Floats
@@ -17,8 +19,10 @@ from .concepts import Concept
 
 MOST_FOR_RECTANGLE_ERM = 200
 _BATCH = 2_000_000  # the work between two chances to yield, in random numbers
+_IN_CACHE = 32_768  # random numbers that are used up before the next are drawn
 
-Drawn = tuple[list[Floats], Floats | None]
+Drawn = tuple[list[Floats], Bools | None]
+Rows = Callable[[int, int], list[Floats]]  # the points of many trials, from one sample up to another
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,19 +78,27 @@ class World:
         return self._positive_mass(self.target)
 
     def draw(self, rng: np.random.Generator, m: int, place: int | None = None) -> Drawn:
-        """The uniform numbers of a block, or of the one trial at `place`, for each coordinate and for the noise.
+        """The uniform numbers of each coordinate, and which labels are flipped: of a block, or of the trial at `place`.
 
         Each has a stream of its own, so that changing the concept or adding noise keeps the points.
         """
 
-        def numbers(source: np.random.Generator) -> Floats:
-            return source.random((m, self.block)) if place is None else column(source, m, self.block, place)[:, None]
+        def fill(source: np.random.Generator, read: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
+            if place is not None:
+                return read(column(source, m, self.block, place)[:, None])
+            # ERM works on a few long trials at a time, so each of them should lie in one piece.
+            whole = np.empty((m, self.block), read(np.empty(0)).dtype, "F" if self.needs_erm else "C")
+            for first in range(0, m, step := _IN_CACHE // self.block):
+                whole[first : first + step] = read(source.random((min(step, m - first), self.block)))
+            return whole
 
-        if self.concept.dimensions == 1 and not self.noise:
-            return [numbers(rng)], None
-        for_y, for_noise = rng.spawn(2)
-        uniform = [numbers(source) for source in (rng, for_y)[: self.concept.dimensions]]
-        return uniform, numbers(for_noise) if self.noise else None
+        streams = self._streams(rng)
+        uniform = [fill(source, np.asarray) for source in streams[: self.concept.dimensions]]
+        return uniform, fill(streams[2], lambda u: u < self.noise) if self.noise else None
+
+    def _streams(self, rng: np.random.Generator) -> list[np.random.Generator]:
+        """For x, y and the noise, as far as they are needed."""
+        return [rng, *rng.spawn(2 if self.noise else self.concept.dimensions - 1)]
 
     def samples(self, drawn: Drawn, trials: slice = slice(None)) -> Samples:
         points = self._points(drawn, trials)
@@ -95,7 +107,7 @@ class World:
             positive &= ~tightest_fit.inside(self.hole, points)
         if drawn[1] is None:
             return Samples(points, positive, None)
-        flipped = drawn[1][:, trials] < self.noise
+        flipped = drawn[1][:, trials]
         return Samples(points, positive ^ flipped, flipped)
 
     def error(self, boxes: Floats) -> Floats:
@@ -109,6 +121,9 @@ class World:
         return m * each + (m**3 / 15 + 2 * m**2 if self.most_m < MAX_SAMPLES else 0)
 
     def errors(self, rng: np.random.Generator, sizes: Sequence[int], count: int) -> Iterator[Floats]:
+        if not (self.needs_erm or self.dependence) and self.cost(sizes[-1]) <= MAX_SAMPLES:
+            yield self.error(self._tightest(self._fresh_points(rng, count), sizes, count, _IN_CACHE // self.block))
+            return
         drawn = self.draw(rng, sizes[-1])
         work = sum(map(self.cost, sizes)) if self.needs_erm else self.cost(sizes[-1])
         width = math.ceil(_BATCH / max(1, work))
@@ -121,18 +136,36 @@ class World:
 
     def _fits(self, drawn: Drawn, trials: slice, sizes: Sequence[int]) -> Floats:
         """The learned boxes, of shape (dimensions, 2, sizes, trials). This uses up the trials' numbers."""
-        from_zero, stretches = self.concept.from_zero, [slice(*ends) for ends in pairwise((0, *sizes))]
-        if from_zero and not self.needs_erm:
-            (x,) = self._points(drawn, trials)
-            boxes = [tightest_fit.tightest_below(x[new], self.ends[0]) for new in stretches]
-            return tightest_fit.growing(np.stack(boxes, axis=2))
-        samples = self.samples(drawn, trials)
-        points, positive = samples.points, samples.positive
-        if self.needs_erm:
-            boxes = [tightest_fit.fewest_mistakes([x[:m] for x in points], positive[:m], from_zero) for m in sizes]
-            return np.stack(boxes, axis=2)
-        boxes = [tightest_fit.tightest([x[new] for x in points], positive[new], overwrite=True) for new in stretches]
-        return tightest_fit.growing(np.stack(boxes, axis=2))
+        if not self.needs_erm:
+            points = self._points(drawn, trials)
+            return self._tightest(
+                lambda first, end: [x[first:end] for x in points], sizes, points[0].shape[1], MAX_SAMPLES
+            )
+        samples, from_zero = self.samples(drawn, trials), self.concept.from_zero
+        fits = [
+            tightest_fit.fewest_mistakes([x[:m] for x in samples.points], samples.positive[:m], from_zero)
+            for m in sizes
+        ]
+        return np.stack(fits, axis=2)
+
+    def _fresh_points(self, rng: np.random.Generator, count: int) -> Rows:
+        """The points that `draw` would give, made as they are asked for, in turn, and in one buffer."""
+        streams = self._streams(rng)
+        buffers = np.empty((len(streams), _IN_CACHE // self.block, self.block))
+
+        def rows(first: int, end: int) -> list[Floats]:
+            uniform = (source.random(out=space[: end - first]) for source, space in zip(streams, buffers, strict=True))
+            return self.training.place([u[:, :count] for u in uniform])
+
+        return rows
+
+    def _tightest(self, rows: Rows, sizes: Sequence[int], count: int, step: int) -> Floats:
+        fit, boxes = tightest_fit.Tightening(self.target, self.concept.from_zero, count), []
+        for start, size in pairwise((0, *sizes)):
+            for first in range(start, size, step):
+                fit.add(rows(first, min(first + step, size)))
+            boxes.append(fit.box())
+        return np.stack(boxes, axis=2)
 
     def _positive_mass(self, boxes: Floats) -> Floats:
         mass = self.testing.mass(_overlap(boxes, self.target))

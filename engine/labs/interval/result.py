@@ -1,13 +1,15 @@
 """One trial, and the evidence of them all."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from shatterlab.engine import trials
 from shatterlab.engine.lab import Caption, Numbers, Result
+from shatterlab.engine.text import words
 from shatterlab.engine.theory import bounds
-from shatterlab.engine.theory.tightest import four_point_failure
+from shatterlab.engine.theory.tightest import four_point_failure, zero_to_a_failure
 
 from . import theory, wording
 from .scene import IntervalScene
@@ -47,6 +49,7 @@ class IntervalResult(Result[IntervalScene]):
         lapsed = [assumption.field for assumption in theory.broken(world)]
         closed_form, plane = not lapsed and theory.is_smooth(world), not lapsed and world.concept.dimensions == 2
         learned = trial.boxes[..., -1].ravel().tolist()[-world.concept.strips :]
+        noisy = theory.noise_bound(scene, world)
 
         def four_point(m: int) -> float:
             return four_point_failure(m, scene.epsilon)
@@ -60,12 +63,29 @@ class IntervalResult(Result[IntervalScene]):
             "m_vc": None if lapsed else bounds.m_vc(scene.epsilon, scene.delta, world.concept.strips),
             "failure_four_point": four_point(scene.m) if plane else None,
             "m_four_point": trials.least_m(four_point, scene.delta) if plane else None,
+            "failure_noise": noisy.chance(scene.m) if noisy else None,
+            "m_noise": noisy.m if noisy else None,
             "lapsed": lapsed,
             "learner": "erm" if world.needs_erm else "tightest-fit",
             "learned": None if trial.is_empty(-1) else learned,
             "train_error": trial.training_error(-1),
             "true_error": float(trial.errors[-1]),
+            "noisy_label_error": trial.noisy_label_error(-1),
             "guess_error": self.guess_error,
+        }
+
+    def quotable(self, step: int) -> dict[str, Any]:
+        scene, trial = self.scene, self.trial
+        error = float(trial.errors[step])
+        return {
+            "seen": int(trial.seen[step]),
+            "error_now": error,
+            "train_error_now": trial.training_error(step),
+            "verdict": wording.verdict(scene, trial, step),
+            "guess_verdict": wording.guess_verdict(self.guess_error, error),
+            "miss": float(1 - words.as_written(scene.epsilon)),
+            "all_miss": zero_to_a_failure(scene.m, scene.epsilon, math.inf),
+            "m_lapsed": bounds.m_strips(scene.epsilon, scene.delta, trial.world.concept.strips),
         }
 
     def summary(self) -> list[str]:

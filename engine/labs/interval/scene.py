@@ -67,7 +67,7 @@ class IntervalScene(trials.TrialScene):
     )
     charts: str = choice(
         "auto", "Chart", "Which evidence is shown beside the trial.",
-        {"auto": "As many as fit", "errors": "Errors of all trials", "failures": "Chance of failing", "none": "None"},
+        {"auto": "As many as fit", "errors": "Errors of all trials", "failures": "Chance of failure", "none": "None"},
         view=True,
     )  # fmt: skip
 

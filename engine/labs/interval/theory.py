@@ -13,7 +13,7 @@ from shatterlab.engine.data.distributions import Atoms, as_decimal
 from shatterlab.engine.lab import Floats
 from shatterlab.engine.text.words import as_written
 from shatterlab.engine.theory import bounds
-from shatterlab.engine.theory.tightest import four_point_failure
+from shatterlab.engine.theory.tightest import four_point_failure, noisy_failure
 
 from .experiment import World
 from .scene import IntervalScene
@@ -47,7 +47,11 @@ def theory_of(scene: IntervalScene, world: World) -> trials.Theory:
     if broken(world):
         lapsed = trials.Promise("lapsed bound", bound, m_bound, lapsed=True)
         sweep_to = max(3 * m_bound // 2, scene.m)  # failures may now go on far beyond what was promised
-        return trials.Theory(others=(lapsed,), sweep_to=sweep_to, grain=grain, most_m=world.most_m)
+        noisy = noise_bound(scene, world)
+        sweep_to = max(sweep_to, min(noisy.m or 0, 10 * m_bound)) if noisy else sweep_to
+        return trials.Theory(
+            others=(lapsed, noisy) if noisy else (lapsed,), sweep_to=sweep_to, grain=grain, most_m=world.most_m
+        )
     exact, others = _exact_failure(world), []
     if exact is None:
         four_point = partial(four_point_failure, epsilon=epsilon)
@@ -57,6 +61,15 @@ def theory_of(scene: IntervalScene, world: World) -> trials.Theory:
         vc = partial(bounds.vc_failure, epsilon=epsilon, d=strips)
         others.append(trials.Promise("VC bound", vc, bounds.m_vc(epsilon, delta, strips)))
     return trials.Theory(exact, bound, m_bound, others=tuple(others), sweep_to=sweep_to, grain=grain)
+
+
+def noise_bound(scene: IntervalScene, world: World) -> trials.Promise | None:
+    """What still holds when noise is the only breach. Labels that are fair coins tell nothing, so then none does."""
+    if broken(world) != [NOISE]:
+        return None
+    failure = partial(noisy_failure, epsilon=scene.epsilon, noise=world.noise, sides=world.concept.strips)
+    m = trials.least_m(failure, scene.delta, 10**15)
+    return None if m is None else trials.Promise("noise bound", failure, m)
 
 
 def is_smooth(world: World) -> bool:

@@ -34,6 +34,10 @@ class Trial:
     def training_error(self, step: int) -> float:
         return int(self.mistakes[step]) / max(1, int(self.seen[step]))
 
+    def noisy_label_error(self, step: int) -> float:
+        """The chance of disagreeing with a fresh label that may be flipped."""
+        return self.world.noise + (1 - 2 * self.world.noise) * float(self.errors[step])
+
     def strips_hit(self, step: int) -> list[bool]:
         return [bool(number <= self.seen[step]) for number in self.hit_by]
 

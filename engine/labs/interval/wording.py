@@ -2,7 +2,9 @@
 
 from shatterlab.engine.lab import Floats
 from shatterlab.engine.text import words
+from shatterlab.engine.theory.tightest import noise_discount
 from shatterlab.engine.trials import Evidence
+from shatterlab.engine.trials.tolerance import delta_caution
 
 from . import theory
 from .experiment import World
@@ -14,7 +16,7 @@ HOW_WRONG = "How wrong is one learner?"
 HOW_MANY = "How many samples make a learner probably approximately correct?"
 
 TRUE_ERROR = r"\text{true error} = D(\{x : h(x) \ne f(x)\})"
-_FAILURE = r"\Pr[\text{error} > \varepsilon]"
+_FAILURE = r"\Pr[\text{true error} > \varepsilon]"
 
 
 def error(value: float, epsilon: float) -> str:
@@ -29,6 +31,10 @@ def span(box: Floats) -> str:
 
 def answer(scene: IntervalScene, world: World, evidence: Evidence, sizes: bool = True) -> str:
     """What all the trials show and, with `sizes`, how many samples it takes to do better."""
+    caution = delta_caution(scene.delta)
+    if noisy := theory.noise_bound(scene, world):
+        asks = f"for δ = {words.percent(scene.delta)}, one that allows this noise asks for {noisy.m:,} samples"
+        return f"{evidence.outcome()} The usual guarantee has lapsed; {asks}.{caution}"
     if broken := theory.broken(world):
         needs = words.listed([assumption.needs for assumption in broken])
         return f"{evidence.outcome()} The PAC guarantee has lapsed: it needs {needs}."
@@ -37,13 +43,21 @@ def answer(scene: IntervalScene, world: World, evidence: Evidence, sizes: bool =
         return f"{evidence.outcome()} None can: the whole target has mass {mass}, which is not above ε."
     if not sizes:
         exact = evidence.failure_exact
-        return evidence.outcome() + ("" if exact is None else f" The exact chance is {words.percent(exact)}.")
+        chance = "" if exact is None else f" The exact chance of that, for this problem, is {words.percent(exact)}."
+        return evidence.outcome() + chance + caution
     return evidence.answer(*(promise for promise, _ in evidence.curves.others))
 
 
 def formula(scene: IntervalScene, world: World, evidence: Evidence) -> tuple[str, ...]:
     strips, m = world.concept.strips, words.tex(scene.m, 6)
     bound = r"e^{-m\varepsilon}" if strips == 1 else rf"{strips}e^{{-m\varepsilon/{strips}}}"
+    if noisy := theory.noise_bound(scene, world):
+        union = rf"\sum_{{i \le {strips}}} \binom{{m}}{{i}} (1-\kappa\varepsilon)^{{m-i}}"
+        union = r"2(1-\kappa\varepsilon)^m" if strips == 1 else union
+        return (
+            rf"{_FAILURE} \le {union} = {words.tex_bound(noisy.chance(scene.m))},",
+            rf"\quad \kappa = 1 - 2\sqrt{{\rho(1-\rho)}} = {words.tex(noise_discount(world.noise))}",
+        )
     if evidence.failure_bound is None:
         # Typesetting is slow, so the simulated chance waits until it has settled.
         rate = words.tex(evidence.failures / evidence.done) if evidence.done == scene.trials else r"\ldots"
@@ -53,7 +67,7 @@ def formula(scene: IntervalScene, world: World, evidence: Evidence) -> tuple[str
         )
     if world.mass <= scene.epsilon:
         mass = words.tex(world.mass)
-        return rf"\text{{error}} \le D(\text{{target}}) = {mass} \le \varepsilon,", rf"\quad {_FAILURE} = 0"
+        return rf"\text{{true error}} \le D(\text{{target}}) = {mass} \le \varepsilon,", rf"\quad {_FAILURE} = 0"
     at_most = rf"\le {bound} = {words.tex_bound(evidence.failure_bound)}"
     if evidence.failure_exact is None:
         four_point = words.tex(evidence.curves.others[0][0].chance(scene.m))
@@ -103,13 +117,14 @@ def trial_title(scene: IntervalScene, trial: Trial, step: int | None) -> str:
 def one_trial(scene: IntervalScene, trial: Trial, step: int) -> tuple[str, tuple[str, ...]]:
     """The answer and the formula while the trial on the stage is all that is shown."""
     seen, mistakes, value = int(trial.seen[step]), int(trial.mistakes[step]), float(trial.errors[step])
+    after = f"After {words.count(seen, 'sample')}, the learner"
+    fresh = f"differs from the target on a fresh point with chance {error(value, scene.epsilon)}"
     on_sample = f"is wrong on {mistakes:,} of them" if mistakes else "gets them all right"
-    fresh = f"wrong with chance {error(value, scene.epsilon)}"
-    text = f"After {words.count(seen, 'sample')} it {on_sample}. On a fresh point it is {fresh}."
-    if seen < 2:
-        text = f"After {words.count(seen, 'sample')}, on a fresh point it is {fresh}."
+    text = f"{after} {on_sample}. It {fresh}." if seen > 1 else f"{after} {fresh}."
+    if scene.noise:
+        text += f" Its error on noisy labels is {words.decimal(trial.noisy_label_error(step))}."
     if theory.broken(trial.world):
-        text += " The PAC guarantee has lapsed."
+        text += " The usual guarantee has lapsed."
     return text, (
         rf"\text{{training error}} = {words.tex(trial.training_error(step))}",
         rf"\qquad {TRUE_ERROR} = {words.tex(value)}",
@@ -127,7 +142,9 @@ def verdict(scene: IntervalScene, trial: Trial, step: int) -> str:
             return f"no sample is positive, so the learner has nothing to fit and its true error is {size}"
     against = "above ε" if fails else "exactly ε, which is no failure" if value == scene.epsilon else "within ε"
     if not hit or not scene.show_strips:
-        return f"its training error is {words.decimal(trial.training_error(step))}; its true error is {size}, {against}"
+        noisy = f", its error on noisy labels {words.decimal(trial.noisy_label_error(step))}" * bool(scene.noise)
+        training = words.decimal(trial.training_error(step))
+        return f"its training error is {training}{noisy}; its true error is {size}, {against}"
     if len(hit) == 1 and fails:
         fell = "no sample fell in the ε-strip" if last else "no sample is in the ε-strip yet"
         return f"{fell}, so its true error is {size}, above ε"
@@ -141,11 +158,23 @@ def verdict(scene: IntervalScene, trial: Trial, step: int) -> str:
     return f"{which}, {'and' if fails else 'yet'} its true error is {size}, {against}"
 
 
+def guess_verdict(guess_error: float | None, learner_error: float) -> str:
+    """A guess against the learner, as a clause."""
+    if guess_error is None:
+        return "you made no guess"
+    yours, its = words.told_apart(guess_error, learner_error)
+    if guess_error == learner_error:
+        return f"you and the learner tie, at {its}"
+    return (
+        f"you win, {yours} against {its}" if guess_error < learner_error else f"the learner wins, {its} against {yours}"
+    )
+
+
 def lapse(world: World) -> str:
     """What the broken assumptions do to the trial on the stage."""
     noun = world.concept.noun
     notes = {
-        theory.NOISE: "Ringed labels are flipped; true error counts against the right labels.",
+        theory.NOISE: "Ringed labels are flipped; true error counts against the noise-free target.",
         theory.SHIFT: "Samples come from one distribution; true error is measured under another.",
         theory.DEPENDENCE: "Each sample is a short step from the one before.",
         theory.HOLE: f"The target has a hole, so no {noun} matches it.",

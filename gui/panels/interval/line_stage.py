@@ -1,8 +1,11 @@
 """The stage for [0, a] and [a, b]: samples pile up under the density, above bars for the target and the fit."""
 
+from contextlib import nullcontext
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtCore import QRectF
 
 from shatterlab.engine.data.distributions import Atoms, Density
 from shatterlab.engine.lab import Floats, Ints
@@ -11,24 +14,42 @@ from shatterlab.engine.labs.interval.trial import Trial
 from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas
-from shatterlab.gui.widgets.theme import Role, Style
+from shatterlab.gui.widgets.theme import Role, Style, font_metrics
 
+from . import parts
 from .gestures import Gestures
 from .moment import Moment
 from .profile import Profile
 
 AXES = Axes(Axis(0, 1), Axis(0, 1, hidden=True))
 HEAD = 26  # design pixels above the density, for handles
-BAR, ROW = 20, 24
 
-Remarks = list[tuple[str, Role]]
+
+class Remark(NamedTuple):
+    text: str
+    role: Role
+    part: parts.Part | None = None  # if it is not drawn within one
+
+
+class Row(NamedTuple):
+    """The place of a bar under the density, in design pixels."""
+
+    middle: float
+    half: float
+
+    @property
+    def size(self) -> int:
+        """Of its text."""
+        return round(max(15, 1.3 * self.half))
 
 
 def paint(whole: Canvas, moment: Moment, gestures: Gestures, selected: object) -> None:
     scene, world = moment.scene, moment.trial.world
-    rows = ["target", "learned"] * (not scene.hide_target) + ["guess"] * (scene.guess is not None)
-    ground = max(HEAD + 10, whole.height - ROW * len(rows) - 9)
-    middles = {name: ground + 6 + BAR / 2 + ROW * number for number, name in enumerate(rows)}
+    # The rows of a hidden target are kept, so that nothing moves when it is revealed.
+    names = ["guess"] * (scene.guess is not None) + ["target", "learned"]
+    half = max(10, min(whole.height / 22, whole.width / 72, 15))
+    ground = max(HEAD + 10, whole.height - (2 * half + 4) * len(names) - 9)
+    rows = {name: Row(ground + 6 + half + (2 * half + 4) * number, half) for number, name in enumerate(names)}
     # Data units across, and design pixels down.
     canvas = whole.tile(0, 0, whole.width, whole.height, Axis(0, 1), Axis(whole.height, 0))
     line = world.training.line
@@ -38,30 +59,40 @@ def paint(whole: Canvas, moment: Moment, gestures: Gestures, selected: object) -
 
     _paint_masses(curve, moment, training, testing)
     canvas.line((0, 1), (ground, ground), "neutral", 1.4)
-    if isinstance(line, Density):
-        gestures.offer_brush(curve, line, selected)
-    for strip in moment.strips:
-        _paint_strip(canvas, curve, moment, training, *strip[0].tolist())
-    if not scene.hide_target:
-        _paint_learned(canvas, moment, ground, middles["learned"])
-        _paint_target(canvas, moment, gestures, middles["target"])
+    with canvas.part(*parts.DISTRIBUTION):
+        if isinstance(line, Density):
+            gestures.offer_brush(curve, line, selected)
     if scene.guess is not None:
-        _paint_guess(canvas, moment, gestures, ground, middles["guess"])
-    _paint_samples(canvas, moment, ground)
-    _name_masses(curve, moment, training, testing)
+        _paint_guess(canvas, moment, gestures, ground, rows["guess"])
+    with canvas.part(*parts.STRIP):
+        for strip in moment.strips:
+            _paint_strip(canvas, curve, moment, training, *strip[0].tolist())
+    if not scene.hide_target:
+        _paint_learned(canvas, moment, ground, rows["learned"])
+        with canvas.part(*parts.TARGET):
+            _paint_target(canvas, moment, gestures, rows["target"])
+    with canvas.part(*parts.SAMPLES):
+        _paint_samples(canvas, moment, ground)
+    with canvas.part(*parts.KEY):
+        _paint_key(canvas, 0 if scene.hide_target else scene.target[-1], rows["target"])
+    with canvas.part(*parts.DISTRIBUTION):
+        _name_masses(curve, moment, training, testing)
 
 
 def _paint_masses(curve: Canvas, moment: Moment, training: Profile, testing: Profile) -> None:
-    training.fill(curve, 0, 1, "density")
-    if isinstance(testing.line, Atoms):
-        for x in testing.xs[moment.wrong_at([testing.xs])].tolist():
-            testing.fill(curve, x, x, "error", 0.75)
-    else:
-        for low, high in _wrong_spans(moment):
-            testing.fill(curve, low, high, "error", 0.62)
-    training.outline(curve, "neutral")
-    if training.line != testing.line:
-        testing.outline(curve, "ink", "dashed")
+    with curve.part(*parts.DISTRIBUTION):
+        training.fill(curve, 0, 1, "density")
+    with curve.part(*parts.ERROR):
+        if isinstance(testing.line, Atoms):
+            for x in testing.xs[moment.wrong_at([testing.xs])].tolist():
+                testing.fill(curve, x, x, "error", 0.75)
+        else:
+            for low, high in _wrong_spans(moment):
+                testing.fill(curve, low, high, "error", 0.55)
+    with curve.part(*parts.DISTRIBUTION):
+        training.outline(curve, "neutral")
+        if training.line != testing.line:
+            testing.outline(curve, "ink", "dashed")
 
 
 def _name_masses(curve: Canvas, moment: Moment, training: Profile, testing: Profile) -> None:
@@ -73,21 +104,22 @@ def _name_masses(curve: Canvas, moment: Moment, training: Profile, testing: Prof
         training.name(curve, "distribution D", busy)
 
 
-def _wrong_spans(moment: Moment) -> list[list[float]]:
-    """Where the hypothesis is wrong. Between atoms there is nothing to be wrong about."""
-    spans: list[list[float]] = np.sort(np.ravel(moment.disputed)).reshape(-1, 2).tolist()
+def _wrong_spans(moment: Moment, guess: Floats | None = None) -> list[list[float]]:
+    """Where the hypothesis, or else a guess, is wrong. Between atoms there is nothing to be wrong about."""
+    spans: list[list[float]] = np.sort(np.ravel(moment.disputed(guess))).reshape(-1, 2).tolist()
     if isinstance(line := moment.trial.world.testing.line, Atoms):
         atoms = np.array(line.places)
-        wrong = atoms[moment.wrong_at([atoms])]
+        wrong = atoms[moment.wrong_at([atoms], guess)]
         spans = [[low, high] for low, high in spans if ((low <= wrong) & (wrong <= high)).any()]
     return [[low, high] for low, high in spans if low < high]
 
 
 def _paint_strip(canvas: Canvas, curve: Canvas, moment: Moment, profile: Profile, low: float, high: float) -> None:
-    with canvas.clipped(0.7):
-        profile.fill(curve, low, high, None, hatch="ink")
-    top = curve.pixel(0, profile.peak_within(low, high)).y() - canvas.rect.top() - 8
-    canvas.line((low, low, high, high), (top + 5, top, top, top + 5), "ink", 1.6)
+    profile.fill(curve, low, high, None, hatch="error", edge="error")
+    top = curve.pixel(0, profile.peak_within(low, high)).y() - canvas.rect.top() - 3
+    if isinstance(profile.line, Atoms):
+        top -= 5
+        canvas.line((low, low, high, high), (top + 5, top, top, top + 5), "error", 1.6)
     name = moment.strip_name
     if len(moment.strips) == 1:
         name += f", of mass {words.decimal(float(profile.line.mass(np.array(low), np.array(high))))}"
@@ -97,42 +129,43 @@ def _paint_strip(canvas: Canvas, curve: Canvas, moment: Moment, profile: Profile
     middle = edge + inwards * max(half, (high - low) / 2)
     blocked = curve.pixel(0, profile.peak_within(middle - half, middle + half)).y() - canvas.rect.top() < top - 3
     if blocked and top > HEAD + 10 and 0 < edge - 2 * inwards * half < 1:
-        canvas.text(edge, top, name, style="strong", anchor=(inwards > 0, 0.5), offset=(-7 * inwards, 0), backed=True)
+        canvas.text(edge, top, name, "error", "strong", (inwards > 0, 0.5), (-7 * inwards, 0), backed=True)
     elif len(moment.strips) == 1 and top > HEAD + 10 and middle > half:
-        canvas.text(middle, top - 2, name, style="strong", anchor=(0.5, 1), backed=True)
+        canvas.text(middle, top - 2, name, "error", "strong", (0.5, 1), backed=True)
     else:
-        canvas.label(middle, top, name, gap=3)
+        canvas.label(middle, top, name, "error", gap=3)
 
 
-def _paint_target(canvas: Canvas, moment: Moment, gestures: Gestures, middle: float) -> None:
+def _paint_target(canvas: Canvas, moment: Moment, gestures: Gestures, row: Row) -> None:
     world = moment.trial.world
     low, high = world.target[0].tolist()
     if world.hole is None:
-        _paint_bar(canvas, low, high, middle, "ink")
-        remarks = _name_bar(canvas, world.target, middle, "target", wording.span(world.target), "ink")
+        _paint_bar(canvas, low, high, row, "ink")
+        named = _name_bar(canvas, world.target, row, "target", wording.span(world.target))
     else:
         start, end = world.hole[0].tolist()
-        _paint_bar(canvas, low, start, middle, "ink")
-        _paint_bar(canvas, end, high, middle, "ink")
-        _name_bar(canvas, world.hole, middle, "hole", "", "muted", "muted")
-        remarks = _name_bar(canvas, np.array([[low, start]]), middle, "target", "", "ink")
-    _paint_remarks(canvas, remarks, low, high, middle)
-    _paint_key(canvas, high, middle)
+        _paint_bar(canvas, low, start, row, "ink")
+        _paint_bar(canvas, end, high, row, "ink")
+        _name_bar(canvas, world.hole, row, "hole", "", "muted")
+        named = _name_bar(canvas, np.array([[low, start]]), row, "target", "")
+    _paint_remarks(canvas, [] if named else [Remark("target", "ink")], low, high, row)
     if not world.concept.from_zero:
-        canvas.region(gestures.whole("target"), canvas.rectangle(low, middle - BAR / 2, high, middle + BAR / 2))
+        canvas.region(gestures.whole("target"), _area(canvas, low, high, row))
     for index, (name, x) in enumerate(zip(world.concept.ends, moment.scene.target, strict=True)):
-        canvas.line((x, x), (HEAD / 2, middle + BAR / 2 - 1), "ink", 2.2)
+        canvas.line((x, x), (HEAD / 2, row.middle + row.half - 1), "ink", 2.2)
         _paint_handle(canvas, gestures, "target", name, index, x, HEAD / 2 - 1, "ink")
         rightmost = index == len(moment.scene.target) - 1
         _paint_name(canvas, x, name + gestures.invitation * rightmost, rightmost)
 
 
-def _paint_key(canvas: Canvas, free_from: float, middle: float) -> None:
-    """What the markers mean, at the end of the target's row if it has room."""
-    if (1 - free_from) * canvas.width > 270:
+def _paint_key(canvas: Canvas, free_from: float, row: Row) -> None:
+    """What the markers mean: at the end of the target's row, or else above the density."""
+    roomy = (1 - free_from) * canvas.width > 270
+    if roomy or canvas.width > 700:
+        x, y = (1, row.middle) if roomy else (200 / canvas.width, HEAD / 2)
         for name, offset in (("positive", 186), ("negative", 86)):
-            canvas.examples(1 - offset / canvas.width, middle, name == "positive", 11)
-            canvas.text(1, middle, name, "muted", anchor=(0, 0.5), offset=(11 - offset, 0))
+            canvas.examples(x - offset / canvas.width, y, name == "positive", 12)
+            canvas.text(x, y, name, "muted", anchor=(0, 0.5), offset=(11 - offset, 0))
 
 
 def _paint_name(canvas: Canvas, x: float, text: str, rightmost: bool) -> None:
@@ -145,38 +178,55 @@ def _paint_name(canvas: Canvas, x: float, text: str, rightmost: bool) -> None:
         canvas.text(x, HEAD / 2 - 1, text, style="strong", anchor=(not rightmost, 0.5), offset=(15 * side, 0))
 
 
-def _paint_learned(canvas: Canvas, moment: Moment, ground: float, middle: float) -> None:
-    trial, box, wrong = moment.trial, moment.learned, _wrong_spans(moment)
-    for start, end in wrong:
-        _paint_bar(canvas, start, end, middle, "error", 0.62)
-    remarks: Remarks = [("learned: nothing yet", "hypothesis")]
-    if box is not None:
-        low, high = box[0].tolist()
-        for x in (high,) if trial.world.concept.from_zero else (low, high):
-            canvas.line((x, x), (ground, middle + BAR / 2 - 1), "hypothesis", 2)
-        _paint_bar(canvas, low, high, middle, "hypothesis")
-        remarks = _name_bar(canvas, box, middle, "learned", wording.span(trial.boxes[..., moment.step]), "hypothesis")
-        wrong.append([low, high])
+def _paint_learned(canvas: Canvas, moment: Moment, ground: float, row: Row) -> None:
+    trial, box, wrong, step = moment.trial, moment.learned, _wrong_spans(moment), moment.step
+    with canvas.part(*parts.ERROR):
+        for start, end in wrong:
+            _paint_bar(canvas, start, end, row, "error", 0.55)
+    wrong = wrong * canvas.shows(parts.ERROR.name)
+    remarks = [Remark("learned: nothing yet", "hypothesis", parts.LEARNED)]
+    with canvas.part(*parts.LEARNED):
+        if box is not None:
+            low, high = box[0].tolist()
+            for x in (high,) if trial.world.concept.from_zero else (low, high):
+                canvas.line((x, x), (ground, row.middle + row.half - 1), "hypothesis", 2)
+            _paint_bar(canvas, low, high, row, "hypothesis")
+            named = _name_bar(canvas, box, row, "learned", wording.span(trial.boxes[..., step]))
+            remarks = [] if named else [Remark("learned", "hypothesis", parts.LEARNED)]
+            wrong.append([low, high])
     if moment.tells:
-        remarks.append((f"true error {wording.error(float(trial.errors[moment.step]), moment.scene.epsilon)}", "error"))
-        remarks.append((f"training error {words.decimal(trial.training_error(moment.step))}", "muted"))
-    _paint_remarks(canvas, remarks, min(np.ravel(wrong), default=0), max(np.ravel(wrong), default=0), middle)
+        error = wording.error(float(trial.errors[step]), moment.scene.epsilon)
+        remarks.append(Remark(f"true error {error}", "error", parts.ERROR))
+        remarks.append(Remark(f"training error {words.decimal(trial.training_error(step))}", "muted", parts.TRAINING))
+        if moment.scene.noise:
+            noisy = words.decimal(trial.noisy_label_error(step))
+            remarks.append(Remark(f"noisy-label error {noisy}", "muted", parts.NOISY))
+    _paint_remarks(canvas, remarks, min(np.ravel(wrong), default=0), max(np.ravel(wrong), default=0), row)
 
 
-def _paint_guess(canvas: Canvas, moment: Moment, gestures: Gestures, ground: float, middle: float) -> None:
-    concept, ends = moment.trial.world.concept, moment.scene.guess or ()
-    box = moment.trial.world.box(ends)
+def _paint_guess(canvas: Canvas, moment: Moment, gestures: Gestures, ground: float, row: Row) -> None:
+    world, ends = moment.trial.world, moment.scene.guess or ()
+    box = world.box(ends)
     low, high = box[0].tolist()
-    canvas.box(low, middle - BAR / 2, high, middle + BAR / 2, "hypothesis", 0.12, "hypothesis", 1.6, "dashed", radius=3)
-    remarks = _name_bar(canvas, box, middle, "your guess", wording.span(box), "hypothesis", "hypothesis", 10)
+    reach = [low, high]
     if moment.tells:
-        remarks.append((f"true error {words.decimal(moment.guess_error or 0)}", "error"))
-    _paint_remarks(canvas, remarks, low, high, middle, gap=20)
-    if not concept.from_zero:
-        canvas.region(gestures.whole("guess"), canvas.rectangle(low, middle - BAR / 2, high, middle + BAR / 2))
-    for index, (name, x) in enumerate(zip(concept.ends, ends, strict=True)):
-        canvas.line((x, x), (HEAD, ground + 5), "hypothesis", 2, "dashed")
-        _paint_handle(canvas, gestures, "guess", name, index, x, middle, "hypothesis")
+        with canvas.part(*parts.SCORE):
+            for start, end in _wrong_spans(moment, box):
+                _paint_bar(canvas, start, end, row, "error", 0.55)
+                reach += [start, end] * canvas.shows(parts.SCORE.name)
+    with canvas.part(*parts.GUESS):
+        top, bottom = row.middle - row.half, row.middle + row.half
+        canvas.box(low, top, high, bottom, "hypothesis", 0.12, "hypothesis", 1.6, "dashed", radius=3)
+        named = _name_bar(canvas, box, row, "your guess", wording.span(box), "hypothesis", 10)
+        if not world.concept.from_zero:
+            canvas.region(gestures.whole("guess"), _area(canvas, low, high, row))
+        for index, (name, x) in enumerate(zip(world.concept.ends, ends, strict=True)):
+            canvas.line((x, x), (HEAD, ground + 5), "hypothesis", 2, "dashed")
+            _paint_handle(canvas, gestures, "guess", name, index, x, row.middle, "hypothesis")
+    remarks = [] if named else [Remark("your guess", "hypothesis", parts.GUESS)]
+    if moment.tells:
+        remarks.append(Remark(f"true error {words.decimal(moment.guess_error or 0)}", "error", parts.SCORE))
+    _paint_remarks(canvas, remarks, min(reach), max(reach), row, gap=20)
 
 
 def _paint_handle(
@@ -189,40 +239,51 @@ def _paint_handle(
     canvas.handle(x, y, spot)
 
 
-def _paint_bar(canvas: Canvas, low: float, high: float, middle: float, role: Role, alpha: float = 1) -> None:
-    canvas.box(low, middle - BAR / 2, high, middle + BAR / 2, role, alpha, radius=3)
+def _area(canvas: Canvas, low: float, high: float, row: Row) -> QRectF:
+    return canvas.rectangle(low, row.middle - row.half, high, row.middle + row.half)
+
+
+def _paint_bar(canvas: Canvas, low: float, high: float, row: Row, role: Role, alpha: float = 1) -> None:
+    canvas.box(low, row.middle - row.half, high, row.middle + row.half, role, alpha, radius=3)
+
+
+def _width(text: str, row: Row) -> float:
+    return font_metrics("strong", row.size).horizontalAdvance(text)
 
 
 def _name_bar(
-    canvas: Canvas, box: Floats, middle: float, name: str, span: str, role: Role, ink: Role = "card", inset: float = 0
-) -> Remarks:
-    """Write in a bar as much as fits. A name that does not fit is returned, to go beside it."""
+    canvas: Canvas, box: Floats, row: Row, name: str, span: str, ink: Role = "card", inset: float = 0
+) -> bool:
+    """Write in a bar as much as fits. False if not even its name does."""
     low, high = box[0].tolist()
     for text in (f"{name}  {span}".strip(), name):
-        if canvas.text_width(text, "strong") <= (high - low) * canvas.width - 16 - 2 * inset:
-            canvas.text(low, middle, text, ink, "strong", (0, 0.5), (8 + inset, 0))
-            return []
-    return [(name, role)]
+        if _width(text, row) <= (high - low) * canvas.width - 16 - 2 * inset:
+            canvas.text(low, row.middle, text, ink, "strong", (0, 0.5), (8 + inset, 0), size=row.size)
+            return True
+    return False
 
 
-def _paint_remarks(canvas: Canvas, remarks: Remarks, first: float, last: float, middle: float, gap: float = 12) -> None:
+def _paint_remarks(canvas: Canvas, remarks: list[Remark], first: float, last: float, row: Row, gap: float = 12) -> None:
     """As many as fit beside the bars from `first` to `last`, on the side that has more room."""
+    for part in (remark.part for remark in remarks):
+        with canvas.part(*part) if part else nullcontext():
+            pass  # one that is left out takes no room, but can still be asked for
+    remarks = [remark for remark in remarks if not remark.part or canvas.shows(remark.part.name)]
     before, after = first * canvas.width, (1 - last) * canvas.width + 10  # the axis leaves a margin
-    if remarks and canvas.text_width(remarks[0][0], "strong") + gap > max(before, after):
-        remarks = [(text.removeprefix("true "), role) for text, role in remarks]
-    ends = np.cumsum([canvas.text_width(text, "strong") + gap for text, _ in remarks])
+    ends = np.cumsum([_width(remark.text, row) * (0.94 if remark.role == "muted" else 1) + gap for remark in remarks])
     ends = ends[ends <= max(before, after)]
     left = last * canvas.width + gap if after >= ends.max(initial=0) else before - ends[-1]
-    for text, role in remarks[: len(ends)]:
+    for number, (text, role, part) in enumerate(remarks):
         style: Style = "small" if role == "muted" else "strong"
-        left += canvas.text(0, middle, text, role, style, (0, 0.5), (left, 0)).width() + gap
-    for text, role in remarks[len(ends) :]:
-        if role != "muted":  # it must be said, even over the bar
-            canvas.label(last - canvas.text_width(text, "strong") / canvas.width, middle, text, role, gap=-20)
+        with canvas.part(*part) if part else nullcontext():
+            if number < len(ends):
+                left += canvas.text(0, row.middle, text, role, style, (0, 0.5), (left, 0), size=row.size).width() + gap
+            elif role != "muted":  # it must be said, even over the bar
+                canvas.label(last - canvas.text_width(text, "strong") / canvas.width, row.middle, text, role, gap=-20)
 
 
 def _paint_samples(canvas: Canvas, moment: Moment, ground: float) -> None:
-    size, count = moment.marker * min(1.5, max(0.9, min(ground / 190, canvas.width / 650))), moment.in_sight
+    size, count = moment.marker * min(1.6, max(0.9, min(ground / 150, canvas.width / 650))), moment.in_sight
     levels = _levels(moment.trial, max(1, round(canvas.width / size)))
     rise = min(size, 0.8 * (ground - HEAD - size) / max(1, levels.max(initial=0)))
     xs, ys = moment.trial.points[0, :count], ground - size / 2 - 1 - levels[:count] * max(0.0, rise)

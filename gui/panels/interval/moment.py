@@ -77,15 +77,14 @@ class Moment:
         before = box[:, :1] if trial.is_empty(step - 1) else trial.boxes[..., step - 1]
         return np.asarray(before + (box - before) * eased(self.t, LANDING))
 
-    @property
-    def disputed(self) -> list[Floats]:
-        """The hypothesis is shown to be wrong wherever an odd number of these boxes overlap."""
-        world = self.trial.world
-        return [box for box in (world.target, world.hole, self.learned) if box is not None and self.tells]
+    def disputed(self, guess: Floats | None = None) -> list[Floats]:
+        """The hypothesis, or else a guess, is shown to be wrong wherever an odd number of these boxes overlap."""
+        boxes = self.trial.world.target, self.trial.world.hole, self.learned if guess is None else guess
+        return [box for box in boxes if box is not None and self.tells]
 
-    def wrong_at(self, points: list[Floats]) -> Bools:
+    def wrong_at(self, points: list[Floats], guess: Floats | None = None) -> Bools:
         wrong = np.zeros(points[0].shape, bool)
-        for box in self.disputed:
+        for box in self.disputed(guess):
             wrong ^= inside(box, points)
         return wrong
 

@@ -18,7 +18,7 @@ class IntervalPanel(TrialPanel[IntervalScene, IntervalResult]):
     def build(self) -> None:
         self.stage = self.card("stage", "One trial")
         self.histogram = self.card("histogram", "True error", gives_away=True)
-        self.failures = self.card("failures", "Chance of failing", gives_away=True)
+        self.failures = self.card("failures", "Chance of failure", gives_away=True)
         self._gestures = Gestures(lambda: self.scene, self.edit, self.stage.plot.redraw)
 
     def arrangement(self, result: IntervalResult) -> Card | Split:
@@ -62,9 +62,9 @@ class IntervalPanel(TrialPanel[IntervalScene, IntervalResult]):
         return old.m == new.m
 
     def draw(self, result: IntervalResult, t: float) -> None:
-        self._gestures.invitation = " (drag)" * self.live
+        self._gestures.invitation = " (drag)" * (self.live and not self.bare)
         moment = Moment(result.scene, result.trial, result.guess_error, t, self.concealed)
-        stage.show(self.stage, moment, self._gestures, hinted=self.tall)
+        stage.show(self.stage, moment, self._gestures, hinted=self.tall and not self.bare)
         self.show_evidence(result.evidence)
 
     def _replay_next(self) -> None:

@@ -32,15 +32,16 @@ class Profile:
         return float(self._within(low, high)[1].max(initial=0))
 
     def fill(
-        self, canvas: Canvas, low: float, high: float, role: Role | None, alpha: float = 1, hatch: Role | None = None
-    ) -> None:
+        self, canvas: Canvas, low: float, high: float, role: Role | None, alpha: float = 1, hatch: Role | None = None,
+        edge: Role | None = None,
+    ) -> None:  # fmt: skip
         """The mass from `low` to `high`."""
         xs, ys = self._within(low, high)
         if isinstance(self.line, Density):
-            canvas.polygon([low, *xs, high], [0, *ys, 0], role, alpha, hatch=hatch)
+            canvas.polygon([low, *xs, high], [0, *ys, 0], role, alpha, edge, hatch=hatch)
         else:
             for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
-                canvas.box(x - self._reach(canvas), 0, x + self._reach(canvas), y, role, alpha, hatch=hatch)
+                canvas.box(x - self._reach(canvas), 0, x + self._reach(canvas), y, role, alpha, edge, hatch=hatch)
 
     def outline(self, canvas: Canvas, role: Role, dash: Dash = "solid") -> None:
         xs: ArrayLike = self.xs
