@@ -44,7 +44,9 @@ def narration(survival: Survival, step: int) -> str:
     if step == survival.steps:
         who = words.count(bad, "bad hypothesis survives", "bad hypotheses survive")
         return f"{who if bad else 'no bad hypothesis survives'} {words.count(step, 'sample')}"
-    killed = words.count(survival.killed(step), "hypothesis", "hypotheses") if survival.killed(step) else "no hypothesis"
+    killed = (
+        words.count(survival.killed(step), "hypothesis", "hypotheses") if survival.killed(step) else "no hypothesis"
+    )
     return f"sample {step:,} kills {killed}"
 
 
