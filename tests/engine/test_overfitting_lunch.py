@@ -110,4 +110,7 @@ def test_no_learner_is_best_on_every_target():
     assert found["nearest"]["and"] < 0.5 < found["contrary"]["and"]
     assert found["contrary"]["parity"] < 0.5 < found["nearest"]["parity"]
     assert all((one > other + 1e-9).any() for one, other in itertools.permutations(errors, 2))
-    assert not result.leaders("all").any()
+    leaders = {
+        column: list(itertools.compress(LEARNERS, result.leaders(column))) for column in ("and", "parity", "all")
+    }
+    assert leaders == {"and": ["nearest"], "parity": ["contrary"], "all": []}

@@ -38,7 +38,7 @@ def show(card: Card, result: MemoriserResult, t: float, concealed: bool) -> None
     card.plot.display(None, _paint, result, t, concealed)
 
 
-def _lay_out(width: float, height: float, wanted: list[str]) -> _Layout:
+def _lay_out(width: float, height: float, wanted: list[str], figures: float) -> _Layout:
     """Whichever way gives the largest cubes. The target shows through the others, so its own is the first to go."""
 
     def stacked(names: list[str]) -> _Layout:
@@ -48,7 +48,7 @@ def _lay_out(width: float, height: float, wanted: list[str]) -> _Layout:
         return _Layout(lefts, (height - side) / 2, side, slot)
 
     def beside(names: list[str]) -> _Layout:
-        extras = [_FIGURES * (name != "target") for name in names]
+        extras = [figures * (name != "target") for name in names]
         side = min(height - LINE - 4, (width - sum(extras)) / len(names) - _GAP)
         gap = (width - len(names) * side - sum(extras)) / (len(names) + 1)
         lefts = {name: gap + place * (side + gap) + sum(extras[:place]) for place, name in enumerate(names)}
@@ -71,7 +71,8 @@ def _paint(canvas: Canvas, result: MemoriserResult, t: float, concealed: bool) -
     ground: Key = [("pale-positive", "target +"), ("pale-negative", "target −")] if scored or "target" in wanted else []
     greyed: Key = [("unseen", "unseen, so guessed")] if not scored and wanted != ["target"] else []
     height = canvas.height - paint_key(canvas, cell_key(canvas, [*ground, *greyed], scored and wanted != ["target"]))
-    layout = lefts, top, side, slot = _lay_out(canvas.width, height, wanted)
+    figures = _FIGURES * any(map(canvas.shows, ("habit", "training", "true")))
+    layout = lefts, top, side, slot = _lay_out(canvas.width, height, wanted, figures)
     rule = wording.rule(trial, step) if scored else f"one of {class_size(scene.n):,} rules"
     details = {"target": CONCEPTS[scene.concept], "memoriser": "guesses the rest", "restricted": rule}
     errors = trial.outcome.errors[0, step]
@@ -87,12 +88,13 @@ def _paint(canvas: Canvas, result: MemoriserResult, t: float, concealed: bool) -
         with canvas.part(name, f"The {_CUBES[name].lower()}'s cube"):
             role: Role = "hypothesis" if is_learner else "ink"
             canvas.text(left + side / 2, top - 3 - LINE * bool(slot), _CUBES[name], role, "strong", (0.5, 1))
+            _paint_ground(tile, result, step, is_learner and not scored)
+        with canvas.part("habit", "What each cube holds, in words"):
             if slot:
                 canvas.text(left + side / 2, top - 3, details[name], "muted", anchor=(0.5, 1), width=slot - 4)
             elif is_learner:
                 y = max(top + side / 2, 80) - 58
                 canvas.text(left + side + 12, y, details[name], "muted", anchor=(0, 1), width=_FIGURES + 8)
-            _paint_ground(tile, result, step, is_learner and not scored)
         if is_learner:
             labels_at, train, true = learners[name]
             with canvas.part("wrong", "The wrong cells"):

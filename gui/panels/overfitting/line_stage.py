@@ -94,7 +94,7 @@ def _paint_points(canvas: Canvas, fitted: LineTrial, k: int) -> None:
     with canvas.part("mistakes", "h's mistakes in training"):
         canvas.dots(x[wrong], y[wrong], "error", size * 1.75, edge="ink", width=1, alpha=0.75)
     with canvas.part("samples", "The sample"):
-        canvas.examples(x, y, positive, size, width=0.8)
+        canvas.examples(x, y, positive, size, "card" if size > 6 else None, width=0.8)
         rows: list[tuple[float, Role]] = [(0.16, "negative"), (0.84, "positive")]
         for (height, role), name in zip(rows, _class_names(fitted), strict=True):
             canvas.text(canvas.x.high, height, name, role, "strong", (0, 0.5), (8, 0), width=_margin(fitted) - 9)

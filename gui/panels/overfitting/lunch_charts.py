@@ -12,6 +12,7 @@ from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.widgets.theme import Style
 
 from .charts import Tally, paint_tallies
 from .gestures import OverfittingGestures
@@ -32,15 +33,16 @@ def show_trials(card: Card, result: LunchResult, gestures: OverfittingGestures) 
 
 
 def _paint_league(canvas: Canvas, result: LunchResult, gestures: OverfittingGestures) -> None:
-    names = max(Canvas.text_width(name, "strong") for name in LEARNERS.values()) + 14
+    is_large = canvas.width > 700 and canvas.height > 220
+    strong: Style = "title" if is_large else "strong"
+    names = max(Canvas.text_width(name, strong) for name in LEARNERS.values()) + 14
     is_narrow = canvas.width - names < 4 * 96
     headings = {"and": "x₁ and x₂", "parity": "parity", "focus": "ringed target", "all": f"all {result.steps} targets"}
     if is_narrow:
         headings |= {"focus": "ringed", "all": "all"}
-    fitting = [column for column in headings if column != "focus" or canvas.width - names >= 4 * 66]
-    columns = [column for column in fitting if canvas.shows(column)]
     # The room of a column that a slide has yet to show is kept, so that the others hold still.
-    columns = [column for column in fitting if column != "focus" or column in columns]
+    has_ringed = canvas.shows("focus") and canvas.width - names >= 4 * 66
+    columns = [column for column in headings if column != "focus" or has_ringed]
     width, height = (canvas.width - names) / len(columns), min(64, (canvas.height - _HEADING) / len(LEARNERS))
     for row, (learner, name) in enumerate(LEARNERS.items()):
         top = _HEADING + row * height
@@ -48,7 +50,7 @@ def _paint_league(canvas: Canvas, result: LunchResult, gestures: OverfittingGest
             if learner == result.scene.learner:
                 canvas.box(0, top, canvas.width, top + height, "selection", radius=4)
         with canvas.part("learners", "The learners"):
-            canvas.text(4, top + height / 2, name, "ink", "strong", (0, 0.5))
+            canvas.text(4, top + height / 2, name, "ink", strong, (0, 0.5))
             canvas.region(gestures.learner(learner), canvas.rectangle(0, top, canvas.width, top + height))
     for column, heading in headings.items():
         with canvas.part(column, f"The column: {heading}"):
@@ -60,7 +62,8 @@ def _paint_league(canvas: Canvas, result: LunchResult, gestures: OverfittingGest
 
 
 def _paint_column(page: Canvas, heading: str, errors: Floats, leaders: Bools, height: float) -> None:
-    page.text(0, _HEADING / 2 - 1, heading, "ink", "strong", (0, 0.5))
+    styles: tuple[Style, Style] = ("answer", "title") if page.width > 140 and height > 36 else ("small", "strong")
+    page.text(0, _HEADING / 2 - 1, heading, "ink", styles[1], (0, 0.5))
     for row, (error, leads) in enumerate(zip(errors.tolist(), leaders.tolist(), strict=True)):
         top, bottom = _HEADING + (row + 0.1) * height, _HEADING + (row + 0.9) * height
         page.box(0, top, page.width, bottom, "density", 0.6)
@@ -69,7 +72,7 @@ def _paint_column(page: Canvas, heading: str, errors: Floats, leaders: Bools, he
         if leads:
             page.box(0, top, page.width, bottom, edge="hypothesis", width=2)
         text = wording.share_or_dash(error) + " best" * (leads and page.width > 92)
-        page.text(4, (top + bottom) / 2, text, "ink", "strong" if leads else "small", (0, 0.5))
+        page.text(4, (top + bottom) / 2, text, "ink", styles[leads], (0, 0.5))
 
 
 def _paint_trials(canvas: Canvas, result: LunchResult, gestures: OverfittingGestures) -> None:

@@ -13,6 +13,7 @@ from shatterlab.engine.labs.overfitting.result import LunchResult
 from shatterlab.gui.plotting.axes import Axis
 from shatterlab.gui.plotting.canvas import Canvas, Dash
 from shatterlab.gui.plotting.card import Card
+from shatterlab.gui.widgets.theme import Style
 
 from .gestures import OverfittingGestures
 from .stage import LINE, cell_key, fill_cells, paint_key, paint_open
@@ -143,7 +144,8 @@ def _paint_pair(page: Canvas, result: LunchResult, scored: bool) -> None:
     wall, (across, down), ringed = result.wall, _tile_size(result.scene.bits), _ringed(result)
     in_row = page.width > 1.5 * page.height
     width, height = (page.width / 2, page.height) if in_row else (page.width, page.height / 2)
-    cell = max(2, min((width - 12) / across, (height - 2 * LINE - 12) / down))
+    cell = max(2, min((width - (48 if in_row else 12)) / across, (height - 2 * LINE - 18 * in_row - 12) / down))
+    style: Style = "answer" if in_row else "strong"
     title = "The ringed target and its twin, close up"
     for place, ((target, dash), name) in enumerate(zip(ringed, ("One target", "Its twin"), strict=False)):
         x, y = (width * (place + 0.5), height / 2) if in_row else (width / 2, height * (place + 0.5))
@@ -152,11 +154,11 @@ def _paint_pair(page: Canvas, result: LunchResult, scored: bool) -> None:
         _paint_tiles(tile, result, np.array([target]), np.zeros(1), np.zeros(1), np.array([scored]), "pair", title)
         with page.part("pair", title):
             _paint_ring(page, left, top, tile.width, tile.height, dash)
-            page.text(x, top - 4, name, "ink", "strong", (0.5, 1))
+            page.text(x, top - 4, name, "ink", style, (0.5, 1))
         with page.part("wrong", "The wrong cells"):
             if scored and wall.unseen:
                 score = f"{wall.misses[target]} of {wall.unseen} wrong"
-                page.text(x, top + tile.height + 4, score, "error", "strong", (0.5, 0))
+                page.text(x, top + tile.height + 4, score, "error", style, (0.5, 0))
 
 
 def _paint_tiles(
@@ -172,7 +174,7 @@ def _paint_tiles(
     """The canvas is measured in cells."""
     wall, (columns, rows), cell = result.wall, cube.places(result.scene.bits), canvas.width / canvas.x.high
     x, y, labels = lefts[:, None] + columns, tops[:, None] + rows.max() - rows, wall.labels[targets]
-    seen, size = np.broadcast_to(wall.seen, labels.shape), min(44, 0.55 * cell)
+    seen, size = np.broadcast_to(wall.seen, labels.shape), min(56, 0.55 * cell)
     with canvas.part(part, title):
         fill_cells(canvas, x, y, labels, "pale-positive")
         fill_cells(canvas, x, y, ~labels, "pale-negative")

@@ -63,8 +63,9 @@ def _paint_mark(page: Canvas, mark: Mark, x: float, y: float) -> None:
 
 def paint_open(canvas: Canvas, x: Floats, y: Floats, positive: Bools, size: float) -> None:
     """Labels that the learner was not shown."""
-    canvas.dots(x[positive], y[positive], "positive", size, "circle", "positive", 1.6, alpha=0)
-    canvas.dots(x[~positive], y[~positive], "negative", size, "square", "negative", 1.6, alpha=0)
+    width = max(1.6, size / 14)
+    canvas.dots(x[positive], y[positive], "positive", size, "circle", "positive", width, alpha=0)
+    canvas.dots(x[~positive], y[~positive], "negative", size, "square", "negative", width, alpha=0)
 
 
 def fill_cells(
