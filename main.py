@@ -1,6 +1,7 @@
 """Shatterlab's command line: arguments in; a window, a summary or a picture out."""
 
 import argparse
+import io
 import json
 import os
 import re
@@ -8,14 +9,13 @@ import signal
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
-
-if TYPE_CHECKING:
-    from shatterlab.engine.lab import Result
-    from shatterlab.engine.scene import Scene
+from typing import Any, NoReturn
 
 USAGE = """shatterlab [FILE]
        shatterlab run SCENE [--json] [--set FIELD=VALUE ...]
@@ -31,6 +31,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Workers share two or four cores with the window; a pool of BLAS threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        if isinstance(stream, io.TextIOWrapper):  # a console keeps its own encoding
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     arguments = _parse(list(sys.argv[1:] if argv is None else argv))
     from shatterlab.engine.scene import Refusal
 
@@ -55,8 +58,12 @@ def _parse(argv: list[str]) -> argparse.Namespace:
             "scene", metavar="SCENE", help="a JSON file, a table, - for standard input, or a lab's name"
         )
     else:
+        from shatterlab.engine import VERSION
+
         parser = Parser(prog="shatterlab", usage=USAGE, description="Watch learning theory happen.")
         parser.add_argument("scene", metavar="FILE", nargs="?", help="a scene, a lesson, a table, or a lab's name")
+        parser.add_argument("--version", action="version", version=f"shatterlab {VERSION}")
+        parser.add_argument("--ready-kernels", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--set", action="append", default=[], metavar="FIELD=VALUE", help="change a field")
     if name == "run":
         parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -68,6 +75,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         add("--steps", type=_steps, metavar="A-B", help="A-B or all: the steps of a GIF, or a PDF page for each")
         add("--theme", default="light", choices=("light", "dark", "high-contrast"))
         add("--chart", metavar="NAME", help="one chart instead of the whole lab")
+        add("--bare", action="store_true", help="only the figure: no title, hints, tabs or frame")
+        add("--slides", action="store_true", help="a lesson as presented, with a page for each press")
         add("--hide-answer", action="store_true", help="hide the answer; of a lesson, make the handout without")
     parser.set_defaults(command={"run": _run, "render": _render, "": _open_window}[name])
     return parser.parse_args(argv[bool(name) :])
@@ -91,17 +100,15 @@ def _read_input() -> bytes:
     return sys.stdin.buffer.read(scenefile.MAX_BYTES)
 
 
-def _compute(scene: "Scene") -> "Result[Any]":
-    from shatterlab.engine import lab, labs
-
-    # Python's own handler would wait for the end of a library call, such as a large tree.
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Python's own handler of Ctrl+C would wait for the end of a library call."""
     if (handler := signal.getsignal(signal.SIGINT)) != signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        result: Result[Any] = lab.last(_with_progress(labs.run(scene)))
+        yield
     finally:
         signal.signal(signal.SIGINT, handler)
-    return result
 
 
 def _with_progress(work: Iterable[Any]) -> Iterator[Any]:
@@ -119,37 +126,36 @@ def _with_progress(work: Iterable[Any]) -> Iterator[Any]:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    from shatterlab.engine import opening, scenefile
+    from shatterlab.engine import lab, labs, opening, scenefile
 
-    result = _compute(opening.scene(arguments.scene, arguments.set, _read_input))
+    scene = opening.scene(arguments.scene, arguments.set, _read_input)
+    with _interruptible():
+        result = lab.last(_with_progress(labs.run(scene)))
     if arguments.json:
         print(json.dumps(scenefile.plain({"lab": result.scene.lab, **result.report()}), allow_nan=False))
     else:
-        sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         print(result.caption(result.opening_step).question, *result.summary(), sep="\n")
     return 0
 
 
 def _render(arguments: argparse.Namespace) -> int:
-    from shatterlab.engine import lab, opening
-    from shatterlab.engine.scene import Refusal, Scene
+    from shatterlab.engine import lab, labs, opening, storage
     from shatterlab.gui.shell import startup
 
-    content = opening.scene_or_lesson(arguments.scene, arguments.set, _read_input)
+    spare = partial(storage.spare, arguments.output)
+    spare([] if arguments.scene in labs.TITLES else [Path(arguments.scene)])
+    content = opening.scene_or_lesson(arguments.scene, arguments.set, _read_input, spare)
     startup.application(screen=False)
-    from shatterlab.gui.export import handout, job, request, snapshot
+    from shatterlab.gui.export import job, request, snapshot
     from shatterlab.gui.shell import app
 
     app.prepare()
-    suffix = request.check_name(arguments.output)
-    if isinstance(content, Scene):
-        framing = snapshot.Framing(arguments.size, arguments.theme, arguments.chart, arguments.hide_answer)
-        export = request.export(_compute(content), suffix, framing, arguments.step, arguments.steps)
-    elif suffix == ".pdf":
-        export = handout.handout(content, answers=not arguments.hide_answer)
-    else:
-        raise Refusal(f"{arguments.output.name}: a lesson is rendered as a handout, so the name should end in .pdf")
-    lab.last(_with_progress(job.write_here(export, arguments.output)))
+    framing = snapshot.Framing(
+        arguments.size, arguments.theme, arguments.chart, arguments.hide_answer, bare=arguments.bare
+    )
+    export = request.asked(content, arguments.output, framing, arguments.step, arguments.steps, arguments.slides)
+    with _interruptible():
+        lab.last(_with_progress(job.write_here(export, arguments.output)))
     return 0
 
 
@@ -157,6 +163,9 @@ def _open_window(arguments: argparse.Namespace) -> int:
     from shatterlab.engine.scene import Refusal
     from shatterlab.gui.shell import startup
 
+    if arguments.ready_kernels:
+        import_module("shatterlab.engine.learners.kernels").ready()
+        return 0
     if arguments.set and not arguments.scene:
         raise Refusal("--set needs a scene or a lab's name to change")
     startup.application(screen=True)

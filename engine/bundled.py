@@ -15,13 +15,12 @@ class Listing(NamedTuple):
 
 
 def lessons() -> list[Listing]:
-    """In the labs' order. Their scenes are not read, so no lab is imported."""
-    paths = (RESOURCES / "lessons" / f"{lab.name}.lesson" for lab in LABS)
-    listings = []
-    for path in paths:
-        fields = json.loads(path.read_bytes())
-        contents = "\n".join(f"{number}. {step['title']}" for number, step in enumerate(fields["steps"], 1))
-        listings.append(Listing(path, fields["lesson"], f"{fields['about']}\n\n{contents}"))
+    """In the labs' order. A file is named for its lab. Their scenes are not read, so no lab is imported."""
+    folder, listings = RESOURCES / "lessons", []
+    for lab in LABS:
+        for path in (*folder.glob(f"{lab.name}.lesson"), *sorted(folder.glob(f"{lab.name}-*.lesson"))):
+            fields = json.loads(path.read_bytes())
+            listings.append(Listing(path, f"{lab.title}: {fields['lesson']}", fields["about"]))
     return listings
 
 

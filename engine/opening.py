@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from . import labs, scenefile
-from .lessons import lesson as lessons
+from .lessons import lessonfile
+from .lessons.lesson import Lesson
 from .scene import Refusal, Scene
 
 DOCUMENT_SUFFIXES = (".json", ".lesson")
@@ -27,25 +28,31 @@ def _fields(source: str, read_input: Callable[[], bytes] = bytes) -> tuple[dict[
         return {"lab": source}, Path()
     if source == "-":
         with naming("standard input"):
-            return scenefile.decode(read_input()), Path()
+            return lessonfile.decode(read_input()), Path()
     if not path.suffix and not path.exists():
         raise Refusal(f"{source}: is neither a file nor a lab ({', '.join(labs.TITLES)})")
     if is_table(path):
         return {"lab": "boosting", "data": {"file": source}}, Path()
     with naming(path):
-        return scenefile.decode(scenefile.read_bytes(path)), path.parent
+        return lessonfile.decode(scenefile.read_bytes(path)), path.parent
 
 
 def scene_or_lesson(
-    source: str | Path, assignments: Sequence[str] = (), read_input: Callable[[], bytes] = bytes
-) -> Scene | lessons.Lesson:
+    source: str | Path,
+    assignments: Sequence[str] = (),
+    read_input: Callable[[], bytes] = bytes,
+    naming_tables: Callable[[list[Path]], object] = len,
+) -> Scene | Lesson:
+    """`naming_tables` is told of the tables that a scene names, before they are read."""
     found, folder = _fields(str(source), read_input)
-    if lessons.is_lesson(found):
+    if scenefile.is_lesson(found):
         if assignments:
             raise Refusal("--set changes a scene, and this is a lesson")
         with naming(Path(source)):
-            return lessons.Lesson.parse(found)
+            return lessonfile.parse(found)
     scenefile.override(found, assignments)
+    named = (part.get("file") for part in found.values() if isinstance(part, dict))
+    naming_tables([(folder / name).absolute() for name in named if isinstance(name, str) and "\0" not in name])
     return scenefile.parse(found, folder)
 
 

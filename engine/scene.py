@@ -70,7 +70,7 @@ class Model(BaseModel):
         except ValidationError as error:
             raise Refusal(_explain(error.errors()[0])) from None
 
-    def edit(self, **changes: object) -> Self:
+    def edit(self, /, **changes: object) -> Self:
         """A validated copy with some fields changed. A dotted name reaches into a nested part."""
         fields = dict(self)
         nested: dict[str, dict[str, object]] = {}
@@ -81,6 +81,8 @@ class Model(BaseModel):
             else:
                 fields[name] = value
         for name, inner in nested.items():
+            if not isinstance(fields.get(name), Model):
+                raise Refusal(f"{name} has no fields")
             fields[name] = fields[name].edit(**inner)
         return self.parse(fields)
 

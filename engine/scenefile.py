@@ -11,12 +11,15 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from . import labs
-from .scene import FORMAT, Refusal, Scene, quote
+from .scene import FORMAT, Model, Refusal, Scene, quote
 
+LESSON_FORMAT = 2
 MAX_BYTES = 400_000_000
 MAX_VALUES = 45_000_000
 MAX_FIELDS = 200
 MAX_LISTS = 5_000_000
+
+_compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 @contextmanager
@@ -36,12 +39,10 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     return content
 
 
-def decode(content: bytes | str) -> dict[str, Any]:
+def decode(content: bytes | str, limited: bool = True) -> dict[str, Any]:
     """The JSON object in a scene or lesson file, if this version can read its format."""
-    data = content.encode(errors="replace") if isinstance(content, str) else content
-    # A short value takes twenty times its bytes once it is parsed, so the file's size alone protects nothing.
-    if data.count(b",") > MAX_VALUES or data.count(b"[") + data.count(b"{") > MAX_LISTS:
-        raise Refusal(f"holds more than the limit of {MAX_VALUES:,} values in {MAX_LISTS:,} lists")
+    if limited:
+        _check_count(content.encode(errors="replace") if isinstance(content, str) else content)
     try:
         fields = json.loads(content, parse_float=_as_written, object_pairs_hook=_as_fields)
     except Refusal:
@@ -56,10 +57,14 @@ def decode(content: bytes | str) -> dict[str, Any]:
         raise Refusal("holds a number that is too long, or lists that are nested too deeply") from None
     if not isinstance(fields, dict):
         raise Refusal('should hold one JSON object, such as {"lab": "interval"}')
-    version = fields.get("format", FORMAT)
-    if isinstance(version, int) and version > FORMAT:
-        raise Refusal(f"format: {version} is newer than this Shatterlab reads ({FORMAT}); please upgrade")
+    version, newest = fields.get("format"), LESSON_FORMAT if is_lesson(fields) else FORMAT
+    if isinstance(version, int) and version > newest:
+        raise Refusal(f"format: {version} is newer than this Shatterlab reads ({newest}); please upgrade")
     return fields
+
+
+def is_lesson(fields: dict[str, Any]) -> bool:
+    return "lab" not in fields and ("lesson" in fields or "steps" in fields)
 
 
 def parse(fields: dict[str, Any], folder: Path | None = None) -> Scene:
@@ -93,17 +98,45 @@ def override(fields: dict[str, Any], assignments: Iterable[str]) -> None:
             part[name] = str(Path(text).expanduser().absolute())  # typed paths start where the user stands
 
 
-def dumps(scene: Scene) -> str:
+def dumps(scene: Model) -> str:
     """A scene with every field spelled out, one to a line."""
-    lines = (f"  {scene.model_dump_json(include={name})[1:-1]}" for name in type(scene).model_fields)
-    return "{\n" + ",\n".join(line.replace('":', '": ', 1) for line in lines) + "\n}\n"
+    lines = (f"  {as_json(name)}: {as_json(value)}" for name, value in scene.model_dump(mode="json").items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def as_json(value: object) -> str:
+    """Compact JSON. Half of a surrogate pair, as from a file's name that is not UTF-8, is written as its escape."""
+    return "".join(_json_pieces(value)).encode(errors="backslashreplace").decode()
+
+
+def _json_pieces(value: object) -> Iterator[str]:
+    """A long list goes a little at a time, since one call would keep the interpreter from the window."""
+    if isinstance(value, dict):
+        for number, (name, item) in enumerate(value.items()):
+            yield f"{',' if number else '{'}{json.dumps(name, ensure_ascii=False)}:"
+            yield from _json_pieces(item)
+        yield "}" if value else "{}"
+    elif isinstance(value, list) and value:
+        some = 1 + 10_000 // (1 + len(value[0]) if isinstance(value[0], list) else 1)
+        for start in range(0, len(value), some):
+            yield ("," if start else "[") + _compact(value[start : start + some])[1:-1]
+        yield "]"
+    else:
+        yield _compact(value)
 
 
 def encode(text: str) -> bytes:
     """A file's bytes, unless it could not be opened again."""
     if len(content := text.encode()) > MAX_BYTES:
         raise Refusal(f"the file would be larger than the limit of {MAX_BYTES // 10**6} MB")
+    _check_count(content)
     return content
+
+
+def _check_count(content: bytes) -> None:
+    """A short value takes twenty times its bytes once it is parsed, so the file's size alone protects nothing."""
+    if content.count(b",") > MAX_VALUES or content.count(b"[") + content.count(b"{") > MAX_LISTS:
+        raise Refusal(f"holds more than the limit of {MAX_VALUES:,} values in {MAX_LISTS:,} lists")
 
 
 def plain(value: Any) -> Any:

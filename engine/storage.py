@@ -2,16 +2,45 @@
 
 import contextlib
 import errno
+import hashlib
 import os
 import secrets
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from .scene import Refusal
 
 
-def write(path: Path, content: bytes | Iterable[bytes]) -> None:
+class Origin(NamedTuple):
+    """A file, and what it held when it was last read or written."""
+
+    path: Path
+    digest: str | None
+
+    @classmethod
+    def of(cls, path: Path) -> "Origin":
+        try:
+            with path.open("rb") as file:
+                return cls(path.absolute(), hashlib.file_digest(file, "sha256").hexdigest())
+        except OSError:
+            return cls(path.absolute(), None)
+
+    def changed(self) -> bool:
+        """Whether writing there would destroy what something else has written since."""
+        return self.path.is_file() and Origin.of(self.path).digest != self.digest
+
+
+def spare(path: Path, inputs: Iterable[Path]) -> None:
+    """Refuse to write over a file that is being read, by whatever name or link."""
+    for other in inputs:
+        with contextlib.suppress(OSError):
+            if path.samefile(other):
+                raise Refusal(f"{path.name}: would replace {other.name}, which is an input; choose another name")
+
+
+def write(path: Path, content: bytes) -> Origin:
     """The content takes the place of `path` only once all of it is on the disk."""
     target = Path(os.path.realpath(path))  # a link stays a link
     draft = target.with_name(f".{secrets.token_hex(6)}.part")
@@ -19,7 +48,7 @@ def write(path: Path, content: bytes | Iterable[bytes]) -> None:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise OSError(errno.EACCES, "it is read-only" if target.is_file() else "it is not an ordinary file")
         with draft.open("xb") as file:
-            file.writelines([content] if isinstance(content, bytes) else content)
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
         with contextlib.suppress(OSError):  # there is no earlier file, or this disk knows no permissions
@@ -30,3 +59,4 @@ def write(path: Path, content: bytes | Iterable[bytes]) -> None:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+    return Origin(path.absolute(), hashlib.sha256(content).hexdigest())

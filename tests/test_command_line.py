@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -10,7 +9,8 @@ import pytest
 from PIL import Image
 
 from shatterlab import main
-from shatterlab.engine import labs
+from shatterlab.engine import VERSION, labs
+from tests.limits import needs_limits, size_limit
 
 MAIN = Path(main.__file__)
 
@@ -18,7 +18,9 @@ MAIN = Path(main.__file__)
 def shatterlab(*arguments, environment=None, **options):
     screenless = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
     command = [sys.executable, MAIN, *arguments]
-    return subprocess.run(command, capture_output=True, text=True, env=screenless | (environment or {}), **options)
+    return subprocess.run(
+        command, capture_output=True, encoding="utf-8", env=screenless | (environment or {}), **options
+    )
 
 
 @pytest.mark.parametrize("lab", labs.TITLES)
@@ -105,6 +107,38 @@ def test_a_refused_render_writes_nothing(tmp_path, arguments, cause):
     assert list(folder.iterdir()) == []
 
 
+@needs_limits
+@pytest.mark.parametrize("name", ["a.png", "a.pdf", "a.svg", "a.gif", "a.csv"])
+def test_a_short_write_leaves_the_earlier_file_whole(tmp_path, name):
+    (folder := tmp_path / "out").mkdir()
+    (folder / name).write_bytes(b"earlier")
+    with size_limit(5000):
+        done = shatterlab(
+            "render", "interval", "--set", "trials=1000", "--step", "1", "--size", "480x270", "-o", name, cwd=folder,
+            environment={"PYTHONDONTWRITEBYTECODE": "1"},
+        )  # fmt: skip
+    assert (done.returncode, done.stderr) == (2, f"shatterlab: {name} cannot be written: File too large\n")
+    assert [path.read_bytes() for path in folder.iterdir()] == [b"earlier"]
+
+
+@pytest.mark.parametrize(
+    "source", [["birds.csv"], ["scene.json"], ["forests", "--set", "test.file=birds.csv"], ["link.csv"]]
+)
+def test_an_output_never_replaces_an_input(tmp_path, monkeypatch, capsys, source):
+    monkeypatch.chdir(tmp_path)
+    (table := tmp_path / "birds.csv").write_text("x,y,kind\n1,2,a\n3,4,b\n")
+    (tmp_path / "scene.json").write_text('{"lab": "boosting", "data": {"file": "./birds.csv"}}')
+    os.link(table, tmp_path / "link.csv")
+    assert main.main(["render", *source, "-o", str(table)]) == 2
+    assert "which is an input" in capsys.readouterr().err
+    assert table.read_text() == "x,y,kind\n1,2,a\n3,4,b\n"
+
+
+def test_the_version_and_redirected_output_in_utf_8():
+    assert shatterlab("--version").stdout == f"shatterlab {VERSION}\n"
+    assert "ε" in shatterlab("run", "interval", "--set", "trials=9", environment={"PYTHONIOENCODING": "cp1252"}).stdout
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a screen")
 @pytest.mark.parametrize("environment", [{}, {"DISPLAY": "no display"}, {"QT_QPA_PLATFORM": "no-such-platform"}])
 def test_without_a_screen_there_is_a_plain_message(environment):
@@ -124,7 +158,10 @@ def test_a_missing_library_is_named_with_its_package(tmp_path, library, package)
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals")
 def test_a_long_run_shows_progress_on_a_terminal_and_stops_on_ctrl_c():
+    import pty
+
     terminal, stderr = pty.openpty()
     command = [sys.executable, MAIN, "run", "interval", "--set", "m=3000", "--set", "trials=1000000"]
 

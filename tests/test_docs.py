@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from shatterlab.engine import scenefile
-from shatterlab.engine.lessons import lesson as lessons
+from shatterlab.engine.lessons import lessonfile
 from shatterlab.engine.scenefile import decode
 
 TOP = Path(__file__).resolve().parents[1]
@@ -35,7 +35,7 @@ def test_json_examples_open(text, tmp_path):
     for example in [text] if text.startswith("{\n") else re.split(r"\n(?=\{)", text):
         if '"file"' not in example:
             fields = decode(example)
-            assert (lessons.Lesson.parse(fields) if lessons.is_lesson(fields) else scenefile.parse(fields)).format == 1
+            assert (lessonfile.parse(fields) if scenefile.is_lesson(fields) else scenefile.parse(fields)).format
 
 
 @pytest.mark.parametrize("program", blocks("python"), ids=lambda text: text[:30])

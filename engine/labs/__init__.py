@@ -12,17 +12,18 @@ class Listing(NamedTuple):
     name: str
     title: str
     group: str
+    question: str
 
 
 LABS = (
-    Listing("interval", "Interval", "PAC learning"),
-    Listing("conjunctions", "Conjunctions", "PAC learning"),
-    Listing("occam", "Occam's razor", "PAC learning"),
-    Listing("shattering", "Shattering", "Capacity"),
-    Listing("overfitting", "Overfitting", "Capacity"),
-    Listing("bounds", "Bounds", "Capacity"),
-    Listing("boosting", "Boosting", "Ensembles"),
-    Listing("forests", "Forests", "Ensembles"),
+    Listing("interval", "Interval", "PAC learning", "How many samples make a learner probably approximately correct?"),
+    Listing("conjunctions", "Conjunctions", "PAC learning", "How do examples strike out literals?"),
+    Listing("occam", "Occam's razor", "PAC learning", "Why is fitting the sample evidence, in a small class?"),
+    Listing("shattering", "Shattering", "Capacity", "Which labelings can a class make, and what is its VC dimension?"),
+    Listing("overfitting", "Overfitting", "Capacity", "When does fitting the sample teach nothing?"),
+    Listing("bounds", "Bounds", "Capacity", "How many samples does each theorem ask for?"),
+    Listing("boosting", "Boosting", "Ensembles", "How do weak rules add up to a strong one?"),
+    Listing("forests", "Forests", "Ensembles", "Why does a vote of trees beat each of them?"),
 )
 TITLES = {listing.name: listing.title for listing in LABS}
 

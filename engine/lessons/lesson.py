@@ -1,45 +1,101 @@
-"""Lessons: steps of short text, each with a scene. A lesson is data; it runs nothing and loads nothing."""
+"""A lesson's fields: steps, each a slide whose lines come one press of the clicker at a time."""
 
-import json
-from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import SerializeAsAny, field_validator
+from pydantic import Field, JsonValue, SerializeAsAny, field_validator
 
 from shatterlab.engine import scenefile
 from shatterlab.engine.scene import Model, Refusal, Scene, setting
 
 MAX_STEPS = 200
-MAX_TITLE = 200
-MAX_TEXT = 2000
+MAX_LINES = 30
+MAX_TITLE = 2_000
+MAX_TEXT = 20_000
 MAX_POSITION = 10**9
+KINDS = {None: "Picture and words", "definition": "Definition", "theorem": "Theorem", "proof": "Proof"}
+
+Names = Annotated[tuple[Annotated[str, Field(max_length=200)], ...], Field(max_length=200)]
+Position = Annotated[int, Field(ge=0, le=MAX_POSITION)]
+Title = Annotated[str, Field(max_length=MAX_TITLE)]
+Words = Annotated[str, Field(max_length=MAX_TEXT)]
 
 
-class Prediction(Model):
-    question: str = setting(..., "Question", "Asked while the answer is hidden.", max_length=MAX_TEXT)
-    answer: str = setting(..., "Answer", "Shown once the room has guessed.", max_length=MAX_TEXT)
+class Change(Model):
+    """What one press does to the picture."""
+
+    show: Names = ()
+    hide: Names = ()
+    light: Names = ()
+    set: dict[str, JsonValue] = setting({}, "Set", "Fields of the scene that this press changes.")
+    until: Position | None = None
+
+
+class Prediction(Change):
+    question: Words
+    answer: Words
+
+
+class Line(Change):
+    text: Words = ""
+    value: Words = ""  # the scene's numbers, beside the line
 
 
 class Step(Model):
-    title: str = setting("", "Title", "The step's heading.", max_length=MAX_TITLE)
-    text: str = setting("", "Note", "What to look at, and why.", max_length=MAX_TEXT)
+    title: Title = ""
+    text: Words = ""
+    kind: Literal["definition", "theorem", "proof"] | None = None
     prediction: Prediction | None = None
-    scene: SerializeAsAny[Scene]
-    position: int | None = setting(None, "Position", "Where the player stands.", ge=0, le=MAX_POSITION)
-    until: int | None = setting(None, "Until", "Page Down steps the player this far.", ge=0, le=MAX_POSITION)
-    play: bool = setting(False, "Play", "The player starts by itself.")
-    controls: tuple[str, ...] | None = setting(None, "Controls", "The few that matter.", max_length=100)
-    enlarge: str | None = setting(None, "Enlarge", "A chart that fills the stage.", max_length=MAX_TITLE)
+    lines: tuple[Line, ...] = setting((), "Lines", "One for each press.", max_length=MAX_LINES)
+    notes: Words = ""  # for the presenter alone
+    scene: SerializeAsAny[Scene] | None = None
+    beside: SerializeAsAny[Scene] | None = None
+    captions: tuple[Title, ...] = setting((), "Captions", "Over the two scenes.", max_length=2)
+    show: Names | None = None  # None is the lab's first picture
+    hide: Names = ()
+    words: Literal["below", "beside"] | None = None  # None goes by the picture's shape
+    controls: Names | None = None
+    position: Position | None = None
+    until: Position | None = None
+    play: bool = False
+    enlarge: Title | None = None  # where the whole lab is shown
 
     @property
     def start(self) -> int | None:
         """Where the player stands at first. None leaves that to the lab."""
-        return 0 if self.position is None and (self.play or self.until) else self.position
+        moves = self.play or self.until or any(change.until is not None for change in self.presses)
+        return 0 if self.position is None and moves else self.position
 
-    @field_validator("scene", mode="before")
+    @property
+    def presses(self) -> tuple[Change, ...]:
+        return (*filter(None, [self.prediction]), *self.lines)
+
+    @property
+    def texts(self) -> list[str]:
+        asked = [self.prediction.question, self.prediction.answer] if self.prediction else []
+        lines = (text for line in self.lines for text in (line.text, line.value))
+        return [self.title, self.text, *self.captions, *asked, *lines, self.notes]
+
+    def scenes(self, presses: int) -> tuple[Scene, ...]:
+        """The scene, and the one beside it, once so many of `presses` have changed the first."""
+        if (scene := self.scene) is None:
+            return ()
+        for change in self.presses[:presses]:
+            if change.set:
+                scene = scene.edit(**scene.fitted(dict(change.set))).with_tables(None)
+        return (scene, self.beside) if self.beside else (scene,)
+
+    def complete(self) -> None:
+        if self.beside and (self.scene is None or self.scene.lab != self.beside.lab):
+            raise Refusal("beside: should be a second scene of the same lab as the first")
+        try:
+            self.scenes(len(self.presses))
+        except Refusal as refusal:
+            raise Refusal(f"set: {refusal}") from None
+
+    @field_validator("scene", "beside", mode="before")
     @classmethod
-    def _read_scene(cls, value: object) -> Scene:
-        if isinstance(value, Scene):
+    def _read_scene(cls, value: Any) -> Scene | None:
+        if value is None or isinstance(value, Scene):
             return value
         if not isinstance(value, dict):
             raise Refusal("should be a scene")
@@ -47,26 +103,11 @@ class Step(Model):
 
 
 class Lesson(Model):
-    format: Literal[1] = 1
-    lesson: str = setting(..., "Title", "The lesson's name.", max_length=MAX_TITLE)
-    about: str = setting("", "About", "One sentence for the list of lessons.", max_length=MAX_TEXT)
+    format: Literal[2] = 2
+    lesson: Title
+    about: Words = ""
     steps: tuple[Step, ...] = setting((), "Steps", "In the order of teaching.", max_length=MAX_STEPS)
 
     def spliced(self, start: int, stop: int, *steps: Step) -> Self:
         """This lesson with `steps` in place of those from `start` up to `stop`."""
         return self.edit(steps=(*self.steps[:start], *steps, *self.steps[stop:]))
-
-
-def is_lesson(fields: dict[str, Any]) -> bool:
-    return "lab" not in fields and ("lesson" in fields or "steps" in fields)
-
-
-def load(path: Path) -> Lesson:
-    return Lesson.parse(scenefile.decode(scenefile.read_bytes(path)))
-
-
-def dumps(lesson: Lesson) -> str:
-    """A lesson with every scene spelled out, one step to a line."""
-    head = json.dumps(lesson.model_dump(exclude={"steps"}), ensure_ascii=False).removesuffix("}")
-    steps = ",\n".join(f"  {step.model_dump_json()}" for step in lesson.steps)
-    return f'{head}, "steps": [\n{steps}\n]}}\n'

@@ -23,9 +23,6 @@ class Term(NamedTuple):
     def heading(self) -> str:
         return ", ".join([self.term, *(symbol for symbol in self.symbols if symbol not in self.term.split())])
 
-    def mentions(self, typed: str) -> bool:
-        return plainly(typed) in plainly(" ".join([self.heading, *self.also, self.text]))
-
 
 @cache
 def terms() -> tuple[Term, ...]:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
@@ -12,7 +13,10 @@ from shatterlab.engine.scene import Model, Scene
 from . import words
 
 # As in Markdown, a formula hugs its dollar signs, so that "$5 or $10" stays text.
-_MARKUP = re.compile(r"(?<!\\)\$(?=\S)(?P<formula>[^$\n]{1,400}?)(?<=\S)\$(?!\d)|\*\*(?P<strong>[^*\n]+)\*\*")
+_MARKUP = re.compile(
+    r"(?<!\\)\$\$(?P<dollars>[^$]{1,400}?)\$\$|\\\[(?P<brackets>[^$]{1,400}?)\\\]|\\\((?P<round>[^$\n]{1,400}?)\\\)"
+    r"|(?<!\\)\$(?=\S)(?P<formula>[^$\n]{1,400}?)(?<=\S)\$(?!\d)|\*\*(?P<strong>[^*\n]+)\*\*"
+)
 _VALUE = re.compile(r"\{\{([A-Za-z_][\w.-]*)(?::(percent|count))?\}\}")
 # Commands that could make a short formula expand without end, or that point outside the lesson.
 _NOT_MATHEMATICS = re.compile(r"\\([a-z]?def|let|(re)?new[a-z]*|Declare\w*|href|url|include\w*|input)(?![A-Za-z])")
@@ -21,13 +25,27 @@ _MISSING = object()
 
 
 class Piece(NamedTuple):
-    kind: Literal["plain", "strong", "formula"]
+    kind: Literal["plain", "strong", "formula", "display"]  # the last is a formula on a line of its own
     text: str
 
 
-def values(scene: Scene, result: Result[Any] | None = None) -> dict[str, Any]:
-    """What a text can quote. A result hides a field of the same name, which is then `scene.NAME`."""
-    return {**dict(scene), "scene": scene, **(result.report() if result else {})}
+def values(scene: Scene, result: Result[Any] | None = None, step: int | None = None) -> dict[str, Any]:
+    """What a text can quote, with the player at `step`. A result hides a field of its name, which is `scene.NAME`."""
+    known = {**dict(scene), "scene": scene}
+    if result is None:
+        return known
+    return known | _report(result) | result.quotable(min(result.opening_step if step is None else step, result.steps))
+
+
+@lru_cache(maxsize=2)
+def _report(result: Result[Any]) -> dict[str, Any]:
+    return result.report()
+
+
+def unknown_names(text: str, known: Mapping[str, Any]) -> list[str]:
+    """Each {{name}} in a text that would be shown as typed."""
+    quoted = re.findall(r"\{\{\s*[A-Za-z_][^{}\\]*\}\}", text)
+    return [each for each in quoted if not (match := _VALUE.match(each)) or _look_up(known, match[1]) is _MISSING]
 
 
 def pieces(text: str, known: Mapping[str, Any], waiting: bool = False) -> Iterator[Piece]:
@@ -36,7 +54,7 @@ def pieces(text: str, known: Mapping[str, Any], waiting: bool = False) -> Iterat
     def fill(part: str, tex: bool = False) -> str:
         def write(match: re.Match[str]) -> str:
             value = _look_up(known, match[1])
-            if value is _MISSING:
+            if value is _MISSING or (waiting and value is None):
                 return (r"\ldots " if tex else "…") if waiting else match[0]
             written = _written(value, match[2], tex)
             return f"{{{written}}}" if tex else written
@@ -49,8 +67,8 @@ def pieces(text: str, known: Mapping[str, Any], waiting: bool = False) -> Iterat
         if match["strong"]:
             for kind, inner in pieces(match["strong"], known, waiting):
                 yield Piece("strong" if kind == "plain" else kind, inner)
-        elif _is_mathematics(match["formula"]):
-            yield Piece("formula", fill(match["formula"], tex=True))
+        elif _is_mathematics(latex := match[match.lastgroup or 0].strip()):
+            yield Piece("display" if match["dollars"] or match["brackets"] else "formula", fill(latex, tex=True))
         else:
             yield Piece("plain", match[0])
         start = match.end()

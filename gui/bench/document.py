@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from shatterlab.engine.scene import Refusal, Scene
+from shatterlab.engine.storage import Origin
 
 UNDO_LIMIT = 200
 
@@ -21,7 +22,8 @@ class Document(QObject):
         self.scene: Any = scene
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_LIMIT)
-        self._path: Path | None = None
+        self.origin: Origin | None = None
+        self.loads = 0  # how often other work has taken this one's place
         self._stored: Scene | None = scene
         self._gesture: object | None = None
 
@@ -31,15 +33,15 @@ class Document(QObject):
 
     @property
     def path(self) -> Path | None:
-        return self._path
+        return self.origin.path if self.origin else None
 
     @property
     def dragging(self) -> bool:
         return self._gesture is not None
 
-    def mark_stored(self, scene: Scene | None, path: Path | None) -> None:
-        """Note which scene can be had again, from `path` or from the app itself."""
-        self._stored, self._path = scene, path
+    def mark_stored(self, scene: Scene | None, origin: Origin | None) -> None:
+        """Note which scene can be had again, from `origin` or from the app itself."""
+        self._stored, self.origin = scene, origin
         self.stored.emit()
 
     def edit(self, changes: dict[str, object]) -> bool:
@@ -54,10 +56,10 @@ class Document(QObject):
         if scene != self.scene:
             self.history.push(_Change(self, scene, self._gesture))
 
-    def load(self, scene: Scene, path: Path | None) -> None:
-        """Take a stored scene. Undo goes back to the earlier scene and to its file."""
+    def load(self, scene: Scene, origin: Origin | None = None, stored: bool = True) -> None:
+        """Take other work, which saving never writes over the earlier one's file. Undo goes back to both."""
         self._gesture = None
-        self.history.push(_Change(self, scene, None, origin=(scene, path)))
+        self.history.push(_Change(self, scene, None, origin=(scene if stored else None, origin)))
 
     def set_dragging(self, dragging: bool) -> None:
         """The edits of one drag are one step of undo."""
@@ -70,7 +72,7 @@ class _Change(QUndoCommand):
         document: Document,
         scene: Scene,
         gesture: object | None,
-        origin: tuple[Scene | None, Path | None] | None = None,
+        origin: tuple[Scene | None, Origin | None] | None = None,
     ) -> None:
         super().__init__()
         self._document, self._gesture, self._origin = document, gesture, origin
@@ -95,7 +97,8 @@ class _Change(QUndoCommand):
     def _go_to(self, scene: Scene) -> None:
         document = self._document
         if origin := self._origin:
-            self._origin = document._stored, document.path
-            document._stored, document._path = origin
+            self._origin = document._stored, document.origin
+            document._stored, document.origin = origin
+            document.loads += 1
         replaced, document.scene = document.scene, scene
         document.changed.emit(replaced)

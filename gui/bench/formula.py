@@ -21,13 +21,13 @@ _GRACE = 150  # milliseconds before a formula that is behind the picture fades, 
 
 @lru_cache(maxsize=512)
 @one_at_a_time  # ziamath seeks about in one open font file
-def typeset(latex: str, size: float = FORMULA_SIZE) -> str:
+def typeset(latex: str, size: float = FORMULA_SIZE, inline: bool = True) -> str:
     """SVG whose view box has the baseline at y = 0."""
     import ziamath
 
     ziamath.config.svg2 = False  # Qt draws no glyphs from SVG 2 symbols
     ziamath.config.minsizefraction = SMALLEST_TEXT / 24  # of the font's own size: indices stay legible
-    return str(ziamath.Latex(latex, size=size, inline=True).svg())
+    return str(ziamath.Latex(latex, size=size, inline=inline).svg())
 
 
 def renderer(svg: str, role: Role = "ink") -> QSvgRenderer:

@@ -1,6 +1,6 @@
 """What each lab's panel is built on. A panel draws results and edits scenes; it does no mathematics."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QRect, Signal
@@ -8,9 +8,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from shatterlab.engine.lab import Result
+from shatterlab.engine.lessons.beats import FIRST_PICTURE, Picture
 from shatterlab.engine.scene import Scene
 from shatterlab.gui.controls.kinds import Control
-from shatterlab.gui.plotting.arrangement import Split, places
+from shatterlab.gui.plotting.arrangement import Split, places, row
 from shatterlab.gui.plotting.card import Card
 from shatterlab.gui.plotting.plot import Plot
 from shatterlab.gui.widgets.theme import look
@@ -47,6 +48,7 @@ class Panel(QWidget, Generic[S, R]):
         self.bare = False  # on a slide, or as a figure alone: no tabs, hints or other furniture in the picture
         self.cards: dict[str, Card] = {}
         self.enlarged: Card | None = None
+        self._staged: Sequence[Picture] = ()
         self._pretended: tuple[float, float] | None = None
         self.build()
 
@@ -125,11 +127,31 @@ class Panel(QWidget, Generic[S, R]):
 
     def available(self) -> dict[str, Card]:
         """The cards with a picture that the present result has, in a room of any size."""
+        return {name: card for name, card in self.in_any_room().items() if isinstance(card.body, Plot)}
+
+    def in_any_room(self) -> dict[str, Card]:
         before, found = self._pretended, set[Card]()
         for self._pretended in _ROOMS:
             found.update(self._areas())
         self._pretended = before
-        return {name: card for name, card in self.cards.items() if card in found and isinstance(card.body, Plot)}
+        return {name: card for name, card in self.cards.items() if card in found}
+
+    @property
+    def enlarged_chart(self) -> str | None:
+        return self.enlarged.name if self.enlarged and isinstance(self.enlarged.body, Plot) else None
+
+    @property
+    def on_show(self) -> list[Card]:
+        return [card for card in self.cards.values() if not card.isHidden()]
+
+    def show_only(self, pictures: Sequence[Picture] | None) -> None:
+        """Show only these pictures, bare and side by side. None brings the lab's own arrangement back."""
+        if pictures is None and self.bare:
+            self.enlarged = None
+        self._staged, self.bare = pictures or (), pictures is not None
+        if not self.bare:
+            for card in self.cards.values():
+                card.stage(None)
 
     def enlarge_next(self) -> None:
         cards = [None, *self.available().values(), None]
@@ -147,22 +169,38 @@ class Panel(QWidget, Generic[S, R]):
     def _areas(self) -> dict[Card, QRect]:
         return dict(places(self.arrangement(self.result), self.rect())) if self.result else {}
 
+    def _room_for(self, cards: Collection[Card]) -> dict[Card, QRect] | None:
+        """Pretend the first room that holds these cards, since a panel may fill only those that it arranges."""
+        for self._pretended in _ROOMS:
+            if (areas := self._areas()).keys() >= set(cards):
+                return areas
+        self._pretended = None
+        return None
+
+    def _staged_areas(self) -> dict[Card, QRect]:
+        known, cards = self.in_any_room(), []
+        for picture in self._staged:
+            if card := next(iter(known.values())) if picture.name == FIRST_PICTURE else known.get(picture.name):
+                card.stage(picture)
+                cards.append(card)
+        self.enlarged = cards[0] if len(cards) == 1 else None
+        self._room_for(cards)
+        return dict(places(row(*cards), self.rect()))
+
     def arrange(self) -> None:
         if self.result is None:
             return
-        for self._pretended in _ROOMS:
-            areas = self._areas()
-            if self.enlarged is None or self.enlarged in areas:
-                break
-        else:
+        if self.bare:
+            areas = self._staged_areas()
+        elif (found := self._room_for([self.enlarged] if self.enlarged else [])) is None:
             self.enlarge(None)
             return
-        if self.enlarged:
-            areas = {self.enlarged: self.rect()}
+        else:
+            areas = {self.enlarged: self.rect()} if self.enlarged else found
         for card in self.cards.values():
             if card in areas:
                 card.setGeometry(areas[card])
-                card.cover(self.concealed and card.gives_away)
+                card.cover(self.concealed and card.gives_away and not self.bare)
             card.setVisible(card in areas)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

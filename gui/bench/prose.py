@@ -1,133 +1,167 @@
-"""Running text with formulas in it, for lessons, the glossary and handouts."""
+"""Running text with formulas in it, for lessons, the glossary and handouts. Qt breaks the lines."""
 
 import math
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QResizeEvent, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from shatterlab.engine.text.prose import Piece
-from shatterlab.gui.widgets.theme import STYLES, Role, Style, font, font_metrics, look
+from shatterlab.gui.widgets.theme import STYLES, Role, font, font_metrics, look
 
 from .formula import renderer, typeset
 from .runner import Runner
 
-_SIZE = STYLES["body"][0]
-_RISE, _DROP, _PARAGRAPH = 1.05 * _SIZE, 0.33 * _SIZE, 0.5 * _SIZE
+BODY = STYLES["body"][0]
+_RISE, _DROP, _PARAGRAPH = 1.02, 0.3, 0.5  # of the text's size
+_FORMULA = BODY + 3  # the size at which a formula matches the body's text
+_PLACE = "\N{NO-BREAK SPACE}"  # stands for a formula in Qt's layout, spaced out to its width
 
 
 class Passage(NamedTuple):
     pieces: tuple[Piece, ...]
     role: Role = "ink"
     strong: bool = False
+    source: str | None = None  # once it is typeset, the text from before
 
-
-class _Box(NamedTuple):
-    content: str  # a word, or a formula's SVG
-    style: Style | None  # None for a formula
-    role: Role
-    area: QRectF  # about the start of its baseline
+    @property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces) if self.source is None else self.source
 
 
 def typeset_passages(passages: Iterable[Passage]) -> tuple[Passage, ...]:
     """Passages with SVG in place of LaTeX. This is slow, and may run in a worker."""
 
     def done(piece: Piece) -> Piece:
+        if piece.kind not in ("formula", "display"):
+            return piece
         try:
-            return Piece("formula", typeset(piece.text, _SIZE + 3)) if piece.kind == "formula" else piece
+            return Piece(piece.kind, typeset(piece.text, _FORMULA, inline=piece.kind == "formula"))
         except Exception:  # the typesetter has no error type of its own for a user's slip
             return Piece("plain", f"${piece.text}$")
 
-    return tuple(passage._replace(pieces=tuple(map(done, passage.pieces))) for passage in passages)
+    return tuple(each._replace(pieces=tuple(map(done, each.pieces)), source=each.text) for each in passages)
 
 
 class Flow:
-    """Typeset passages, broken into lines of a given width."""
+    """Typeset passages, in lines of at most a given width. `width` is then that of the longest."""
 
-    def __init__(self, passages: Iterable[Passage], width: float) -> None:
-        self.height = 0.0
-        self._width = width
-        self._placed: list[_Box] = []
-        space = font_metrics("body").horizontalAdvance(" ")
-        for passage in passages:
-            line: list[_Box] = []
-            used = 0.0
-            for word in self._words(passage):
-                needed = sum(box.area.width() for box in word)
-                if not word or (line and used + needed > width):
-                    self._set_line(line)
-                    line, used = [], 0.0
-                for box in word:
-                    if line and used + box.area.width() > width:
-                        self._set_line(line)
-                        line, used = [], 0.0
-                    line.append(box._replace(area=box.area.translated(used, 0)))
-                    used += box.area.width()
-                used += space * bool(word)
-            self._set_line(line)
-            self.height += _PARAGRAPH * bool(line)
+    def __init__(self, passages: Iterable[Passage], width: float, size: int = BODY) -> None:
+        self.width = self.height = 0.0
+        self._room, self._size = max(1.0, width), size
+        self._layouts: list[tuple[QTextLayout, Role]] = []
+        self._formulas: list[tuple[str, Role, QRectF]] = []
+        for passage in (passage for passage in passages if any(piece.text for piece in passage.pieces)):
+            self.height += _PARAGRAPH * size * bool(self.height)
+            for pieces in _paragraphs(passage.pieces):
+                if not pieces:
+                    self.height += _PARAGRAPH * size
+                elif pieces[0].kind == "display":
+                    self._set_apart(pieces[0].text, passage.role)
+                else:
+                    self._set(pieces, passage)
 
-    def paint(self, painter: QPainter, left: float, top: float) -> None:
+    def paint(self, painter: QPainter, left: float, top: float, role: Role | None = None) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for box in self._placed:
-            area = box.area.translated(left, top)
-            if box.style is None:
-                renderer(box.content, box.role).render(painter, area)
-            else:
-                painter.setFont(font(box.style, _SIZE))
-                painter.setPen(look.ink(box.role))
-                painter.drawText(QPointF(area.left(), area.top() + _RISE), box.content)
+        for layout, own in self._layouts:
+            painter.setPen(look.ink(role or own))
+            layout.draw(painter, QPointF(left, top))
+        for svg, own, area in self._formulas:
+            renderer(svg, role or own).render(painter, area.translated(left, top))
 
-    def _set_line(self, line: list[_Box]) -> None:
-        if not line:
-            self.height += _PARAGRAPH
-            return
-        baseline = self.height + max(_RISE, *(-box.area.top() for box in line))
-        self._placed += [box._replace(area=box.area.translated(0, baseline)) for box in line]
-        self.height = baseline + max(_DROP, *(box.area.bottom() for box in line))
+    def _box(self, svg: str) -> QRectF:
+        """A formula's area, about the start of its baseline."""
+        box = renderer(svg).viewBoxF()
+        zoom = min(self._size / BODY, (self._room - 1) / max(1.0, box.width()))
+        return QRectF(QPointF(0, box.top() * zoom), box.size() * zoom)
 
-    def _words(self, passage: Passage) -> Iterator[list[_Box]]:
-        """Boxes that stay together, such as a formula and its comma. An empty list ends a line."""
-        word: list[_Box] = []
-        for kind, text in passage.pieces:
+    def _set_apart(self, svg: str, role: Role) -> None:
+        box, gap = self._box(svg), _DROP * self._size
+        box.moveTo((self._room - box.width()) / 2, self.height + gap)
+        self._formulas.append((svg, role, box))
+        self.width, self.height = max(self.width, box.right()), box.bottom() + gap
+
+    def _set(self, pieces: Sequence[Piece], passage: Passage) -> None:
+        text, spans, formulas = "", [], []
+        for kind, content in pieces:
+            face = QFont(font("strong" if kind == "strong" or passage.strong else "body", self._size))
+            span, style = QTextLayout.FormatRange(), QTextCharFormat()
+            span.start = _length(text)
             if kind == "formula":
-                box = renderer(text).viewBoxF()
-                shrink = min(1.0, self._width / max(1.0, box.width()))
-                word.append(_Box(text, None, passage.role, QRectF(QPointF(0, box.top() * shrink), box.size() * shrink)))
-                continue
-            style: Style = "strong" if kind == "strong" or passage.strong else "body"
-            # A word too long for any line comes in parts, between which the line may break.
-            for token in re.findall(r"[ \t\n]|[^ \t\n]{1,20}", text):
-                if token not in " \t\n":
-                    wide = font_metrics(style, _SIZE).horizontalAdvance(token)
-                    word.append(_Box(token, style, passage.role, QRectF(0, -_RISE, wide, _RISE + _DROP)))
-                    continue
-                if word:
-                    yield word
-                word = []
-                if token == "\n":
-                    yield []
-        if word:
-            yield word
+                formulas.append((span.start, content, box := self._box(content)))
+                taken = font_metrics("body", self._size).horizontalAdvance(_PLACE)
+                face.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, box.width() - taken)
+            text += _PLACE if kind == "formula" else content.replace(" = ", f"{_PLACE}={_PLACE}")
+            style.setFont(face)
+            span.length, span.format = _length(text) - span.start, style
+            spans.append(span)
+        layout, option = QTextLayout(text, font("body", self._size)), QTextOption()
+        option.setUseDesignMetrics(True)
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        layout.setTextOption(option)
+        layout.setFormats(spans)
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(self._room)
+            here = [each for each in formulas if 0 <= each[0] - line.textStart() < line.textLength()]
+            baseline = self.height + max([_RISE * self._size, *(-box.top() for *_, box in here)])
+            line.setPosition(QPointF(0, baseline - line.ascent()))
+            for start, svg, box in here:
+                left, _ = line.cursorToX(start)  # type: ignore[misc]
+                self._formulas.append((svg, passage.role, box.translated(left, baseline)))
+            self.height = baseline + max([_DROP * self._size, *(box.bottom() for *_, box in here)])
+            self.width = max(self.width, line.naturalTextWidth())
+        layout.endLayout()
+        self._layouts.append((layout, passage.role))
+
+
+def _paragraphs(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
+    """The pieces between line breaks. A displayed formula stands alone, and a blank line gives an empty list."""
+    line: list[Piece] = []
+    displayed = False
+    for kind, text in pieces:
+        if kind == "display":
+            yield from filter(None, (line, [Piece(kind, text)]))
+            line, displayed = [], True
+        elif kind == "formula":
+            line.append(Piece(kind, text))
+            displayed = False
+        else:
+            for number, part in enumerate((text.lstrip() if displayed else text).split("\n")):
+                if number:
+                    yield line
+                    line = []
+                line += [Piece(kind, part)] * bool(part)
+            displayed &= not line
+    if line:
+        yield line
+
+
+def _length(text: str) -> int:
+    """As Qt counts it."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 class Prose(QWidget):
-    def __init__(self) -> None:
+    fitted = Signal()
+
+    def __init__(self, size: int = BODY) -> None:
         super().__init__()
+        self._size = size
         self._given: tuple[Passage, ...] = ()
         self._passages: tuple[Passage, ...] = ()
         self._flow = Flow((), 1)
         self._runner = Runner(self)
         self._runner.produced.connect(self._take)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(0)
         look.changed.connect(self._fit)
 
     def text(self) -> str:
-        return "\n".join("".join(piece.text for piece in passage.pieces) for passage in self._given)
+        return "\n".join(passage.text for passage in self._given)
 
     def set_passages(self, *passages: Passage) -> None:
         if passages != self._given:
@@ -135,14 +169,19 @@ class Prose(QWidget):
             self.setAccessibleName(self.text())
             self._runner.call(partial(typeset_passages, passages))
 
+    def set_typeset(self, *passages: Passage) -> None:
+        self._given = passages
+        self._take(passages)
+
     def _take(self, passages: tuple[Passage, ...]) -> None:
         self._passages = passages
         self._fit()
 
     def _fit(self) -> None:
-        self._flow = Flow(self._passages, self.width() / look.scale)
-        self.setFixedHeight(math.ceil(self._flow.height * look.scale))
+        self._flow = Flow(self._passages, self.width() / look.scale, self._size)
+        self.setFixedHeight(math.ceil((self._flow.height + 2) * look.scale))
         self.update()
+        self.fitted.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

@@ -1,16 +1,20 @@
 """A lab as it is seen: question, answer, panel and formula. The window and the exports both use it."""
 
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QElapsedTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QPoint, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from shatterlab.engine.lab import Caption, Result
+from shatterlab.engine.lessons.beats import Staging
+from shatterlab.gui.plotting.plot import Plot
 from shatterlab.gui.widgets.layout import vbox
 from shatterlab.gui.widgets.text import Text
 from shatterlab.gui.widgets.theme import look
 
+from . import explain
 from .document import Document
 from .formula import Formula
 from .panel import Panel
@@ -31,15 +35,18 @@ class LabView(QWidget):
         self.panel = panel(document, playhead)
         self.panel.live = live
         self.formula = Formula(at_once=not live)
-        self._alone = False
+        self._staging: Staging | None = None
+        self._heading = ""
         self._worded = QElapsedTimer()
         self._worded.start()
         self._caption: tuple[int, Caption] | None = None
-        for card in self.panel.cards.values():
-            card.enlarge.setVisible(live)
-        self.show_hints(live)
+        self._hints = live
+        self._furnish()
+        self.setProperty("lab", document.scene.lab)
         heading = vbox(self.question, self.answer, gap=3)
         self.setLayout(vbox(heading, self.panel, self.formula, gap=10, grow=self.panel))
+        if live:
+            self._explain_on_hover()
         playhead.moved.connect(self._draw)
         self.panel.changed.connect(self.refresh)
 
@@ -54,13 +61,53 @@ class LabView(QWidget):
         self.refresh()
 
     def show_hints(self, shown: bool) -> None:
-        for card in self.panel.cards.values():
-            card.hint.setVisible(shown)
+        self._hints = shown
+        self._furnish()
 
     def show_panel_alone(self) -> None:
-        self._alone = True
         for part in (self.question, self.answer, self.formula):
             part.hide()
+
+    def stage(self, staging: Staging | None) -> None:
+        """Show only what a slide names. None is the whole lab."""
+        if staging == self._staging:
+            return
+        self._staging = staging
+        self.panel.show_only(staging and staging.pictures)
+        self.question.setVisible(staging is None)
+        self.answer.setVisible(staging is None or staging.shows("answer"))
+        self.formula.setVisible(staging is None or staging.shows("formula"))
+        self._furnish()
+        self.update()
+        self.panel.changed.emit()
+
+    def head(self, heading: str) -> None:
+        """Put these words in place of the lab's question, unless there are none."""
+        self._heading = heading
+        self._draw()
+
+    def share_axes(self, other: "LabView | None") -> None:
+        for name, card in self.panel.cards.items():
+            if isinstance(card.body, Plot):
+                card.body.share_axes(other.panel.cards[name].plot if other else None)
+
+    def words(self) -> str:
+        """All that is written in the view."""
+        texts = [text.text() for text in self.findChildren(Text) if text.isVisible()]
+        drawn = [text for plot in self.panel.plots if plot.isVisible() for text in plot.texts]
+        return "\n".join([*texts, *drawn, *self.formula.parts])
+
+    def _explain_on_hover(self) -> None:
+        explain.on_hover(self.formula, lambda point: " ".join(self.formula.parts), focus=True)
+        for text in self.findChildren(Text):
+            explain.on_hover(text, partial(_whole, text), focus=text is self.answer)
+        for plot in self.panel.plots:
+            explain.on_hover(plot, plot.text_at)
+
+    def _furnish(self) -> None:
+        for card in self.panel.cards.values():
+            card.enlarge.setVisible(self.panel.live and not self.panel.bare)
+            card.hint.setVisible(self._hints and not self.panel.bare)
 
     def conceal(self, concealed: bool) -> None:
         self.panel.concealed = concealed
@@ -85,13 +132,17 @@ class LabView(QWidget):
         caption = self._caption[1]
         if concealed or not self.playhead.playing or self._worded.hasExpired(READING_TIME):
             self._worded.start()
-            self.question.set_text(caption.question)
+            self.question.set_text(self._heading or caption.question)
             self.answer.set_text(HIDDEN if concealed else caption.answer, "muted" if concealed else "ink")
-            self.formula.set_parts(() if concealed or self._alone else caption.formula)
+            self.formula.set_parts(() if concealed or not self.formula.isVisibleTo(self) else caption.formula)
         self.panel.draw(result, self.playhead.position)
         next(iter(self.panel.cards.values())).body.setAccessibleDescription(self.answer.text())
         self.drawn.emit(caption)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), look.color("window"))
+            painter.fillRect(self.rect(), look.color("card" if self.panel.bare else "window"))
+
+
+def _whole(text: Text, point: QPoint) -> str:
+    return text.text()

@@ -4,17 +4,17 @@ import random
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from shatterlab.engine import labs
 from shatterlab.engine.lab import Caption, Result
+from shatterlab.engine.lessons.beats import Staging
 from shatterlab.engine.scene import Scene
 from shatterlab.gui.controls.column import ControlColumn
 from shatterlab.gui.controls.kinds import Button, Control, Number, for_field
 from shatterlab.gui.widgets.layout import vbox
-from shatterlab.gui.widgets.notice import Notice
 from shatterlab.gui.widgets.theme import look
 
 from .document import Document
@@ -24,6 +24,7 @@ from .playhead import Playhead
 from .runner import Runner
 from .view import LabView
 
+MARGIN = 20, 12
 LONG_WORK = 250  # milliseconds before progress is shown
 
 
@@ -40,6 +41,7 @@ class Workbench(QWidget):
     """The window gives `controls` a place of their own."""
 
     stopped = Signal()  # the player has come to rest
+    warned = Signal(str)
 
     def __init__(self, scene: Scene, panel: type[Panel[Any, Any]]) -> None:
         super().__init__()
@@ -48,8 +50,8 @@ class Workbench(QWidget):
         self.view = LabView(panel, self.document, self.playhead, live=True)
         self.panel = self.view.panel
         self.player, self.controls = Player(self.playhead), ControlColumn()
-        self.setLayout(vbox(self.view, self.player, gap=10, margin=(20, 12), grow=self.view))
-        self.notice = Notice(self)
+        self._box = vbox(self.view, self.player, gap=10, margin=MARGIN, grow=self.view)
+        self.setLayout(self._box)
         self.progress = QProgressBar(self, textVisible=False, minimum=-50, maximum=1000)  # an empty bar is invisible
         self.progress.hide()
         self.progress.setAccessibleName("Progress")
@@ -61,17 +63,16 @@ class Workbench(QWidget):
         self.setFocusProxy(self.view)
 
         self.document.changed.connect(self._scene_changed)
-        self.document.refused.connect(self.notice.warn)
+        self.document.refused.connect(self.warned)
         self.runner.produced.connect(self._show_result)
-        self.runner.failed.connect(self.notice.warn)
+        self.runner.failed.connect(self.warned)
         self.runner.finished.connect(self._end_progress)
         self._slow.timeout.connect(self.progress.show)
         self.view.drawn.connect(self._show_position)
         self.panel.changed.connect(self._list_controls)
         self.controls.used.connect(self._list_controls)
         self.controls.dragging.connect(self.document.set_dragging)
-        self.controls.refused.connect(self.notice.warn)
-        self.controls.typed.connect(self.setFocus)
+        self.controls.refused.connect(self.warned)
         self._compute()
 
     @property
@@ -87,6 +88,31 @@ class Workbench(QWidget):
     def bookmark(self) -> int | None:
         return self._cue.position if self._cue else self.playhead.bookmark
 
+    @property
+    def animating(self) -> bool:
+        """Whether the player is on its way somewhere, or will be once the picture is there."""
+        return self._cue.play if self._cue else self.playhead.moving
+
+    def stage(self, staging: Staging | None) -> None:
+        """Show only what a slide names. None is the whole lab."""
+        self._box.set_margin((0, 0) if staging else MARGIN)
+        self.player.setVisible(staging is None or staging.shows("player"))
+        self.view.stage(staging)
+
+    def set_waiting(self, waiting: bool) -> None:
+        """While its scene is still being read, the lab cannot be touched."""
+        self.setEnabled(not waiting)
+        self.controls.setEnabled(not waiting)
+        self.view.head("Reopening your work…" * waiting)
+
+    def finish_typing(self) -> bool:
+        """Take a value that is still being typed. False if it is refused."""
+        refusals: list[str] = []
+        hearing = self.warned.connect(lambda text: refusals.append(text))
+        self.controls.finish_typing()
+        QObject.disconnect(hearing)
+        return not refusals
+
     def go_to(
         self, position: int | None, play: bool = False, until: int | None = None, enlarge: str | None = None
     ) -> None:
@@ -96,23 +122,15 @@ class Workbench(QWidget):
         if self.current:
             self._take_cue()
 
-    def step_forward(self) -> None:
-        """A press that comes before the picture is not lost."""
-        if self._cue and self._cue.position is not None:
-            self._cue = self._cue._replace(position=self._cue.position + 1)
-        elif self.runner.busy and self.playhead.wanted >= self.playhead.steps:
-            self.playhead.seek(self.playhead.wanted + 1)
-        else:
-            self.playhead.forward()
-
     def _take_cue(self) -> None:
         cue, self._cue = self._cue, None
         if cue:
             self.playhead.seek(cue.position)
-            self.panel.enlarge(self.panel.available().get(cue.enlarge) if cue.enlarge else None)
+            if not self.panel.bare:
+                self.panel.enlarge(self.panel.available().get(cue.enlarge) if cue.enlarge else None)
             self.view.refit()
             if cue.play:
-                self.playhead.play(cue.position or 0, cue.until)
+                self.playhead.play(self.playhead.wanted, cue.until)
 
     def set_aside(self) -> None:
         """A lab out of sight neither plays nor computes, which would slow the one on show."""
@@ -132,7 +150,6 @@ class Workbench(QWidget):
         self.panel.edit(seed=random.choice([n for n in range(1, 1000) if n != self.document.scene.seed]))
 
     def _scene_changed(self, replaced: Scene) -> None:
-        self.notice.hide()
         # A picture's own spots expect to run ahead of it. Any other change may leave them without a meaning.
         if not any(plot.acting for plot in self.panel.plots):
             for plot in self.panel.plots:
@@ -190,4 +207,3 @@ class Workbench(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.progress.setGeometry(0, 0, self.width(), look.px(5))
-        self.notice.place()

@@ -6,10 +6,13 @@ from itertools import pairwise
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from shatterlab.gui.widgets.layout import STRETCH, button, side_sheet, vbox
+from shatterlab.gui.widgets.layout import STRETCH, Box, button, side_sheet, vbox
 
 from .kinds import Control
 from .rows import ROWS, Row
+
+WIDTH = 268
+_MARGIN = 18, 16
 
 
 class ControlColumn(QScrollArea):
@@ -18,7 +21,6 @@ class ControlColumn(QScrollArea):
     dragging = Signal(bool)
     refused = Signal(str)
     used = Signal()
-    typed = Signal()
     rearranged = Signal()
 
     def __init__(self) -> None:
@@ -27,8 +29,8 @@ class ControlColumn(QScrollArea):
         self._order: list[QWidget | None] = []
         self._given: tuple[Sequence[Control], ...] = ((), (), ())
         self._only: Collection[str] | None = None
-        self._unfolded = False
-        self._column = vbox(gap=11, margin=(18, 16))
+        self._unfolded = self._across = False
+        self._column = vbox(gap=11, margin=_MARGIN)
         self._sheet = side_sheet(self._column)
         self.more = button("More", self._toggle, "Show or hide the other controls", kind="flat")
         self.more.setParent(self._sheet)
@@ -59,10 +61,18 @@ class ControlColumn(QScrollArea):
         self._given = main, more, foot
         self._arrange()
 
-    def feature(self, names: Collection[str] | None) -> None:
-        """Put only these controls in front, and fold the others away. None undoes it."""
-        self._only, self._unfolded = names, False
-        self._arrange()
+    def feature(self, names: Collection[str] | None, across: bool = False) -> None:
+        """Put only these controls in front, and fold the others away; None undoes it. `across` is for a slide."""
+        if (names, across) != (self._only, self._across):
+            self._only, self._unfolded, self._across = names, False, across
+            self._column.setDirection(Box.Direction.LeftToRight if across else Box.Direction.TopToBottom)
+            self._column.set_margin((0, 2) if across else _MARGIN)
+            self._order = []
+            self._arrange()
+
+    def finish_typing(self) -> None:
+        for row in list(self._rows.values()):
+            row.finish_typing()
 
     def _toggle(self) -> None:
         self._unfolded = not self._unfolded
@@ -75,10 +85,10 @@ class ControlColumn(QScrollArea):
             main, more, foot = [c for c in every if c.name in only], [c for c in every if c.name not in only], ()
         self.more.setText("▾  Fewer controls" if self._unfolded else "▸  More controls")
         order: list[QWidget | None] = [*map(self._row, main)]
-        if more:
+        if more and not self._across:
             order += [self.more, *map(self._row, more if self._unfolded else ())]
-        order += [STRETCH, *map(self._row, foot)]
-        if order == self._order:
+        order += [] if self._across else [STRETCH, *map(self._row, foot)]
+        if order and order == self._order:
             return
         self._order = order
         while self._column.takeAt(0):
@@ -90,7 +100,7 @@ class ControlColumn(QScrollArea):
             if item is None:
                 self._column.addStretch(1)
             else:
-                self._column.addWidget(item)
+                self._column.addWidget(item, int(self._across))
                 stops += [w for w in (item, *item.findChildren(QWidget)) if _is_tab_stop(w)]
         for first, second in pairwise(stops):
             self.setTabOrder(first, second)
@@ -104,7 +114,6 @@ class ControlColumn(QScrollArea):
             row.dragging.connect(self.dragging)
             row.refused.connect(self.refused)
             row.used.connect(self.used)
-            row.typed.connect(self.typed)
         self._rows[key].take(control)
         return self._rows[key]
 

@@ -9,11 +9,11 @@ from functools import cache
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from shatterlab.engine.scene import Refusal, quote
-from shatterlab.gui.widgets.inputs import Menu, Slider, TickBox
-from shatterlab.gui.widgets.layout import button, hbox, label, tooltip, vbox
+from shatterlab.gui.widgets.inputs import Field, Menu, Slider, TickBox
+from shatterlab.gui.widgets.layout import STRETCH, button, hbox, label, tooltip, vbox
 
 from .kinds import Button, Choice, Control, Entry, Number, Remark, Switch
 
@@ -22,7 +22,6 @@ class Row(QWidget):
     dragging = Signal(bool)
     refused = Signal(str)
     used = Signal()  # the row then needs to be told its true value again
-    typed = Signal()
 
     def __init__(self, control: Control) -> None:
         super().__init__()
@@ -39,6 +38,9 @@ class Row(QWidget):
 
     def show_value(self) -> None:
         raise NotImplementedError
+
+    def finish_typing(self) -> None:
+        """Take what has been typed and not yet entered."""
 
     def attempt(self, action: Callable[[], object]) -> None:
         try:
@@ -108,12 +110,12 @@ class ChoiceRow(Row):
 class _TypedRow(Row):
     def __init__(self, control: Control) -> None:
         super().__init__(control)
-        self.label, self.entry = label(kind="muted"), QLineEdit()
+        self.label, self.entry = label(kind="muted"), Field()
         self.entry.setAccessibleName(control.label)
-        self.entry.editingFinished.connect(self._commit)
-        self.entry.returnPressed.connect(self.typed)
+        self.entry.editingFinished.connect(self.finish_typing)
+        self.entry.returnPressed.connect(self.entry.selectAll, Qt.ConnectionType.QueuedConnection)
 
-    def _commit(self) -> None:
+    def finish_typing(self) -> None:
         if self.entry.isModified():
             self.entry.setModified(False)
             self.attempt(lambda: self.control.change(self.read(self.entry.text())))
@@ -146,7 +148,7 @@ class NumberRow(_TypedRow):
         self.slider = Slider(control.label)
         self.slider.valueChanged.connect(self._slide)
         self.slider.dragging.connect(self.dragging)
-        self.setLayout(vbox(hbox(self.label, self.entry, gap=2, grow=self.entry), self.slider, gap=2))
+        self.setLayout(vbox(hbox(self.label, STRETCH, self.entry, gap=2), self.slider, gap=2))
 
     def _stops(self) -> tuple[float, ...]:
         control = self.control
@@ -163,6 +165,7 @@ class NumberRow(_TypedRow):
         written = Decimal(repr(value)) * (100 if self.control.percent else 1)
         plain = f"{written.normalize():,f}" if abs(written) >= Decimal("1e-6") or not written else f"{value:g}"
         self.show_text(plain + "%" * (self.control.percent and "e" not in plain))
+        self.entry.fit_to_text()
         self.slider.setVisible(self.control.slider is not None)
         self.slider.show_value(min(bisect.bisect_left(places, value), len(places) - 1), len(places) - 1)
 

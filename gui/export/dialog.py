@@ -2,18 +2,24 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from shatterlab.engine.scene import Refusal
 from shatterlab.gui.bench.workbench import Workbench
 from shatterlab.gui.widgets import dialogs
-from shatterlab.gui.widgets.inputs import Menu
+from shatterlab.gui.widgets.inputs import Menu, TickBox
 from shatterlab.gui.widgets.layout import STRETCH, button, hbox, label, vbox
+from shatterlab.gui.widgets.picture import FittedImage
 from shatterlab.gui.widgets.theme import THEMES, look
 
 from .pictures import MOST_PAGES
-from .snapshot import Framing
+from .snapshot import Framing, Snapshot
+
+_PREVIEW = 1000  # pixels along the longer side
+_TYPING = 150  # milliseconds
 
 Steps = tuple[int, int] | None
 
@@ -38,11 +44,13 @@ class ExportDialog(QDialog):
         self._charts = [None, *panel.available()]
         self.what, self.kind, self.theme = Menu("What"), Menu("As"), Menu("Theme")
         self.what.addItems(["The whole lab", *(card.heading for card in panel.available().values())])
-        self.what.setCurrentIndex(self._charts.index(panel.enlarged.name if panel.enlarged else None))
+        self.what.setCurrentIndex(self._charts.index(panel.enlarged_chart))
         self.kind.addItems(list(_KINDS))
         self.theme.addItems([name.capitalize() for name in THEMES])
         self.theme.setCurrentIndex(list(THEMES).index(look.theme))
         self.pixels, self.steps = QLineEdit("1920 × 1080"), QLineEdit(f"0 to {min(self._last, MOST_PAGES - 1)}")
+        self.bare, self.preview = TickBox("The figure alone, with no title or frame"), FittedImage("Preview")
+        self._result, self._position = bench.result, bench.playhead.position
         self.problem = label(kind="problem", wrap=True)
         form = QFormLayout()
         form.setSpacing(look.px(10))
@@ -58,7 +66,36 @@ class ExportDialog(QDialog):
         self.save = button("Save…", lambda: self._finish(save))
         self.save.setDefault(True)
         buttons = hbox(self.copy, STRETCH, button("Cancel", self.reject), self.save)
-        dialogs.sheet(window, "Export", vbox(form, self.problem, buttons, gap=10, margin=(18, 16)), (480, 340), self)
+        self._soon = QTimer(self, singleShot=True, interval=_TYPING)
+        self._soon.timeout.connect(self._picture)
+        for signal in (
+            self.what.currentIndexChanged,
+            self.theme.currentIndexChanged,
+            self.pixels.textChanged,
+            self.bare.toggled,
+        ):
+            signal.connect(lambda: self._soon.start())
+        self._picture()
+        columns = hbox(vbox(form, self.bare, self.problem, STRETCH), self.preview, gap=18, grow=self.preview)
+        dialogs.sheet(window, "Export", vbox(columns, buttons, gap=10, margin=(18, 16)), (1040, 440), self)
+
+    def _framing(self) -> Framing:
+        size = _pair(self.pixels.text(), "size: should look like 1920 × 1080")
+        theme, chart = list(THEMES)[self.theme.currentIndex()], self._charts[self.what.currentIndex()]
+        return Framing(size, theme, chart, self._concealed, bare=self.bare.isChecked())
+
+    def _picture(self) -> None:
+        """The layout goes by the picture's shape, so a small one is true to a large one."""
+        assert self._result
+        try:
+            framing = self._framing()
+            shrink = _PREVIEW / max(framing.size)
+            size = round(framing.size[0] * shrink), round(framing.size[1] * shrink)
+            with Snapshot(self._result, replace(framing, size=size)) as snapshot:
+                snapshot.seek(self._position)
+                self.preview.set_image(snapshot.image())
+        except Refusal:
+            self.preview.set_image(None)
 
     def _kind_changed(self, kind: str) -> None:
         self.steps.setEnabled(_KINDS[kind][1])
@@ -68,12 +105,10 @@ class ExportDialog(QDialog):
     def _finish(self, then: Callable[[str, Framing, Steps], None]) -> None:
         suffix, animated = _KINDS[self.kind.currentText()]
         try:
-            size = _pair(self.pixels.text(), "size: should look like 1920 × 1080")
+            framing = self._framing()
             steps = _pair(self.steps.text(), f"steps: should look like 0 to {self._last}") if animated else None
             if steps and not steps[0] <= steps[1] <= self._last:
                 raise Refusal(f"steps: should rise from 0 to at most {self._last:,}")
-            theme = list(THEMES)[self.theme.currentIndex()]
-            framing = Framing(size, theme, self._charts[self.what.currentIndex()], self._concealed)
         except Refusal as refusal:
             self.problem.setText(str(refusal).capitalize())
             return

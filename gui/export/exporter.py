@@ -3,78 +3,84 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from shatterlab.engine import labs, storage
 from shatterlab.engine.lab import Result
+from shatterlab.engine.lessons.lesson import Lesson
+from shatterlab.engine.scene import Refusal
+from shatterlab.gui.bench.saver import Saver
+from shatterlab.gui.bench.workbench import Workbench
 from shatterlab.gui.widgets import dialogs
+from shatterlab.gui.widgets.notice import Notice
 from shatterlab.gui.widgets.theme import look
 
-from . import handout, request
+from . import handout, request, slides
 from .dialog import ExportDialog, Steps
 from .job import Export, InWorker
 from .progress import ExportProgress
 from .snapshot import Framing, Snapshot
 
-if TYPE_CHECKING:
-    from shatterlab.gui.shell.window import Window
-
 
 class Exporter:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
+    def __init__(self, window: QWidget, notice: Notice, saver: Saver) -> None:
+        self._window, self._notice, self._saver = window, notice, saver
 
-    def ask(self) -> None:
-        bench = self._window.bench
+    def ask(self, bench: Workbench) -> None:
         bench.playhead.pause()
-        if bench.result:
-            ExportDialog(self._window, bench, self._picture, self.copy)
+        if bench.finish_typing() and bench.result:
+            ExportDialog(self._window, bench, partial(self._picture, bench), partial(self.copy, bench))
 
-    def copy(self, framing: Framing | None = None) -> None:
+    def copy(self, bench: Workbench, framing: Framing | None = None) -> None:
         """Without a framing, copy what is on show: the whole lab, or the enlarged chart."""
-        bench = self._window.bench
-        chart = bench.panel.enlarged.name if bench.panel.enlarged else None
+        chart = bench.panel.enlarged_chart
         if bench.result:
             with Snapshot(
                 bench.result, framing or Framing((1920, 1080), look.theme, chart, bench.panel.concealed)
             ) as shot:
                 shot.seek(bench.playhead.position)
                 QGuiApplication.clipboard().setImage(shot.image())
-            self._window.inform("The picture is on the clipboard.")
+            self._notice.inform("The picture is on the clipboard.")
 
-    def numbers(self) -> None:
-        self._save(f"{self._window.bench.lab}.csv", self._of_whole_result(request.numbers))
+    def numbers(self, bench: Workbench) -> None:
+        if bench.finish_typing():
+            self._save(f"{bench.lab}.csv", _of_whole_result(bench, request.numbers))
 
-    def handout(self, answers: bool) -> None:
-        if lesson := self._window.course.lesson:
-            self._save("answers.pdf" if answers else "handout.pdf", partial(handout.handout, lesson, answers))
+    def handout(self, lesson: Lesson, answers: bool) -> None:
+        self._save("answers.pdf" if answers else "handout.pdf", partial(handout.handout, lesson, answers))
 
-    def _picture(self, suffix: str, framing: Framing, steps: Steps) -> None:
-        bench = self._window.bench
+    def slides(self, lesson: Lesson) -> None:
+        self._save("slides.pdf", partial(slides.slides, lesson, Framing(theme=look.theme)))
+
+    def _picture(self, bench: Workbench, suffix: str, framing: Framing, steps: Steps) -> None:
         make = partial(request.export, suffix=suffix, framing=framing, position=bench.bookmark, steps=steps)
-        self._save(f"{bench.lab}{suffix}", self._of_whole_result(make))
-
-    def _of_whole_result(self, make: Callable[[Result[Any]], Export]) -> Callable[[], Export]:
-        """A result that is still streaming in is finished first."""
-        bench = self._window.bench
-        scene = bench.document.scene
-
-        def export() -> Export:
-            result = bench.result
-            if result is None or result.scene is not scene or result.progress < 1:
-                result = yield InWorker(partial(labs.run, scene, result))
-            return (yield from make(result))
-
-        return export
+        self._save(f"{bench.lab}{suffix}", _of_whole_result(bench, make))
 
     def _save(self, name: str, export: Callable[[], Export]) -> None:
-        window = self._window
-
         def start(path: Path) -> None:
-            progress = ExportProgress(window, path.name, export(), partial(storage.write, path))
-            progress.failed.connect(window.warn)
-            progress.accepted.connect(partial(window.inform, f"Exported {path.name}"))
+            try:
+                storage.spare(path, self._saver.tables())
+            except Refusal as refusal:
+                self._notice.warn(f"Not exported: {refusal}")
+                return
+            progress = ExportProgress(self._window, path.name, export(), partial(storage.write, path))
+            progress.failed.connect(self._notice.warn)
+            progress.accepted.connect(partial(self._notice.inform, f"Exported {path.name}"))
 
-        dialogs.choose_to_save(window, "Export", window.files.folder / name, start)
+        dialogs.choose_to_save(self._window, "Export", self._saver.folder() / name, start)
+
+
+def _of_whole_result(bench: Workbench, make: Callable[[Result[Any]], Export]) -> Callable[[], Export]:
+    """A result that is still streaming in is finished first."""
+    scene = bench.document.scene
+
+    def export() -> Export:
+        result = bench.result
+        if result is None or result.scene is not scene or result.progress < 1:
+            result = yield InWorker(partial(labs.run, scene, result))
+        return (yield from make(result))
+
+    return export

@@ -1,4 +1,4 @@
-"""PNG, SVG, PDF and GIF."""
+"""PNG, SVG and PDF."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
@@ -23,11 +22,6 @@ if TYPE_CHECKING:
 
 DPI = 96
 MOST_PAGES = 500
-MOST_FRAMES = 240
-MOST_GIF_PIXELS = 2560 * 1440
-LONGEST_GIF = 40  # seconds; a longer animation is sped up
-FRAME_RATE = 20
-FINAL_PAUSE = 2000  # milliseconds
 
 
 def png(result: Result[Any], framing: Framing, position: float | None) -> Export:
@@ -69,20 +63,6 @@ def pdf(result: Result[Any], framing: Framing, positions: Sequence[float | None]
     return bytes(buffer.data().data())
 
 
-def gif(result: Result[Any], framing: Framing, steps: range) -> Export:
-    if framing.size[0] * framing.size[1] > MOST_GIF_PIXELS:
-        raise Refusal("size: a GIF may have as many pixels as 2560×1440, and no more")
-    positions, delay = _timeline(result, steps)
-    frames: list[Image] = []
-    with Snapshot(result, framing) as snapshot:
-        for position in positions:
-            snapshot.seek(position)
-            frames.append((yield once(partial(_with_palette, snapshot.image()))))
-            yield len(frames) / (len(positions) + 1)
-    content: bytes = yield once(partial(_encode_gif, frames, delay))
-    return content
-
-
 @contextmanager
 def pdf_pages(buffer: QBuffer, size: tuple[int, int], title: str) -> Iterator[tuple[QPdfWriter, QPainter]]:
     writer = QPdfWriter(buffer)
@@ -102,18 +82,7 @@ def open_buffer() -> QBuffer:
     return buffer
 
 
-def _timeline(result: Result[Any], steps: range) -> tuple[list[float], int]:
-    """The player's position in each frame, and the milliseconds between frames."""
-    times = np.cumsum([0, *(1 / result.pace(step) for step in steps[1:])])
-    seconds = min(float(times[-1]), LONGEST_GIF)
-    count = max(min(2, len(steps)), min(MOST_FRAMES, round(seconds * FRAME_RATE)))
-    positions = np.interp(np.linspace(0, times[-1], count), times, steps)
-    if count < 2 * len(steps):
-        positions = positions.round()  # too few frames to show motion within a step
-    return positions.tolist(), max(20, 10 * round(100 * seconds / count))
-
-
-def _as_pillow(image: QImage) -> "Image":
+def as_pillow(image: QImage) -> "Image":
     from PIL import Image
 
     rgb = image.convertedTo(QImage.Format.Format_RGB888)
@@ -121,18 +90,5 @@ def _as_pillow(image: QImage) -> "Image":
 
 
 def _encode_png(image: QImage) -> bytes:
-    _as_pillow(image).save(content := io.BytesIO(), "PNG")
-    return content.getvalue()
-
-
-def _with_palette(image: QImage) -> "Image":
-    from PIL import Image
-
-    return _as_pillow(image).quantize(method=Image.Quantize.FASTOCTREE)
-
-
-def _encode_gif(frames: list["Image"], delay: int) -> bytes:
-    delays, content = [delay] * (len(frames) - 1) + [FINAL_PAUSE], io.BytesIO()
-    duration = delays if len(frames) > 1 else FINAL_PAUSE
-    frames[0].save(content, "GIF", save_all=True, append_images=frames[1:], duration=duration, loop=0, optimize=False)
+    as_pillow(image).save(content := io.BytesIO(), "PNG")
     return content.getvalue()

@@ -5,18 +5,52 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from shatterlab.engine import labs
 from shatterlab.engine.lab import Result
-from shatterlab.engine.scene import Refusal
+from shatterlab.engine.lessons.lesson import Lesson
+from shatterlab.engine.scene import Refusal, Scene
 from shatterlab.engine.text import spreadsheet
 
 from . import pictures
+from .handout import handout
 from .job import Export, InWorker
-from .snapshot import Framing
+from .slides import slides
+from .snapshot import Framing, Snapshot
 
 SUFFIXES = (".png", ".pdf", ".svg", ".gif", ".csv")
 
 
-def check_name(path: Path) -> str:
+def asked(
+    content: Scene | Lesson, path: Path, framing: Framing, position: float | None, steps: tuple[int, int | None] | None,
+    as_slides: bool,
+) -> Export:  # fmt: skip
+    """The export that the command line asks for. What can be refused is refused before the long part of the work."""
+    suffix = _check_name(path)
+    if isinstance(content, Lesson):
+        if suffix != ".pdf":
+            raise Refusal(
+                f"{path.name}: a lesson is rendered as a handout or as slides, so the name should end in .pdf"
+            )
+        return (yield from slides(content, framing) if as_slides else handout(content, not framing.concealed))
+    if as_slides:
+        raise Refusal("--slides is for a lesson, and this is a scene")
+    _check_steps(suffix, steps)
+    results = labs.run(content)
+    result = next(results)
+    if framing.chart:
+        with Snapshot(result, framing):
+            pass
+    for result in results:
+        yield result.progress
+    return (yield from export(result, suffix, framing, position, steps))
+
+
+def _check_steps(suffix: str, steps: tuple[int, int | None] | None) -> None:
+    if steps and suffix not in (".gif", ".pdf"):
+        raise Refusal("steps: only a GIF or a PDF can hold more than one step")
+
+
+def _check_name(path: Path) -> str:
     if (suffix := path.suffix.lower()) not in SUFFIXES:
         raise Refusal(f"{path.name}: the name should end in one of {', '.join(SUFFIXES)}")
     if not path.absolute().parent.is_dir():
@@ -31,8 +65,6 @@ def export(
     """`steps` are the first and last of a GIF, or of a PDF with a page for each; None as the last is the end."""
     if position is not None and not 0 <= position <= result.steps:
         raise Refusal(f"step: should be from 0 to {result.steps:,} in this scene, not {position:g}")
-    if steps and suffix not in (".gif", ".pdf"):
-        raise Refusal("steps: only a GIF or a PDF can hold more than one step")
     first, last = steps or (0, None if position is None else int(position))
     last = result.steps if last is None else last
     if not 0 <= first <= last <= result.steps:
@@ -40,7 +72,9 @@ def export(
     if suffix == ".csv":
         return numbers(result)
     if suffix == ".gif":
-        return pictures.gif(result, framing, range(first, last + 1))
+        from .gif import gif  # Pillow stays off the start
+
+        return gif(result, framing, range(first, last + 1))
     if suffix == ".pdf":
         return pictures.pdf(result, framing, range(first, last + 1) if steps else [position])
     return (pictures.png if suffix == ".png" else pictures.svg)(result, framing, position)

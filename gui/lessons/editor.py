@@ -1,244 +1,301 @@
-"""Writing a lesson: add the present scene as a step, write a note, reorder, save."""
+"""Writing a lesson: add the scene on show as a step, write its words, and choose what its slide shows."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QMenu, QPlainTextEdit, QScrollArea
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QMenu, QScrollArea, QTabBar, QTabWidget, QWidget
 
 from shatterlab.engine import labs
-from shatterlab.engine.lessons import lesson as lessons
-from shatterlab.engine.lessons.lesson import Lesson, Step
-from shatterlab.engine.scene import Refusal
+from shatterlab.engine.lessons.lesson import KINDS, MAX_TITLE, Line, Step
 from shatterlab.engine.text import prose
-from shatterlab.gui.controls.kinds import Remark
+from shatterlab.gui.bench.workbench import Workbench
 from shatterlab.gui.widgets.icons import SignButton
 from shatterlab.gui.widgets.inputs import Menu, TickBox
-from shatterlab.gui.widgets.layout import button, hbox, label, side_sheet, vbox
+from shatterlab.gui.widgets.layout import STRETCH, Item, button, hbox, label, side_sheet, vbox
 from shatterlab.gui.widgets.theme import look
 
-if TYPE_CHECKING:
-    from shatterlab.gui.shell.window import Window
+from .chooser import PartChooser
+from .course import Course
+from .draft import Draft
+from .fields import TextField
+from .slideshow import Slideshow
+from .words import quotable
 
-WIDTH = 310
+WIDTH = 330
+_SIDES = {None: "Words where they fit", "below": "Words below the picture", "beside": "Words beside the picture"}
 
 
 class LessonEditor(QScrollArea):
-    def __init__(self, window: "Window") -> None:
+    """Beside it stands either the user's own lab, to set a scene up in, or the step's slide."""
+
+    lab_chosen = Signal(str)
+    step_asked = Signal(object)  # put this step's scene in the user's own lab
+    warned = Signal(str)
+
+    def __init__(self, course: Course, slideshow: Slideshow, bench: Callable[[], Workbench | None]) -> None:
+        """`bench` gives the lab on show."""
         super().__init__(widgetResizable=True)
-        self._window, self._course = window, window.course
-        self._filling = False
-        self._removed: list[tuple[int, Step]] = []
-        course = self._course
-        self.name, self.title = _line("The lesson's title"), _line("The step's title")
-        self.note = _box("A note. $…$ is a formula.")
-        self.question, self.answer = _box("A prediction to ask for"), _box("Its answer")
-        self.play, self.steps, self.lab = TickBox("Play by itself"), QListWidget(), Menu("Lab")
-        self.steps.setAccessibleName("Steps")
-        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._course, self._slideshow, self._bench = course, slideshow, bench
+        self.draft = draft = Draft(course, self.warned.emit)
+        self.name = TextField("The lesson's title", draft.rename, limit=MAX_TITLE)
+        self.view, self.lab, self.steps = QTabBar(), Menu("Lab"), _list("Steps")
+        self.view.setAccessibleName("On show")
+        for title in ("Set up a scene", "See the slide"):
+            self.view.addTab(title)
         self.lab.addItems(list(labs.TITLES.values()))
         self.add = button("Add this scene", self.add_step, "As a new step, with the player where it is", "primary")
-        self.up = SignButton("up", "Move this step up", partial(self._move, -1))
-        self.down = SignButton("down", "Move this step down", partial(self._move, 1))
-        self.remove = SignButton("close", "Remove this step", self._remove)
-        self.put_back = button("Put back", self._put_back, "Bring back the step that was last removed", "flat")
-        self.show_scene = button("Show", self._show_scene, "Open this step's scene")
-        self.retake = button("Replace", self._retake, "Give this step the scene on show")
-        self.quote = button("Quote a value", self._offer_values, "Insert a number that the engine fills in")
-        self.controls = button("Controls", self._offer_controls, "Choose the controls that this step shows")
-        self.try_it = button("Try it", partial(course.set_editing, False))
-        self.save = button("Save", course.save)
-        heading = label("Your lesson", "brand")
-        self._for_a_step = (
-            self.up, self.down, self.remove, self.show_scene, self.retake, self.title, self.note, self.question,
-            self.answer, self.quote, self.controls, self.play, self.try_it,
-        )  # fmt: skip
+        self.up = SignButton("up", "Move this step up", partial(draft.move, -1))
+        self.down = SignButton("down", "Move this step down", partial(draft.move, 1))
+        self.remove = SignButton("close", "Remove this step", draft.remove)
+        self.put_back = button("Put back", draft.put_back, "Bring back the step that was last removed", "foot")
+        self.more = button("More…", self._offer_more, "Steps of words alone, and this step's scenes", "foot")
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Part of the step")
+        self.tabs.addTab(_page(*self._words()), "Words")
+        self.tabs.addTab(_page(*self._lines()), "Lines")
+        self.tabs.addTab(_page(*self._picture()), "Picture")
+        self.problems = label(kind="problem", wrap=True)
+        self.quote = button("Quote a value", self._offer_values, "Insert a number that the engine fills in", "foot")
+        self.try_it, self.save = button("Try it", self._try), button("Save", course.save)
         layout = vbox(
-            hbox(heading, SignButton("close", "Close the lesson", course.close), grow=heading),
-            self.name, hbox(self.lab, self.add, grow=self.lab), self.steps,
-            hbox(self.up, self.down, self.remove, self.show_scene, self.retake, gap=4), self.put_back,
-            self.title, self.note, self.question, self.answer, hbox(self.quote, self.controls), self.play,
-            hbox(self.try_it, self.save), gap=6, margin=(12, 8), grow=self.steps,
+            hbox(self.name, SignButton("close", "Close the lesson", course.close), grow=self.name), self.view,
+            hbox(self.lab, self.add, grow=self.lab), self.steps,
+            hbox(self.up, self.down, self.remove, self.put_back, STRETCH, self.more, gap=2), self.tabs, self.problems,
+            hbox(self.quote, self.try_it, self.save), gap=5, margin=(12, 8), grow=self.tabs,
         )  # fmt: skip
         self.setWidget(side_sheet(layout))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.lab.activated.connect(lambda index: window.show_lab(list(labs.TITLES)[index]))
+        self.lab.activated.connect(lambda index: self.lab_chosen.emit(list(labs.TITLES)[index]))
         self.steps.currentRowChanged.connect(self._choose)
-        self.steps.itemActivated.connect(self._show_scene)
-        for signal in (self.name.textChanged, self.title.textChanged, self.play.toggled):
-            signal.connect(self._take_texts)
-        for box in (self.note, self.question, self.answer):
-            box.textChanged.connect(self._take_texts)
+        self.steps.itemClicked.connect(self._preview)
+        self.view.currentChanged.connect(course.changed)
+        self.tabs.tabBarClicked.connect(self._preview)
+        for field in self.findChildren(TextField):
+            field.refused.connect(self.warned)
+        slideshow.shown.connect(self._check)
         self._rescale()
         look.changed.connect(self._rescale)
 
-    def refresh(self) -> None:
-        lesson, step = self._course.lesson, self._course.step
+    @property
+    def previewing(self) -> bool:
+        return self.view.currentIndex() == 1 and self._course.step is not None
+
+    def set_previewing(self, previewing: bool) -> None:
+        self.view.setCurrentIndex(int(previewing))
+
+    def _words(self) -> list[Item]:
+        draft = self.draft
+        self.kind = Menu("Kind of step")
+        self.kind.addItems(list(KINDS.values()))
+        self.kind.activated.connect(lambda index: draft.edit(kind=list(KINDS)[index]))
+        self.title = TextField("The headline", lambda text: draft.edit(title=text), limit=MAX_TITLE)
+        self.note = TextField("A sentence or two. $…$ is a formula.", lambda text: draft.edit(text=text), 4)
+        self.question = TextField("A prediction to ask for", lambda text: draft.ask(question=text), 2)
+        self.answer = TextField("Its answer", lambda text: draft.ask(answer=text), 2)
+        self.notes = TextField("Notes for the presenter", lambda text: draft.edit(notes=text), 2)
+        return [self.kind, self.title, self.note, self.question, self.answer, self.notes, STRETCH]
+
+    def _lines(self) -> list[Item]:
+        draft, self.lines = self.draft, _list("Lines")
+        self.lines.currentRowChanged.connect(lambda row: self._course.go(self._course.index, draft.press_of(row - 1)))
+        self.add_line = button("Add a line", self._add_line, "Each line is one press of the clicker")
+        self.remove_line = SignButton(
+            "close", "Remove this line", lambda: draft.splice_lines(draft.line, draft.line + 1)
+        )
+        self.line = TextField("The line", lambda text: draft.edit_line(text=text), 3)
+        self.value = TextField("Its numbers, such as {{m}}", lambda text: draft.edit_line(value=text))
+        self.record = button(
+            "Keep the scene and player", self._record_line,
+            "This press will change the scene, and run the player, to where they are now",
+        )  # fmt: skip
+        return [self.lines, hbox(self.add_line, self.remove_line), self.line, self.value, self.record]
+
+    def _picture(self) -> list[Item]:
+        draft = self.draft
+        self.advice, self.parts = label(kind="muted", wrap=True), PartChooser(self._course, self._slideshow, draft)
+        self.side, self.play = Menu("Where the words go"), TickBox("Play by itself")
+        self.side.addItems(list(_SIDES.values()))
+        self.side.activated.connect(lambda index: draft.edit(words=list(_SIDES)[index]))
+        self.play.clicked.connect(lambda: draft.edit(play=self.play.isChecked()))
+        names = "Over the first scene", "Over the second scene"
+        self.captions = [TextField(name, partial(draft.caption, n), limit=MAX_TITLE) for n, name in enumerate(names)]
+        return [self.advice, self.parts, *self.captions, self.side, self.play]
+
+    def refresh(self, lab: str) -> None:
+        """`lab` is the user's own lab."""
+        course, lesson = self._course, self._course.lesson
         if lesson is None:
-            self._removed.clear()
+            self.draft.removed.clear()
+            self.set_previewing(False)
             return
-        self._filling = True
-        self.lab.setCurrentText(labs.TITLES[self._window.own_lab])
-        titles = [f"{n}. {each.title or labs.TITLES[each.scene.lab]}" for n, each in enumerate(lesson.steps, 1)]
-        if titles != [self.steps.item(row).text() for row in range(self.steps.count())]:
-            self.steps.clear()
-            self.steps.addItems(titles)
-        self.steps.setCurrentRow(self._course.index)
-        prediction = step.prediction if step else None
-        for line, text in ((self.name, lesson.lesson), (self.title, step.title if step else "")):
-            if line.text() != text:
-                line.setText(text)
-        texts = step.text if step else "", *((prediction.question, prediction.answer) if prediction else ("", ""))
-        for box, text in zip((self.note, self.question, self.answer), texts, strict=True):
-            if box.toPlainText() != text:
-                box.setPlainText(text)
-        self.play.setChecked(bool(step and step.play))
-        self.put_back.setVisible(bool(self._removed))
-        for widget in self._for_a_step:
-            widget.setEnabled(step is not None)
-        self._filling = False
+        step, number = course.step or Step(), self.draft.line
+        line = step.lines[number] if number >= 0 else Line()
+        self.lab.setCurrentText(labs.TITLES[lab])
+        for widget in (self.lab, self.add):
+            widget.setVisible(not self.previewing)
+        _fill(self.steps, [f"{n}. {_title(each)}" for n, each in enumerate(lesson.steps, 1)], course.index)
+        _fill(self.lines, ["At the start", *(f"{n}. {each.text}" for n, each in enumerate(step.lines, 1))], number + 1)
+        question, answer = (step.prediction.question, step.prediction.answer) if step.prediction else ("", "")
+        texts = {
+            self.name: lesson.lesson, self.title: step.title, self.note: step.text, self.question: question,
+            self.answer: answer, self.notes: step.notes, self.line: line.text, self.value: line.value,
+        }  # fmt: skip
+        for field, text in (*texts.items(), *zip(self.captions, (*step.captions, "", ""), strict=False)):
+            field.show_text(text)
+        for field in self.captions:
+            field.setVisible(step.beside is not None)
+        self.kind.setCurrentText(KINDS[step.kind])
+        self.side.setCurrentText(_SIDES[step.words])
+        self.play.setChecked(step.play)
+        self.advice.setText(
+            f"From line {number + 1} on. Click a part of the picture to light it."
+            if number >= 0
+            else "Tick what the slide shows, or click a part of the picture."
+        )
+        self.put_back.setVisible(bool(self.draft.removed))
+        for part in (self.up, self.down, self.remove, self.tabs, self.quote, self.try_it):
+            part.setEnabled(course.step is not None)
+        for tool in (self.line, self.value, self.record, self.remove_line):
+            tool.setEnabled(number >= 0)
+        self.view.setTabEnabled(1, course.step is not None)
+        self._check()
 
     def add_step(self) -> None:
-        after = self._course.index + bool(self._course.step)
-        self._revise(lambda lesson: lesson.spliced(after, after, Step.parse(self._staged())), after)
+        if (bench := self._bench()) and bench.finish_typing():
+            cards = bench.panel.on_show
+            self.draft.add(**_staged(bench), show=[(bench.panel.enlarged or cards[0]).name] if cards else None)
+            self._write_first()
+
+    def _add_words(self) -> None:
+        self.draft.add(kind="definition")
+        self._write_first()
+
+    def _write_first(self) -> None:
+        self._preview()
+        self.tabs.setCurrentIndex(0)
         self.title.setFocus()
 
-    def _staged(self) -> dict[str, object]:
-        bench = self._window.bench
-        enlarged = bench.panel.enlarged.name if bench.panel.enlarged else None
-        return {"scene": bench.document.scene, "position": bench.playhead.bookmark, "enlarge": enlarged}
+    def _add_line(self) -> None:
+        after = self.draft.line + 1 or len(self._course.step.lines if self._course.step else ())
+        self.draft.splice_lines(after, after, Line())
+        self.line.setFocus()
 
-    def _revise(self, change: Callable[[Lesson], Lesson], index: int) -> None:
-        if self._course.lesson is not None:
-            try:
-                self._course.revise(change(self._course.lesson), index)
-            except Refusal as refusal:
-                self._window.warn(str(refusal))
-
-    def _edit_step(self, **changes: object) -> None:
-        index = self._course.index
-        if step := self._course.step:
-            self._revise(lambda lesson: lesson.spliced(index, index + 1, step.edit(**changes)), index)
-
-    def _take_texts(self) -> None:
-        if self._filling:
+    def _record_line(self) -> None:
+        bench, step = self._bench(), self._course.step
+        if not (bench and step and step.scene and bench.lab == step.scene.lab):
+            self.warned.emit("This needs the step's own lab to be on show.")
             return
-        name, question, answer = self.name.text(), self.question.toPlainText(), self.answer.toPlainText()
-        prediction = {"question": question, "answer": answer} if question or answer else None
-        self._edit_step(
-            title=self.title.text(), text=self.note.toPlainText(), prediction=prediction, play=self.play.isChecked()
-        )
-        if self._course.lesson and name != self._course.lesson.lesson:
-            self._revise(lambda lesson: lesson.edit(lesson=name), self._course.index)
+        scene = bench.document.scene
+        before = step.scenes(bool(step.prediction) + self.draft.line)[0]
+        changes = scene.model_dump(mode="json", include=scene.differences(before))
+        self._course.take(None)
+        self.draft.edit_line(set=changes, until=bench.playhead.step)
+
+    def _preview(self) -> None:
+        self.set_previewing(True)
+
+    def _try(self) -> None:
+        self._course.press = 0
+        self._course.set_editing(False)
+        self._slideshow.play()
 
     def _choose(self, row: int) -> None:
-        if not self._filling and row >= 0:
-            self._revise(lambda lesson: lesson, row)
+        if row >= 0:
+            self._course.go(row)
 
-    def _move(self, direction: int) -> None:
-        index, lesson = self._course.index, self._course.lesson
-        if lesson and 0 <= index + direction < len(lesson.steps):
-            first = min(index, index + direction)
-            self._course.revise(
-                lesson.spliced(first, first + 2, *lesson.steps[first : first + 2][::-1]), index + direction
-            )
-
-    def _remove(self) -> None:
-        index = self._course.index
-        if step := self._course.step:
-            self._removed.append((index, step))
-            self._revise(lambda lesson: lesson.spliced(index, index + 1), index)
-
-    def _put_back(self) -> None:
-        index, step = self._removed.pop()
-        self._revise(lambda lesson: lesson.spliced(index, index, step), index)
-
-    def _retake(self) -> None:
-        self._edit_step(**self._staged())
-
-    def _show_scene(self) -> None:
-        step, lesson = self._course.step, self._course.lesson
-        if step is None or lesson is None:
+    def _check(self) -> None:
+        """Warn of what the room would notice."""
+        if not self.isVisible():
             return
-        bench = self._window.show_lab(step.scene.lab)
+        step, slideshow, problems = self._course.step, self._slideshow, []
+        if step and self.previewing:
+            if all(result and result.progress == 1 for _, result, _ in slideshow.sources):
+                known = quotable(slideshow.sources)
+                wrong = dict.fromkeys(name for text in step.texts for name in prose.unknown_names(text, known))
+                problems += [f"{name} is no value of this scene." for name in list(wrong)[:3]]
+            if not slideshow.slide.fits_a_projector:
+                problems.append("The text does not fit the slide. Shorten it, or share it among steps.")
+        self.problems.setText("\n".join(problems))
+        self.problems.setVisible(bool(problems))
+        self.parts.refresh()
 
-        def load() -> None:
-            bench.document.load(step.scene, None)
-            bench.go_to(step.position, enlarge=step.enlarge)
-
-        if any(bench.document.scene == each.scene for each in lesson.steps):
-            load()
-        else:
-            self._window.files.secure(bench.document, load)
-
-    def _menu_for_scene_on_show(self) -> QMenu | None:
-        bench, step = self._window.bench, self._course.step
-        if not (step and bench.result and bench.lab == step.scene.lab):
-            self._window.warn("Press Show first, to open this step's lab.")
-            return None
+    def _menu(self, under: QWidget, entries: dict[str, Callable[[], object] | None]) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        return menu
+        for title, act in entries.items():
+            menu.addAction(title, act or (lambda: None)).setEnabled(act is not None)
+        menu.popup(under.mapToGlobal(under.rect().topRight()))
+
+    def _offer_more(self) -> None:
+        step, bench, edit = self._course.step, self._bench(), self.draft.edit
+        same_lab = step and bench and step.scene and step.scene.lab == bench.lab
+        shown = bench.document.scene if bench else None
+        afresh = {} if same_lab else {"beside": None, "show": None, "hide": (), "controls": None}
+        self._menu(self.more, {
+            "Add a step of words alone": self._add_words,
+            "Open this step's scene in its lab": partial(self.step_asked.emit, step) if step and step.scene else None,
+            "Give this step the scene on show": partial(edit, **_staged(bench), **afresh) if step and bench else None,
+            "Put the scene on show beside it": partial(edit, beside=shown) if same_lab else None,
+            "Take away the second scene": partial(edit, beside=None) if step and step.beside else None,
+        })  # fmt: skip
 
     def _offer_values(self) -> None:
-        focused = QApplication.focusWidget()
-        box = focused if isinstance(focused, QPlainTextEdit) else self.note
-        if (menu := self._menu_for_scene_on_show()) and (result := self._window.bench.result):
-            known = prose.values(result.scene, result)
-            for name in _quotable(known):
-                written = "".join(piece.text for piece in prose.pieces(f"{{{{{name}}}}}", known))
-                menu.addAction(f"{name}\t{written}", partial(_insert, box, f"{{{{{name}}}}}"))
-            menu.popup(self.quote.mapToGlobal(self.quote.rect().topRight()))
-
-    def _offer_controls(self) -> None:
-        if (menu := self._menu_for_scene_on_show()) and (step := self._course.step):
-            column = self._window.bench.controls
-            chosen = step.controls if step.controls is not None else tuple(column.usual)
-            for control in column.offered:
-                if not isinstance(control, Remark):
-                    toggled = tuple(n for n in chosen if n != control.name) + (control.name,) * (
-                        control.name not in chosen
-                    )
-                    action = menu.addAction(
-                        control.label.replace("&", "&&"), partial(self._edit_step, controls=toggled)
-                    )
-                    action.setCheckable(True)
-                    action.setChecked(control.name in chosen)
-            menu.popup(self.controls.mapToGlobal(self.controls.rect().topRight()))
+        self._preview()
+        focused = self.focusWidget()
+        field = focused if isinstance(focused, TextField) and focused is not self.name else self.note
+        known, entries = quotable(self._slideshow.sources), dict[str, Callable[[], object] | None]()
+        for name in _numbers(known):
+            quoted = f"{{{{{name}}}}}"
+            entries[f"{name}\t{''.join(piece.text for piece in prose.pieces(quoted, known))}"] = partial(
+                field.quote, quoted
+            )
+        self._menu(self.quote, entries or {"This step has no scene": None})
 
     def _rescale(self) -> None:
         self.setFixedWidth(look.px(WIDTH))
-        self.steps.setMinimumHeight(look.px(90))
-        for box, height in ((self.note, 120), (self.question, 56), (self.answer, 56)):
-            box.setFixedHeight(look.px(height))
+        self.steps.setFixedHeight(look.px(150))
 
 
-def _quotable(known: dict[str, Any]) -> Iterator[str]:
-    """The single numbers, and those of a list's last item."""
+def _staged(bench: Workbench) -> dict[str, object]:
+    return {"scene": bench.document.scene, "position": bench.playhead.bookmark}
+
+
+def _title(step: Step) -> str:
+    return step.title or (labs.TITLES[step.scene.lab] if step.scene else KINDS[step.kind])
+
+
+def _numbers(known: dict[str, Any]) -> Iterator[str]:
+    """The single numbers, and those of a list's last item and of the second scene."""
     for name, value in known.items():
         if isinstance(value, int | float) and name != "format":
             yield name
         elif isinstance(value, list) and value and isinstance(value[-1], dict):
-            yield from (f"{name}.-1.{inner}" for inner in _quotable(value[-1]))
+            yield from (f"{name}.-1.{inner}" for inner in _numbers(value[-1]))
+        elif name == "beside":
+            yield from (f"beside.{inner}" for inner in _numbers(value))
 
 
-def _insert(box: QPlainTextEdit, text: str) -> None:
-    if not box.hasFocus():
-        box.moveCursor(QTextCursor.MoveOperation.End)
-    box.insertPlainText(text)
-    box.setFocus()
+def _page(*items: Item) -> QWidget:
+    return side_sheet(vbox(*items, gap=5, margin=(0, 5)))
 
 
-def _line(name: str) -> QLineEdit:
-    line = QLineEdit(placeholderText=name, maxLength=lessons.MAX_TITLE)
-    line.setAccessibleName(name)
-    return line
+def _list(name: str) -> QListWidget:
+    widget = QListWidget()
+    widget.setAccessibleName(name)
+    widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return widget
 
 
-def _box(name: str) -> QPlainTextEdit:
-    box = QPlainTextEdit(placeholderText=name, tabChangesFocus=True)
-    box.setAccessibleName(name)
-    return box
+def _fill(widget: QListWidget, titles: list[str], row: int) -> None:
+    titles = [" ".join(title[:120].split()) for title in titles]
+    widget.blockSignals(True)
+    if len(titles) != widget.count():
+        widget.clear()
+        widget.addItems(titles)
+    for number, title in enumerate(titles):
+        widget.item(number).setText(title)
+    widget.setCurrentRow(row)
+    widget.blockSignals(False)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,6 +34,16 @@ class Axis:
     def span(self) -> tuple[float, float]:
         low, high = self.scaled((self.low, self.high)).tolist()
         return (low, high) if high != low else (low - max(0.5, abs(low) / 2), high + max(0.5, abs(low) / 2))
+
+    def joined(self, other: "Axis") -> "Axis":
+        """This axis, widened to hold another that measures the same thing."""
+        if (self.title, self.low < self.high) != (other.title, other.low < other.high):
+            return self
+        low, *_, high = sorted((self.low, self.high, other.low, other.high), reverse=bool(self.low > self.high))
+        if self.log != other.log:
+            return replace(self, low=low, high=high, log=False, ticks=None)
+        wider = other if (other.low, other.high) == (low, high) != (self.low, self.high) else self
+        return replace(self, low=low, high=high, ticks=wider.ticks)
 
     def marks(self, span: Sequence[float], room: Callable[[list[str]], float]) -> list[tuple[float, str]]:
         """Ticks between two scaled values. `room` says how many labels like the given ones would fit."""
@@ -73,3 +83,6 @@ class Axes:
     equal: bool = False  # one unit is as long across as up; the range that has room to spare is widened
     right: float = 0  # design pixels kept free on the right, for labels at the ends of curves
     top: float = 0
+
+    def joined(self, other: "Axes") -> "Axes":
+        return replace(self, x=self.x.joined(other.x), y=self.y.joined(other.y), right=max(self.right, other.right))

@@ -4,12 +4,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from shatterlab.engine.lessons.beats import Picture
 from shatterlab.gui.widgets.icons import SignButton
 from shatterlab.gui.widgets.layout import hbox, paint_card, vbox
 from shatterlab.gui.widgets.text import Text
 from shatterlab.gui.widgets.theme import Role, font, look
 
+from .parts import EVERYTHING
 from .plot import Plot
+
+_MARGIN = 14, 8
 
 
 class Card(QWidget):
@@ -26,13 +30,14 @@ class Card(QWidget):
         self.body = Plot() if body is None else body
         self.body.setAccessibleName(title or name)
         self.enlarge = SignButton("enlarge", "Enlarge this chart", self.enlarge_asked.emit, (22, 22))
-        self._covered = False
+        self._covered = self._bare = False
         self._heading = title
         self.title.set_text(title)
         head = hbox(self.title, self.enlarge, gap=4, grow=self.title)
         head.setAlignment(self.enlarge, Qt.AlignmentFlag.AlignTop)
         self.enlarge.setVisible(False)
-        self.setLayout(vbox(head, self.note, self.body, self.hint, gap=2, margin=(14, 8), grow=self.body))
+        self._box = vbox(head, self.note, self.body, self.hint, gap=2, margin=_MARGIN, grow=self.body)
+        self.setLayout(self._box)
         policy = self.body.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.body.setSizePolicy(policy)
@@ -53,6 +58,16 @@ class Card(QWidget):
             self.note.set_text(note)
             self.hint.set_text(hint)
 
+    def stage(self, picture: Picture | None) -> None:
+        """Show only what a slide names, with no frame. None brings all back."""
+        self._bare = picture is not None
+        self._box.set_margin((0, 0) if picture else _MARGIN)
+        self.title.setVisible(picture is None or picture.shows("title"))
+        self.note.setVisible(picture is None or picture.shows("note"))
+        if isinstance(self.body, Plot):
+            self.body.show_parts(picture or EVERYTHING)
+        self.update()
+
     def cover(self, covered: bool) -> None:
         """Hide all but the card's first title."""
         if covered != self._covered:
@@ -63,7 +78,8 @@ class Card(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        paint_card(self)
+        if not self._bare:
+            paint_card(self)
         if self._covered:
             with QPainter(self) as painter:
                 painter.setFont(font("question", look.px(56)))

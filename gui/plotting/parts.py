@@ -2,32 +2,31 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from PySide6.QtGui import QImage, QPainter
 
+from shatterlab.engine.lessons.beats import Picture
+
 from .record import Record
 
-DIMMED = 0.32  # the opacity of all that is not lit
+DIMMED = 0.42  # the opacity of all that is not lit
 
 
-@dataclass(frozen=True)
-class Showing:
-    only: frozenset[str] | None = None  # None for every part
-    lit: frozenset[str] = frozenset()
-
-    def shows(self, name: str) -> bool:
-        return self.only is None or name in self.only
+EVERYTHING = Picture("")
 
 
 class Surface:
     """Where a frame's canvases draw. While a part is left out, that is nowhere."""
 
-    def __init__(self, painter: QPainter, record: Record, showing: Showing) -> None:
+    def __init__(self, painter: QPainter, record: Record, showing: Picture) -> None:
         self.painter, self.record, self.showing = painter, record, showing
-        self._dimmed = bool(showing.lit)
-        if self._dimmed:
-            painter.setOpacity(painter.opacity() * DIMMED)
+        self._dimmed = False
+
+    def dim(self) -> None:
+        """From here on, fade all but the parts that are lit, if any are."""
+        if self.showing.lit:
+            self._dimmed = True
+            self.painter.setOpacity(self.painter.opacity() * DIMMED)
 
     @contextmanager
     def part(self, name: str, title: str) -> Iterator[None]:

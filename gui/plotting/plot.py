@@ -4,21 +4,25 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Concatenate, ParamSpec
 
+import numpy as np
 import pyqtgraph as pg
+from numpy.typing import NDArray
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QImage, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 
+from shatterlab.engine.lessons.beats import Picture
 from shatterlab.gui.widgets.theme import font, font_metrics, look
 
 from .axes import Axes, Axis
 from .canvas import Canvas
-from .parts import Showing, Surface
+from .parts import EVERYTHING, Surface
 from .record import Record, Shown
 from .touch import TouchArea
 
 P = ParamSpec("P")
 
+_REACH = 7  # design pixels around a click
 _TICK = 5
 _LINE = 20  # the height of a row of tick labels, or of an axis title
 
@@ -27,7 +31,9 @@ class Plot(TouchArea):
     def __init__(self) -> None:
         super().__init__()
         self.canvas: Canvas | None = None  # of the last frame, for its coordinates
-        self._showing = Showing()
+        self._showing = EVERYTHING
+        self._wanted: Axes | None = None
+        self._partner: Plot | None = None
         self._renewed, self._unpainted = True, False
         self._axes: Axes | None = None
         self._picture: Callable[[Canvas], None] | None = None
@@ -56,16 +62,58 @@ class Plot(TouchArea):
         Without axes, the canvas is measured in design pixels from its top left.
         """
         inputs = (picture, *args, *kwargs.items())
-        if axes != self._axes:
-            self._axes = axes
-            self._fit()
+        if axes != self._wanted:
+            self._wanted = axes
+            for plot in filter(None, (self, self._partner)):
+                plot._take_axes()
         elif _same(inputs, self._inputs):
             return
         self._inputs = inputs
         self._picture = lambda canvas: picture(canvas, *args, **kwargs)
         self.redraw()
 
-    def show_parts(self, showing: Showing) -> None:
+    @property
+    def square(self) -> bool:
+        """Whether the picture has a shape of its own, so that more width would not make it larger."""
+        return bool(self._axes and self._axes.equal)
+
+    def share_axes(self, partner: "Plot | None") -> None:
+        """Show all that this plot and its partner ask for, so that the two can be compared."""
+        if partner is not self._partner:
+            self._partner = partner
+            self._take_axes()
+
+    def _take_axes(self) -> None:
+        theirs = self._partner and self._partner._wanted
+        self._axes = self._wanted.joined(theirs) if self._wanted and theirs else self._wanted
+        self._fit()
+        self.redraw()
+
+    def parts(self) -> dict[str, str]:
+        """The title of each named part of the present picture, even before it is painted."""
+        if not self._unpainted:
+            return self.record.parts
+        nowhere = QImage(1, 1, QImage.Format.Format_RGB32)
+        with QPainter(nowhere) as painter:
+            return self._draw(painter, EVERYTHING)[1].parts
+
+    def part_at(self, point: QPointF) -> str | None:
+        """The named part that has most of its ink near a point, in design pixels. One that is left out counts too."""
+
+        def near(*parts: str) -> NDArray[np.uint8]:
+            image = QImage(2 * _REACH, 2 * _REACH, QImage.Format.Format_RGB32)
+            image.fill(look.color("card"))
+            with QPainter(image) as painter:
+                painter.translate(QPointF(_REACH, _REACH) - point)
+                self._draw(painter, Picture("", frozenset(parts)))
+            return np.frombuffer(image.constBits(), np.uint8).copy()
+
+        names = list(self.record.parts)
+        every = near(*names).astype(int)
+        lost = {name: np.abs(near(*set(names) - {name}) - every).sum() for name in names}
+        return max((name for name in names if lost[name]), key=lost.__getitem__, default=None)
+
+    def show_parts(self, showing: Picture) -> None:
         if showing != self._showing:
             self._showing = showing
             self.redraw()
@@ -86,6 +134,10 @@ class Plot(TouchArea):
     @property
     def texts(self) -> list[str]:
         return [shown.text for shown in self.record.texts]
+
+    def text_at(self, point: QPoint) -> str:
+        place = point.toPointF() / look.scale
+        return next((shown.text for shown in reversed(self.record.texts) if shown.area.contains(place)), "")
 
     def position_of(self, x: float, y: float) -> QPoint:
         """Where a data point lies in this widget."""
@@ -172,26 +224,33 @@ class Plot(TouchArea):
     def _paint(self, painter: QPainter) -> None:
         if self._picture is None:
             return
-        whole, frame, axes = self._layer.rect(), self._frame, self._axes
-        record = Record(QRectF(QPointF(frame.left() + 3, 0), QPointF(whole.right() - 2, frame.bottom())))
         painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setClipRect(whole)
         try:
-            self.canvas = Canvas(Surface(painter, record, self._showing), frame, *self._shown)
-            if axes:
-                self._paint_titles(self.canvas.in_pixels(), axes, record)
-            self._picture(self.canvas)
-            for place in record.labels:
-                place()
-            record.labels.clear()
-            self.record.touchables.clear()  # they close a cycle, which would keep every frame for the collector
-            self.record, self._unpainted = record, False
+            self.canvas, self.record = self._draw(painter, self._showing)
+            self._unpainted = False
             self.outdated &= not self._renewed
             painter.setOpacity(1)
             self.paint_focus(painter)
         finally:
             painter.restore()
+
+    def _draw(self, painter: QPainter, showing: Picture) -> tuple[Canvas, Record]:
+        whole, frame = self._layer.rect(), self._frame
+        record = Record(QRectF(QPointF(frame.left() + 3, 0), QPointF(whole.right() - 2, frame.bottom())))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipRect(whole)
+        surface = Surface(painter, record, showing)
+        canvas = Canvas(surface, frame, *self._shown)
+        if self._axes:
+            self._paint_titles(canvas.in_pixels(), self._axes, record)
+        surface.dim()
+        if self._picture:
+            self._picture(canvas)
+        for place in record.labels:
+            place()
+        record.labels.clear()
+        surface.record = Record(record.area)  # or the spots would close a cycle, and keep each frame for the collector
+        return canvas, record
 
     def _paint_titles(self, canvas: Canvas, axes: Axes, record: Record) -> None:
         if axes.x.title and not axes.x.hidden:

@@ -8,7 +8,7 @@ At = Callable[[float, float], object]  # called with data coordinates
 
 @dataclass(frozen=True)
 class Spot:
-    """Tab reaches it; then Enter clicks, Insert double-clicks, Delete removes and the arrow keys nudge."""
+    """Tab reaches it; then Enter clicks, Shift+Enter double-clicks, Delete removes and the arrow keys nudge."""
 
     key: Hashable  # the same from frame to frame
     tip: str | Callable[[float, float], str] = ""

@@ -205,12 +205,13 @@ class TouchArea(QWidget):
             return
         spot, centre = found.spot, found.data(found.area.center())
         shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        entered = key in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if key in _ARROWS and spot.nudge and (self._by_keyboard or shifted):
             spot.nudge(*_ARROWS[key])
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and (act := spot.click or spot.double_click):
-            act(*centre)
-        elif key == Qt.Key.Key_Insert and spot.double_click:
+        elif (key == Qt.Key.Key_Insert or (entered and shifted)) and spot.double_click:
             spot.double_click(*centre)
+        elif entered and (act := spot.click or spot.double_click):
+            act(*centre)
         elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and spot.remove:
             spot.remove()
         elif key == Qt.Key.Key_Escape and self._by_keyboard:

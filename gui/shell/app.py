@@ -10,6 +10,7 @@ from shatterlab.gui.bench import runner
 from shatterlab.gui.widgets import stylesheet
 from shatterlab.gui.widgets.theme import look
 
+from . import crashes
 from .window import Window
 
 
@@ -29,7 +30,8 @@ def prepare() -> QApplication:
 def run(source: str | None, assignments: Sequence[str]) -> int:
     app = prepare()
     window = Window()
-    window.show()
+    crashes.install(window.recovery.write_now)
+    window.appear()
     if source:
         window.files.open(source, assignments)
     return app.exec()

@@ -1,28 +1,36 @@
 """Lists to look things up in: lessons, examples and the glossary."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
 
-from shatterlab.engine import bundled, labs
+from shatterlab.engine import VERSION, bundled, labs
 from shatterlab.engine.text import glossary, prose
+from shatterlab.gui.bench import explain
 from shatterlab.gui.bench.prose import Passage, Prose
 from shatterlab.gui.widgets import dialogs
-from shatterlab.gui.widgets.layout import STRETCH, button, hbox, vbox
+from shatterlab.gui.widgets.layout import STRETCH, button, hbox, label, vbox
 
+from .files import Files
+from .preferences import Progress, home
 from .thumbnail import Thumbnail
 
-if TYPE_CHECKING:
-    from .window import Window
+
+class Listed(NamedTuple):
+    name: str
+    text: str
+    also: str = ""  # other words that find it
 
 
 class Browser(QDialog):
     """Titles on the left, filtered as one types, and the chosen one's text on the right."""
 
     def __init__(
-        self, window: QWidget, title: str, entries: Sequence[tuple[str, str]], first: int = 0,
+        self, window: QWidget, title: str, entries: Sequence[Listed], first: int = 0,
         verb: str = "", choose: Callable[[int], object] | None = None, picture: QWidget | None = None,
     ) -> None:  # fmt: skip
         super().__init__(window)
@@ -33,7 +41,7 @@ class Browser(QDialog):
         self.titles.setWordWrap(True)
         self.titles.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.titles.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.titles.addItems([name for name, _ in entries])
+        self.titles.addItems([entry.name for entry in entries])
         self.titles.currentRowChanged.connect(self._explain)
         self.titles.setCurrentRow(first)
         self.search.textChanged.connect(self._filter)
@@ -48,19 +56,31 @@ class Browser(QDialog):
         columns.setStretch(1, 1)
         dialogs.sheet(window, title, vbox(columns, self.buttons, gap=14, margin=(18, 16)), (1100, 600), self)
         self.titles.scrollTo(self.titles.currentIndex(), QListWidget.ScrollHint.PositionAtTop)
-        (self.titles if choose else self.search).setFocus()
+        self.search.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The search keeps the focus, and the arrow keys go through what it finds."""
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self.titles.keyPressEvent(event)
+            event.accept()
+        else:
+            super().keyPressEvent(event)
 
     def _explain(self, row: int) -> None:
-        name, text = self._entries[row] if row >= 0 else ("", "")
+        name, text, _ = self._entries[row] if row >= 0 else Listed("", "")
         self.prose.set_passages(Passage((prose.Piece("strong", name),)), Passage(tuple(prose.pieces(text, {}))))
 
     def _filter(self, typed: str) -> None:
-        wanted = typed.casefold().strip()
-        found = [row for row, entry in enumerate(self._entries) if wanted in " ".join(entry).casefold()]
+        wanted = glossary.plainly(typed)
+        found = [row for row, entry in enumerate(self._entries) if wanted in glossary.plainly(" ".join(entry))]
         for row in range(self.titles.count()):
             self.titles.setRowHidden(row, row not in found)
         self.titles.setCurrentRow(
-            min(found, key=lambda row: wanted not in self._entries[row][0].casefold(), default=-1)
+            min(
+                found,
+                key=lambda row: wanted not in glossary.plainly(f"{self._entries[row].name} {self._entries[row].also}"),
+                default=-1,
+            )
         )
 
     def _go(self) -> None:
@@ -69,33 +89,80 @@ class Browser(QDialog):
             self._choose(row)
 
 
-def show_lessons(window: "Window") -> None:
+def show_lessons(window: QWidget, files: Files, new: Callable[[], object], progress: dict[str, Progress]) -> None:
+    """The bundled lessons in the course's order, and then the user's own."""
     listed = bundled.lessons()
-    here = next((row for row, each in enumerate(listed) if each.path.stem == window.bench.lab), 0)
-    entries = [(f"{labs.TITLES[each.path.stem]}: {each.title}", each.about) for each in listed]
-    browser = Browser(
-        window, "Lessons", entries, here, "Start", lambda row: window.files.open(listed[row].path, bundled=True)
-    )
-    for text, action in (("Make your own", window.course.new), ("Open a file…", window.files.choose)):
+    keys, own = [each.path.stem for each in listed], len(listed)
+    for key, kept in progress.items():
+        if Path(key).is_absolute() and Path(key).is_file():
+            listed.append(bundled.Listing(Path(key), f"Yours: {kept.title}", Path(key).name))
+            keys.append(key)
+    states = [progress.get(key, Progress()) for key in keys]
+    steps = [0 if state.finished else state.step for state in states]
+    stopped = next((row for row, step in enumerate(steps) if step), None)
+    following = next((row for row, state in enumerate(states[:own]) if not state.finished and not state.step), None)
+    marks = [
+        "✓ Finished"
+        if state.finished
+        else f"Stopped at step {state.step + 1}"
+        if state.step
+        else "Next" * (row == following)
+        for row, state in enumerate(states)
+    ]
+    entries = [Listed(f"{each.title}\n{mark}".strip(), each.about) for each, mark in zip(listed, marks, strict=True)]
+
+    def start(row: int) -> None:
+        files.open(listed[row].path, bundled=row < own, step=steps[row])
+
+    browser = Browser(window, "Lessons", entries, (following or 0) if stopped is None else stopped, "Start", start)
+    for text, action in (("Make your own", new), ("Open a file…", files.choose)):
         extra = button(text, browser.accept)
         extra.clicked.connect(lambda _=False, action=action: action())
         browser.buttons.insertWidget(0, extra)
 
 
-def show_examples(window: "Window") -> None:
+def show_examples(window: QWidget, files: Files, near: str) -> None:
     listed = [(lab, each) for lab in labs.LABS for each in bundled.examples(lab.name)]
-    here = next((row for row, (lab, _) in enumerate(listed) if lab.name == window.bench.lab), 0)
+    here = next((row for row, (lab, _) in enumerate(listed) if lab.name == near), 0)
     entries = [
-        (f"{lab.title}: {each.title}", f"It refutes a common belief: “{each.about}”" if each.about else "")
+        Listed(f"{lab.title}: {each.title}", f"It refutes a common belief: “{each.about}”" if each.about else "")
         for lab, each in listed
     ]
     paths, thumbnail = [each.path for _, each in listed], Thumbnail()
     browser = Browser(
-        window, "Examples", entries, here, "Open", lambda row: window.files.open(paths[row], bundled=True), thumbnail
+        window, "Examples", entries, here, "Open", lambda row: files.open(paths[row], bundled=True), thumbnail
     )
     browser.titles.currentRowChanged.connect(lambda row: thumbnail.show_scene(paths[row] if row >= 0 else None))
     thumbnail.show_scene(paths[here])
 
 
-def show_glossary(window: "Window") -> None:
-    Browser(window, "Glossary", [(term.heading, term.text) for term in glossary.terms()])
+def show_labs(window: QWidget, visit: Callable[[str], object]) -> None:
+    entries = [Listed(lab.title, lab.question, lab.group) for lab in labs.LABS]
+    Browser(window, "Go to a lab", entries, 0, "Go", lambda row: visit(labs.LABS[row].name))
+
+
+def show_glossary(window: QWidget) -> None:
+    Browser(window, "Glossary", [_listed(term) for term in glossary.terms()])
+
+
+def show_terms(window: QWidget, words: str, around: QWidget) -> None:
+    Browser(
+        window, "The terms on show", [_listed(term) for term in explain.terms_in(words, around) or glossary.terms()]
+    )
+
+
+def _listed(term: glossary.Term) -> Listed:
+    twins = sum(other.heading == term.heading for other in glossary.terms()) > 1 and term.lab in labs.TITLES
+    return Listed(
+        f"{term.heading} ({labs.TITLES[term.lab]})" if twins else term.heading, term.text, " ".join(term.also)
+    )
+
+
+def show_about(window: QWidget) -> None:
+    about = label(
+        f"Watch learning theory happen.\n\nYour recovered work, preferences and error log are in\n{home()}", wrap=True
+    )
+    about.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    page = vbox(label(f"Shatterlab {VERSION}", "brand"), about, STRETCH, margin=(18, 12))
+    dialog = dialogs.sheet(window, "About Shatterlab", page, (560, 240))
+    page.addLayout(hbox(STRETCH, button("Close", dialog.reject)))

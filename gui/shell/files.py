@@ -1,134 +1,111 @@
-"""Opening and saving, without losing anything."""
+"""Opening what is chosen, dropped or pasted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtWidgets import QWidget
 
-from shatterlab.engine import labs, opening, scenefile, storage
+from shatterlab.engine import labs, opening
 from shatterlab.engine.lessons.lesson import Lesson
 from shatterlab.engine.scene import Refusal, Scene
-from shatterlab.gui.bench.document import Document
+from shatterlab.engine.storage import Origin
 from shatterlab.gui.bench.runner import Runner
+from shatterlab.gui.tables.importer import TableImporter
 from shatterlab.gui.widgets import dialogs
+from shatterlab.gui.widgets.notice import Notice
 
-if TYPE_CHECKING:
-    from .window import Window
-
-Then = Callable[[], object]
+from .preferences import Preferences
+from .workspace import Workspace
 
 
 class Files(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(
+        self, window: QWidget, workspace: Workspace, preferences: Preferences, notice: Notice, tables_read: list[Path]
+    ) -> None:
+        """Each table that is opened is added to `tables_read`."""
         super().__init__(window)
-        self._window = window
+        self._window, self._workspace, self._preferences, self._notice = window, workspace, preferences, notice
+        self._tables_read = tables_read
+        self._typing = False
+        self.tables = TableImporter(window)
+        self.tables.chosen.connect(self._take_table)
+        self.tables.failed.connect(notice.warn)
         self._reader = Runner(self)
         self._reader.produced.connect(self._take)
-        self._reader.failed.connect(window.warn)
-
-    @property
-    def folder(self) -> Path:
-        recent = self._window.preferences.now.recent
-        return Path(recent[0]).parent if recent else Path.cwd()
+        self._reader.failed.connect(notice.warn)
 
     def choose(self) -> None:
-        dialogs.choose_to_open(self._window, "Open", self.folder, self.open)
+        dialogs.choose_to_open(self._window, "Open", self._preferences.folder(), self.open)
 
     def choose_table(self) -> None:
-        dialogs.choose_to_open(self._window, "Open a table", self.folder, self.open)
+        dialogs.choose_to_open(self._window, "Open a table", self._preferences.folder(), self.open)
 
-    def open(self, source: Path | str, assignments: Sequence[str] = (), bundled: bool = False) -> None:
-        """Open a scene, a lesson or a table. A bundled file is never saved over."""
-        window, path = self._window, Path(source)
+    def type_table(self) -> None:
+        self._typing = True
+        self.tables.type(self._scene())
+
+    def open(self, source: Path | str, assignments: Sequence[str] = (), bundled: bool = False, step: int = 0) -> None:
+        """Open a scene, a lesson at a step, or a table. A bundled file is never saved over."""
+        path = Path(source)
         if source in labs.TITLES and not assignments:
-            window.course.close(partial(window.show_lab, str(source)))
+            self._workspace.course.close(partial(self._workspace.show_lab, str(source)))
             return
         try:
             table = opening.is_table(path)
         except Refusal as refusal:
-            window.warn(str(refusal))
+            self._notice.warn(str(refusal))
             return
         if table and not assignments:
-            window.preferences.remember(path)
-            window.tables.open(path, window.bench.document.scene)
-        else:
-            own = path.is_file() and not (bundled or table or assignments)
-            self._reader.call(lambda: (opening.scene_or_lesson(source, assignments), path.absolute() if own else None))
+            self._preferences.remember(path)
+            self._tables_read.append(path.absolute())
+            self._typing = False
+            self.tables.open(path, self._scene())
+            return
+        own = path.is_file() and not (bundled or table or assignments)
+        key = path.stem if bundled else str(path.absolute())
+        tables = self._tables_read
+
+        def read() -> tuple[Scene | Lesson, Origin | None, str, int]:
+            origin = Origin.of(path) if own else None  # first, so that a change while it is read is noticed too
+            return opening.scene_or_lesson(source, assignments, naming_tables=tables.extend), origin, key, step
+
+        self._reader.call(read)
 
     def receive(self, content: QMimeData | None) -> None:
         """Take what is dropped or pasted: a file, or cells from a spreadsheet."""
         if content and (paths := [url.toLocalFile() for url in content.urls() if url.isLocalFile()]):
             self.open(Path(paths[0]))
         elif content and content.hasText():
-            self._window.tables.paste(content.text(), self._window.bench.document.scene)
+            self._typing = False
+            self.tables.paste(content.text(), self._scene())
         else:
-            self._window.warn("There is nothing to paste. Copy some cells in a spreadsheet first.")
+            self._notice.warn("There is nothing to paste. Copy some cells in a spreadsheet first.")
 
-    def offer(self, scene: Scene, path: Path | None = None) -> None:
-        """Show a scene in its lab, once any unsaved work there is dealt with."""
-        bench = self._window.show_lab(scene.lab)
+    def _scene(self) -> Scene:
+        scene: Scene = (self._workspace.bench or self._workspace.desk.bench).document.scene
+        return scene
 
-        def load() -> None:
-            bench.document.load(scene, path)
-            bench.go_to(None)
-
-        if self._window.course.teaching:
-            load()
+    def _take_table(self, scene: Scene) -> None:
+        """Correcting the scene's own table is an edit. Any other table is other work, with no file yet."""
+        before = self._scene()
+        if self._typing and before.lab == scene.lab and hasattr(getattr(before, "data", None), "points"):
+            self._workspace.show_scene(scene)
         else:
-            self.secure(bench.document, load)
+            self._workspace.offer(scene, stored=False)
 
-    def secure(self, document: Document, then: Then) -> None:
-        if document.modified:
-            what = f"The {labs.TITLES[document.scene.lab]} scene"
-            dialogs.ask_to_save(self._window, what, partial(self.save, document), then)
-        else:
-            then()
+    def _take(self, found: tuple[Scene | Lesson, Origin | None, str, int]) -> None:
+        content, origin, key, step = found
+        workspace = self._workspace
+        if origin:
+            self._preferences.remember(origin.path)
+        if isinstance(content, Scene):
+            workspace.offer(content, origin)
+            return
 
-    def save(self, document: Document, then: Then = lambda: None, rename: bool = False) -> None:
-        scene = document.scene
+        def begin() -> None:
+            workspace.course.begin(content, origin, key, step)
+            workspace.slideshow.play()
 
-        def saved(path: Path) -> None:
-            document.mark_stored(scene, path)
-            then()
-
-        suggestion = self.folder / f"{scene.lab}.json"
-        self.store(partial(scenefile.dumps, scene), document.path, suggestion, saved, rename)
-
-    def store(
-        self,
-        text: Callable[[], str],
-        path: Path | None,
-        suggestion: Path,
-        saved: Callable[[Path], object],
-        rename: bool,
-    ) -> None:
-        """Write to `path`, or to one that the user chooses."""
-
-        def write(path: Path) -> None:
-            try:
-                storage.write(path, scenefile.encode(text()))
-            except Refusal as refusal:
-                self._window.warn(f"Not saved: {refusal}")
-                return
-            self._window.preferences.remember(path)
-            self._window.inform(f"Saved {path.name}")
-            saved(path)
-
-        if path and not rename:
-            write(path)
-        else:
-            dialogs.choose_to_save(self._window, "Save", path or suggestion, write)
-
-    def _take(self, found: tuple[Scene | Lesson, Path | None]) -> None:
-        content, path = found
-        course = self._window.course
-        if path:
-            self._window.preferences.remember(path)
-        if isinstance(content, Lesson):
-            course.close(partial(course.begin, content, path))
-        elif course.teaching:
-            course.close(partial(self.offer, content, path))
-        else:
-            self.offer(content, path)
+        workspace.course.close(begin)

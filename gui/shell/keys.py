@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from shatterlab.gui.widgets import dialogs
-from shatterlab.gui.widgets.layout import STRETCH, hbox, label, side_sheet, vbox
+from shatterlab.gui.widgets.layout import STRETCH, hbox, label, native, side_sheet, vbox
 from shatterlab.gui.widgets.theme import look
 
 Group = tuple[str, Sequence[tuple[str, str]]]  # a heading, and each key with its meaning
 
-IN_A_PICTURE: Group = (
-    "In a picture",
-    (
-        ("Tab, Shift+Tab", "Go to the next handle or control"),
-        ("Arrow keys", "Move the handle that Tab reached"),
-        ("Shift+arrow", "Move the handle that was clicked"),
-        ("Enter", "Click it"),
-        ("Insert", "Double-click it"),
-        ("Delete", "Remove it"),
-        ("Esc", "Give the keys back to the player"),
-    ),
-)
 _TWO_COLUMNS = 1050  # design pixels
+
+
+def in_a_picture() -> Group:
+    return "In a picture", (
+        (f"{native('Tab')}, {native('Shift+Tab')}", "Go to the next handle or control"),
+        ("Arrow keys", "Move the handle that Tab reached"),
+        (native("Shift+Left").removesuffix(native("Left")) + "arrow", "Move the handle that was clicked"),
+        (native("Return"), "Click it"),
+        (native("Shift+Return"), "Double-click it"),
+        (native("Backspace"), "Remove it"),
+        (native("Esc"), "Give the keys back to the player"),
+    )
 
 
 def show(window: QWidget, groups: Sequence[Group]) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
 
 from shatterlab.engine.labs import LABS
 from shatterlab.gui.widgets.icons import SignButton
-from shatterlab.gui.widgets.layout import STRETCH, Item, button, hbox, label, side_sheet, vbox
+from shatterlab.gui.widgets.layout import STRETCH, Item, button, hbox, label, native, side_sheet, vbox
 from shatterlab.gui.widgets.theme import look
 
 WIDTH = 176
@@ -26,8 +26,8 @@ class Navigation(QScrollArea):
         items: list[Item] = [label("Shatterlab", "brand")]
         for group, listings in groupby(LABS, lambda listing: listing.group):
             items.append(label(group, "group"))
-            for name, title, _ in listings:
-                tip = f"Ctrl+{len(self.buttons) + 1}"
+            for name, title, *_ in listings:
+                tip = native(f"Ctrl+{len(self.buttons) + 1}" if len(self.buttons) < 9 else "Ctrl+K")
                 self.buttons[name] = button(title, partial(self.chosen.emit, name), tip, "flat")
                 self.buttons[name].setCheckable(True)
                 items.append(self.buttons[name])
@@ -37,8 +37,8 @@ class Navigation(QScrollArea):
         head = hbox(greeting, SignButton("close", "No, thank you", dismiss, (24, 24)), gap=0, grow=greeting)
         self.welcome.setLayout(vbox(head, self.take_lesson, gap=6, margin=(9, 9)))
         foot = (
-            button("Lessons", lessons, "Ctrl+L", "flat"),
-            button("Examples", examples, "Ctrl+Shift+O", "flat"),
+            button("Lessons", lessons, native("Ctrl+L"), "flat"),
+            button("Examples", examples, native("Ctrl+Shift+O"), "flat"),
             button("Present   F5", present, "Full screen, with large text", "flat"),
         )
         self.setWidget(side_sheet(vbox(*items, STRETCH, self.welcome, *foot, gap=2, margin=(9, 10))))

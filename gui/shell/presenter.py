@@ -1,131 +1,121 @@
-"""The lecture hall: full screen, scale, a blank screen and a spotlight."""
+"""The lecture hall: full screen, scale, and what lies over the picture."""
 
-from typing import TYPE_CHECKING
-
-from PySide6.QtCore import QObject, QPoint, QRect, Qt, QTimer
-from PySide6.QtGui import QColor, QCursor, QGuiApplication, QMouseEvent, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtCore import QObject, QSize, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from shatterlab.gui.widgets.theme import BLANK, look
+from shatterlab.gui.lessons.console import Console
+from shatterlab.gui.widgets.theme import look
 
-from .preferences import ZOOMS
-
-if TYPE_CHECKING:
-    from .window import Window
-
-SPOTLIGHT_RADIUS = 110
+from .covers import Blank, Spotlight
+from .pen import Pen
+from .preferences import ZOOMS, Preferences
+from .workspace import Workspace
 
 
-def fitting_scale(width: int, height: int, presenting: bool) -> float:
-    """At 1920×1080 presenting gives 1.6, which makes the smallest text 24 pixels."""
-    if presenting:
-        return max(0.8, min(width / 1200 if width / height > 1.5 else width / 1000, height / 675))
-    return max(0.8, round(20 * min(width / 1600, height / 900)) / 20)
+def fitting_scale(size: QSize, large: bool) -> float:
+    """At 1920×1080, `large` gives 1.6, which makes the smallest text 24 pixels."""
+    width, height = size.width(), size.height()
+    least = max(0.4, min(0.8, width / 1000, height / 700))  # under 0.8 only where the system enlarges everything
+    if large:
+        return max(least, min(width / 1200 if width / height > 1.5 else width / 1000, height / 675))
+    return max(least, round(20 * min(width / 1600, height / 900)) / 20)
 
 
 class Presenter(QObject):
-    def __init__(self, window: "Window") -> None:
+    changed = Signal()
+
+    def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
         super().__init__(window)
+        self._window, self._workspace, self._preferences = window, workspace, preferences
         self.presenting = False
         self.controls_wanted = True
-        self.blank, self.spotlight = _Blank(window), _Spotlight(window)
+        self.pen, self.spotlight, self.blank = Pen(window, workspace.stack), Spotlight(window), Blank(window)
         self.blank.hide()
         self.spotlight.hide()
-        self._window = window
-        self.geometry_before = window.saveGeometry()
+        self.console: Console | None = None
+        self._geometry_before = window.saveGeometry()
+
+    def frame(self) -> dict[str, object]:
+        """The window's place while it is not presenting."""
+        geometry = self._geometry_before if self.presenting else self._window.saveGeometry()
+        size = None if self.presenting else self._window.size().toTuple()
+        return {"geometry": bytes(geometry.toBase64().data()).decode(), "size": size}
 
     def toggle(self) -> None:
-        window = self._window
+        window, home = self._window, self._window.screen()
         self.presenting = not self.presenting
         self.controls_wanted = not self.presenting
         if self.presenting:
-            self.geometry_before = window.saveGeometry()
+            self._geometry_before = window.saveGeometry()
             for screen in QGuiApplication.screens():
-                if screen.name() == window.preferences.now.screen and screen is not window.screen():
+                if screen.name() == self._preferences.now.screen and screen is not home:
                     window.setScreen(screen)
                     window.setGeometry(screen.geometry())
             window.showFullScreen()
+            if window.screen() is not home and self._workspace.course.teaching and not self.consulting:
+                self.toggle_console()
         else:
             self.blank.hide()
             self.spotlight.hide()
+            if self.consulting:
+                self.toggle_console()
             window.showNormal()
-            window.restoreGeometry(self.geometry_before)
-        window.rearrange()
-        window.bench.setFocus()
+            window.restoreGeometry(self._geometry_before)
+        self.changed.emit()
+        (self._workspace.bench or self._workspace.slideshow).setFocus()
+
+    @property
+    def consulting(self) -> bool:
+        return bool(self.console and self.console.isVisible())
+
+    def toggle_console(self) -> None:
+        """The presenter's view goes to a screen that the room does not see, if there is one."""
+        window, workspace = self._window, self._workspace
+        if self.console is None:
+            self.console = Console(window, workspace.course, workspace.slideshow)
+            self.console.addActions(window.actions())  # so that the clicker works whichever window has the keys
+        if self.consulting:
+            self.console.hide()
+            return
+        screen = next((each for each in QGuiApplication.screens() if each is not window.screen()), window.screen())
+        room = screen.availableGeometry()
+        self.console.setScreen(screen)
+        self.console.setGeometry(room.adjusted(*(room.size() / 16).toTuple(), *(room.size() / -16).toTuple()))
+        self.console.show()
 
     def toggle_controls(self) -> None:
         self.controls_wanted = not self.controls_wanted
-        self._window.rearrange()
+        self.changed.emit()
+
+    def click(self, forward: bool) -> None:
+        if self.blank.isVisible():
+            self.blank.hide()
+        else:
+            self._workspace.click(forward)
 
     def escape(self) -> None:
         """Undo the innermost thing."""
-        panel = self._window.bench.panel
-        panel.deselect()
         if self.blank.isVisible():
             self.blank.hide()
+        elif self.pen.tool:
+            self.pen.take(None)
         elif self.spotlight.isVisible():
             self.spotlight.hide()
-        elif panel.enlarged and not self._window.course.teaching:
-            panel.enlarge(None)
-        elif self.presenting:
+        elif not self._workspace.escape() and self.presenting:
             self.toggle()
 
     def zoom(self, direction: int) -> None:
-        preferences = self._window.preferences
-        here = min(range(len(ZOOMS)), key=lambda index: abs(ZOOMS[index] - preferences.now.zoom))
-        preferences.change(zoom=ZOOMS[max(0, min(len(ZOOMS) - 1, here + direction))] if direction else 1.0)
+        here = min(range(len(ZOOMS)), key=lambda index: abs(ZOOMS[index] - self._preferences.now.zoom))
+        self._preferences.change(zoom=ZOOMS[max(0, min(len(ZOOMS) - 1, here + direction))] if direction else 1.0)
 
     def fit(self) -> None:
-        window, choices = self._window, self._window.preferences.now
-        look.motion = choices.motion
-        look.change(choices.theme, fitting_scale(window.width(), window.height(), self.presenting) * choices.zoom)
+        window, workspace, chosen = self._window, self._workspace, self._preferences.now
+        course = workspace.course
+        look.motion = chosen.motion
+        look.change(chosen.theme, fitting_scale(window.size(), self.presenting or course.teaching) * chosen.zoom)
+        if self.consulting and course.lesson is None:
+            self.toggle_console()
+        self.pen.turn_to((course.key, course.index) if workspace.on_slide else workspace.desk.bench.lab)
         for cover in (self.spotlight, self.blank):
             cover.setGeometry(window.rect())
-
-
-class _Cover(QWidget):
-    def toggle(self) -> None:
-        self.setVisible(not self.isVisible())
-        self.raise_()
-
-
-class _Blank(_Cover):
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(BLANK))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.hide()
-
-
-class _Spotlight(_Cover):
-    """Dims all but a disc around the pointer. The lab underneath stays live."""
-
-    def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._disc = QRect()
-        self._timer = QTimer(self, interval=16)
-        self._timer.timeout.connect(self._follow)
-
-    def showEvent(self, event: object) -> None:
-        self._follow()
-        self._timer.start()
-
-    def hideEvent(self, event: object) -> None:
-        self._timer.stop()
-
-    def _follow(self) -> None:
-        centre, reach = self.mapFromGlobal(QCursor.pos()), QPoint(1, 1) * look.px(SPOTLIGHT_RADIUS)
-        if (disc := QRect(centre - reach, centre + reach)) != self._disc:
-            self.update(disc.united(self._disc).adjusted(-2, -2, 2, 2))
-            self._disc = disc
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        shade, color = QPainterPath(), QColor(BLANK)
-        shade.addRect(self.rect())
-        shade.addEllipse(self._disc)
-        color.setAlphaF(0.55)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillPath(shade, color)

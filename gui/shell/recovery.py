@@ -1,18 +1,23 @@
 """Keeping the open scenes and lesson on disk, so that the app reopens where it was, even after a kill."""
 
 import contextlib
+import errno
+import os
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from shatterlab.engine import labs, scenefile, storage
-from shatterlab.engine.lessons import lesson as lessons
-from shatterlab.engine.lessons.lesson import Lesson
+from shatterlab.engine.lessons import lessonfile
+from shatterlab.engine.lessons.lesson import MAX_POSITION, Lesson
 from shatterlab.engine.scene import Model, Refusal, Scene, choice, setting
+from shatterlab.engine.storage import Origin
 from shatterlab.gui.bench.runner import Runner
 
 from .preferences import home
@@ -20,58 +25,107 @@ from .preferences import home
 T = TypeVar("T")
 
 SOON = 400  # milliseconds from a change to its copy on disk
+SMALL = 200_000  # bytes that are read at once, so that the first picture is the right one
+_NO_COPY = "Save your work yourself; this window will ask before it quits."
 
 
 class Place(Model):
     """Where a scene or a lesson stood."""
 
-    path: Path | None = None
+    path: str | None = None
+    digest: str | None = None
     modified: bool = True
-    position: int | None = setting(None, "Position", "Of the player, or in the lesson.", ge=0, le=lessons.MAX_POSITION)
+    position: int | None = setting(None, "Position", "Of the player, or in the lesson.", ge=0, le=MAX_POSITION)
+
+    @classmethod
+    def of(cls, origin: Origin | None, modified: bool, position: int | None) -> "Place":
+        path, digest = (str(origin.path), origin.digest) if origin else (None, None)
+        return cls(path=path, digest=digest, modified=modified, position=position)
+
+    @property
+    def origin(self) -> Origin | None:
+        return Origin(Path(self.path), self.digest) if self.path else None
 
 
 class Whereabouts(Model):
     lab: str = choice(labs.LABS[0].name, "Lab", "The lab on show.", labs.TITLES)
     places: dict[str, Place] = setting({}, "Places", "By lab.")
     lesson: Place | None = None
+    lesson_key: str = ""
+    press: int = setting(0, "Press", "Within the lesson's step.", ge=0)
     editing: bool = False
     geometry: str = ""
+    size: tuple[int, int] | None = None
 
 
 Contents = dict[str, Scene | Lesson | Whereabouts]
 
 
 class Recovery(QObject):
-    """Each scene and the lesson are ordinary files in one folder, which only the first window to start uses."""
+    """Each scene and the lesson are ordinary files in one folder, which one window at a time uses."""
 
-    damaged = Signal(str)
+    warned = Signal(str)
 
-    def __init__(self, gather: Callable[[], Contents], parent: QObject) -> None:
+    def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._folder, self._gather = home() / "recovery", gather
+        self.gather: Callable[[], Contents] = dict
+        self._folder = home() / "recovery"
         self._written: Contents = {}
-        with contextlib.suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
-        self._lock = QLockFile(str(self._folder / "lock"))
-        self._lock.setStaleLockTime(0)  # stale only once its process is gone
-        self.active = self._lock.tryLock(0)
+        self._unread: set[str] = set()  # nothing is written over these
+        self._lock: int | None = None
+        self._failing = False
         self._timer = QTimer(self, singleShot=True, interval=SOON)
         self._timer.timeout.connect(self._write_in_worker)
         self._runner = Runner(self)
         self._runner.produced.connect(self._pace)
+        self._runner.failed.connect(self._fail)
 
-    def whereabouts(self) -> Whereabouts:
-        return self._read("whereabouts", Whereabouts.parse) or Whereabouts()
+    @property
+    def active(self) -> bool:
+        return self._lock is not None
 
-    def scene(self, lab: str) -> Scene | None:
-        return self._read(lab, lambda fields: scenefile.parse({**fields, "lab": lab}))
+    def claim(self) -> Whereabouts:
+        """Take the folder, and say where the last window stood."""
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._lock = _locked(self._folder / "in-use")
+            if self._lock is None:
+                self.warned.emit(f"Another Shatterlab window keeps the recovery copy. {_NO_COPY}")
+        except OSError as error:
+            self.warned.emit(f"No recovery copy can be kept in {self._folder}: {error.strerror}. {_NO_COPY}")
+        found: list[Whereabouts | None] = []
+        self.read("whereabouts", Whereabouts.parse, found.append)
+        return next(filter(None, found), Whereabouts())
 
-    def lesson(self) -> Lesson | None:
-        return self._read("lesson", Lesson.parse)
+    def read(self, name: str, parse: Callable[[dict[str, Any]], T], then: Callable[[T | None], object]) -> None:
+        """Pass on what was kept, or None: at once if it is small, and otherwise when a worker has read it."""
+        path = self._folder / f"{name}.json"
+        if not self.active or not path.exists():
+            then(None)
+            return
+
+        def take(found: T | Refusal) -> None:
+            self._unread.discard(name)
+            if isinstance(found, Refusal):
+                self._set_aside(path, found)
+            then(None if isinstance(found, Refusal) else found)
+
+        if path.stat().st_size < SMALL:
+            take(_read(path, parse))
+            return
+        self._unread.add(name)
+        reader = Runner(self)
+        reader.produced.connect(take)
+        reader.failed.connect(lambda cause: take(Refusal(cause)))
+        reader.call(partial(_read, path, parse))
 
     def note_change(self) -> None:
         if self.active and not self._timer.isActive():
             self._timer.start()
+
+    @property
+    def behind(self) -> bool:
+        return self._timer.isActive() or self._runner.busy
 
     def write_now(self) -> bool:
         """Whether all is safely on disk."""
@@ -80,35 +134,68 @@ class Recovery(QObject):
         self._runner.join()
         try:
             if self.active:
-                _write(self._folder, self._gather(), self._written)
-        except Refusal:
+                _write(self._folder, self._contents(), self._written)
+        except Refusal as refusal:
+            self._fail(str(refusal))
             return False
         return self.active
 
     def release(self) -> None:
         self._timer.stop()
-        self.active = False
-        self._lock.unlock()
+        if self._lock is not None:
+            os.close(self._lock)
+        self._lock = None
+
+    def _contents(self) -> Contents:
+        return {name: content for name, content in self.gather().items() if name not in self._unread}
 
     def _write_in_worker(self) -> None:
-        self._runner.call(partial(_write, self._folder, self._gather(), self._written))
+        self._runner.call(partial(_write, self._folder, self._contents(), self._written))
 
     def _pace(self, seconds: float) -> None:
         # A scene that holds a large table takes long to write, so it is written less often.
         self._timer.setInterval(min(10_000, max(SOON, round(10_000 * seconds))))
+        self._failing = False
 
-    def _read(self, name: str, parse: Callable[[dict[str, object]], T]) -> T | None:
-        path = self._folder / f"{name}.json"
-        if not self.active or not path.exists():
+    def _fail(self, cause: str) -> None:
+        if not self._failing:
+            self.warned.emit(f"The recovery copy is not up to date: {cause}. {_NO_COPY}")
+        self._failing = True
+
+    def _set_aside(self, path: Path, cause: Refusal) -> None:
+        names = (path.with_name(f"{path.stem}{f'-{n}' * (n > 1)}.damaged") for n in count(1))
+        aside = next(name for name in names if not name.exists())
+        with contextlib.suppress(OSError):
+            path.replace(aside)
+        self.warned.emit(f"A recovery file could not be read ({cause}), and has been set aside as {aside}.")
+
+
+def _locked(path: Path) -> int | None:
+    """The system's own lock, which ends with its process, so that none is ever left behind. None if it is taken."""
+    file = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        if error.errno in (errno.EACCES, errno.EAGAIN):  # any other error comes from a share that has no locks
+            os.close(file)
             return None
-        try:
-            return parse(scenefile.decode(scenefile.read_bytes(path)))
-        except Refusal:
-            aside = path.with_suffix(".damaged")
-            with contextlib.suppress(OSError):
-                path.replace(aside)
-            self.damaged.emit(f"A recovery file could not be read, and has been set aside as {aside}.")
-            return None
+    return file
+
+
+def _read(path: Path, parse: Callable[[dict[str, Any]], T]) -> T | Refusal:
+    """The limits on a stranger's file do not apply: whatever was written here must come back."""
+    try:
+        with scenefile.opened(path) as file:
+            return parse(lessonfile.decode(file.read(), limited=False))
+    except Refusal as refusal:
+        return refusal
 
 
 def _write(folder: Path, contents: Contents, written: Contents) -> float:
@@ -116,6 +203,7 @@ def _write(folder: Path, contents: Contents, written: Contents) -> float:
     began = time.perf_counter()
     for name, content in contents.items():
         if written.get(name) is not content and written.get(name) != content:
-            storage.write(folder / f"{name}.json", content.model_dump_json().encode())
+            text = lessonfile.dumps(content) if isinstance(content, Lesson) else scenefile.dumps(content)
+            storage.write(folder / f"{name}.json", text.encode())
             written[name] = content
     return time.perf_counter() - began

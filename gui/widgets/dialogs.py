@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QMessageBox, QWidge
 
 from .theme import look
 
-_Button = QMessageBox.StandardButton
 # Every file comes first, since published tables have all kinds of endings, or none.
-_KINDS = "All files (*);;Scenes and lessons (*.json *.lesson);;Tables (*.csv *.tsv *.txt *.dat *.data *.xlsx *.arff)"
+_KINDS = (
+    "All files (*);;Scenes and lessons (*.json *.lesson);;Tables (*.csv *.tsv *.txt *.dat *.data *.xls* *.ods *.arff)"
+)
 
 
 def present(dialog: QDialog) -> None:
@@ -30,8 +31,13 @@ def sheet(
     return dialog
 
 
+def _usable(folder: Path) -> str:
+    """The nearest folder that Qt can name: it knows only names that are Unicode."""
+    return next(str(each) for each in (folder, *folder.parents) if str(each).isprintable())
+
+
 def choose_to_open(parent: QWidget, title: str, near: Path, then: Callable[[Path], object]) -> None:
-    dialog = QFileDialog(parent, title, str(near), _KINDS)
+    dialog = QFileDialog(parent, title, _usable(near), _KINDS)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     present(dialog)
@@ -39,7 +45,7 @@ def choose_to_open(parent: QWidget, title: str, near: Path, then: Callable[[Path
 
 def choose_to_save(parent: QWidget, title: str, suggestion: Path, then: Callable[[Path], object]) -> None:
     suffix = suggestion.suffix
-    dialog = QFileDialog(parent, title, str(suggestion.parent), f"{suffix[1:].upper()} files (*{suffix})")
+    dialog = QFileDialog(parent, title, _usable(suggestion.parent), f"{suffix[1:].upper()} files (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix[1:])
     dialog.selectFile(suggestion.name)
@@ -47,24 +53,20 @@ def choose_to_save(parent: QWidget, title: str, suggestion: Path, then: Callable
     present(dialog)
 
 
-def ask_to_save(
-    parent: QWidget, what: str, save: Callable[[Callable[[], object]], object], then: Callable[[], object]
-) -> None:
-    """Call `then` once the work is saved, or knowingly given up."""
+def ask(parent: QWidget, text: str, *answers: tuple[str, Callable[[], object]]) -> None:
+    """A question with these answers and Cancel. The first is the safe one, which Enter gives."""
     box = QMessageBox(parent)
     box.setWindowTitle("Shatterlab")
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{what} has changes that are not saved. Save them first?")
-    box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
-    box.button(_Button.Discard).setText("&Don't save")
-    box.setDefaultButton(_Button.Save)
+    box.setText(text)
+    buttons = [box.addButton(title, QMessageBox.ButtonRole.AcceptRole) for title, _ in answers]
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(buttons[0])
 
     def answered() -> None:
-        answer = box.standardButton(box.clickedButton()) if box.clickedButton() else _Button.Cancel
-        if answer == _Button.Save:
-            save(then)
-        elif answer == _Button.Discard:
-            then()
+        for button, (_, act) in zip(buttons, answers, strict=True):
+            if box.clickedButton() is button:
+                act()
 
     box.finished.connect(answered)
     present(box)

@@ -1,8 +1,8 @@
 """Qt's slider, menu and tick box, made to leave the wheel alone and the keys to the player after a click."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSlider
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QSlider
 
 from .icons import paint_sign
 from .theme import look
@@ -87,3 +87,28 @@ class TickBox(QCheckBox):
                 paint_sign(painter, "tick", box.center(), "card")
             painter.setPen(look.color("ink" if self.isEnabled() else "neutral"))
             painter.drawText(self.rect().adjusted(look.px(29), 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self.text())
+
+
+class Field(QLineEdit):
+    """A line to type in. Once its text has been entered, undo belongs to the scene again."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._snug = False
+        self.textEdited.connect(self.updateGeometry)
+
+    def fit_to_text(self) -> None:
+        self._snug = True
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        usual, needed = super().sizeHint(), self.fontMetrics().horizontalAdvance(self.text()) + look.px(20)
+        return QSize(max(look.px(58), needed), usual.height()) if self._snug else usual
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            keys = QKeySequence.StandardKey
+            if event.matches(keys.Undo) or event.matches(keys.Redo):
+                return False
+        return super().event(event)

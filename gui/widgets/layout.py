@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QKeySequence, QPainter, QPen
 from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QPushButton, QWidget
 
 from .theme import Role, look
@@ -12,7 +12,7 @@ STRETCH = None
 Item = QWidget | QLayout | None
 
 
-class _Box(QBoxLayout):
+class Box(QBoxLayout):
     def __init__(
         self,
         direction: QBoxLayout.Direction,
@@ -33,18 +33,22 @@ class _Box(QBoxLayout):
         self._rescale()
         look.changed.connect(self._rescale)
 
+    def set_margin(self, margin: tuple[int, int]) -> None:
+        self._margin = margin
+        self._rescale()
+
     def _rescale(self) -> None:
         across, down = (look.px(size) for size in self._margin)
         self.setContentsMargins(across, down, across, down)
         self.setSpacing(look.px(self._gap))
 
 
-def hbox(*items: Item, gap: int = 8, margin: tuple[int, int] = (0, 0), grow: Item = None) -> QBoxLayout:
-    return _Box(QBoxLayout.Direction.LeftToRight, items, gap, margin, grow)
+def hbox(*items: Item, gap: int = 8, margin: tuple[int, int] = (0, 0), grow: Item = None) -> Box:
+    return Box(QBoxLayout.Direction.LeftToRight, items, gap, margin, grow)
 
 
-def vbox(*items: Item, gap: int = 8, margin: tuple[int, int] = (0, 0), grow: Item = None) -> QBoxLayout:
-    return _Box(QBoxLayout.Direction.TopToBottom, items, gap, margin, grow)
+def vbox(*items: Item, gap: int = 8, margin: tuple[int, int] = (0, 0), grow: Item = None) -> Box:
+    return Box(QBoxLayout.Direction.TopToBottom, items, gap, margin, grow)
 
 
 def side_sheet(layout: QLayout) -> QWidget:
@@ -72,6 +76,11 @@ def button(text: str, press: Callable[[], object], tip: str = "", kind: str = ""
     widget.setAccessibleName(text)
     widget.clicked.connect(lambda: press())
     return widget
+
+
+def native(keys: str) -> str:
+    """A shortcut as this system writes it."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def tooltip(text: str) -> str:

@@ -1,4 +1,4 @@
-"""A message that lies over the top of a lab without moving it."""
+"""A message that lies over the top of the window without moving it."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPaintEvent
@@ -8,6 +8,8 @@ from .icons import SignButton
 from .layout import hbox, paint_card
 from .text import Text
 from .theme import Role, look
+
+_WIDEST = 1100
 
 
 class Notice(QWidget):
@@ -41,7 +43,8 @@ class Notice(QWidget):
         if (parent := self.parentWidget()) and (layout := self.layout()):
             margin = look.px(14)
             for _ in range(2):  # the width decides the lines, and they the height
-                self.setGeometry(margin, margin // 2, parent.width() - 2 * margin, layout.sizeHint().height())
+                width = min(parent.width() - 2 * margin, look.px(_WIDEST))
+                self.setGeometry((parent.width() - width) // 2, 3 * margin, width, layout.sizeHint().height())
                 layout.activate()
                 self.message.refit()
                 layout.invalidate()

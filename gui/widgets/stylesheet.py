@@ -73,6 +73,12 @@ def _sheet() -> str:
     QPushButton[kind="flat"]:checked {{ background: {c["selection"]}; color: {c["accent"]};
         font-weight: bold; }}
     QPushButton[kind="flat"]:disabled {{ color: {c["neutral"]}; }}
+    QPushButton[kind="foot"], QPushButton[kind="onward"] {{ padding: {px(4)}px {px(9)}px; }}
+    QPushButton[kind="foot"] {{ color: {c["muted"]}; font-weight: normal; border-color: transparent; }}
+    QTabBar::tab {{ padding: {px(6)}px {px(12)}px; border-bottom: {line}px solid {c["border"]}; }}
+    QTabBar::tab:selected {{ color: {c["accent"]}; border-color: {c["accent"]}; }}
+    QTabWidget::pane {{ border: none; }}
+    #explanation {{ background: {c["card"]}; border: {line}px solid {c["accent"]}; }}
     QPushButton:focus, QPushButton[kind="flat"]:focus {{ border: {line}px solid {c["ink"]}; }}
     QComboBox, QLineEdit, QPlainTextEdit, QAbstractItemView {{ background: {c["card"]}; color: {c["ink"]};
         border: 1px solid {c["neutral"]}; border-radius: {px(6)}px; }}
@@ -83,8 +89,7 @@ def _sheet() -> str:
         selection-color: {c["ink"]}; }}
     QComboBox:disabled, QLineEdit:disabled, QPlainTextEdit:disabled {{ background: {c["window"]};
         color: {c["neutral"]}; border-color: {c["border"]}; }}
-    QLineEdit[kind="value"] {{ border-color: transparent; font-weight: bold; padding: 0 {px(2)}px; }}
-    QLineEdit[kind="value"]:hover {{ border-color: {c["neutral"]}; }}
+    QLineEdit[kind="value"] {{ font-weight: bold; padding: 0 {px(4)}px; border-radius: {px(4)}px; }}
     QComboBox:focus, QLineEdit:focus, QPlainTextEdit:focus, QAbstractItemView:focus,
     QLineEdit[kind="value"]:focus {{ border: {line}px solid {c["accent"]}; }}
     QHeaderView {{ border: none; border-radius: 0; }}

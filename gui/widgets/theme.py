@@ -14,7 +14,7 @@ from shatterlab.engine.resources import RESOURCES
 
 Role = Literal[
     "window", "card", "border", "grid", "density", "neutral", "muted", "ink", "accent", "selection",
-    "positive", "negative", "hypothesis", "error", "bound",
+    "positive", "negative", "hypothesis", "error", "bound", "pen",
 ]  # fmt: skip
 Style = Literal["small", "strong", "body", "title", "answer", "question"]
 
@@ -26,19 +26,20 @@ THEMES: dict[str, dict[str, str]] = {
         "accent": "#0069A5", "selection": "#E2EFF8", "positive": "#0072B2", "positive-ink": "#00659E",
         "negative": "#D55E00", "negative-ink": "#AA4A00", "hypothesis": "#00835F",
         "hypothesis-ink": "#007353", "error": "#E69F00", "error-ink": "#8A5C00", "bound": "#8A4FB0",
+        "pen": "#C8106E",
     },
     "dark": {
         "window": "#11151C", "card": "#1B212B", "border": "#364050", "grid": "#2B3340", "density": "#2C3543",
         "neutral": "#76839A", "neutral-ink": "#AAB4C4", "muted": "#AAB4C4", "ink": "#EEF1F6",
         "accent": "#62B8F0", "selection": "#223A50", "positive": "#56B4E9", "negative": "#FA8C4A",
-        "hypothesis": "#35CB9C", "error": "#F2BB3C", "bound": "#C99BEA",
+        "hypothesis": "#35CB9C", "error": "#F2BB3C", "bound": "#C99BEA", "pen": "#FF7AB8",
     },
     "high-contrast": {
         "window": "#FFFFFF", "card": "#FFFFFF", "border": "#000000", "grid": "#C2C2C2", "density": "#DADADA",
         "neutral": "#707070", "neutral-ink": "#1F1F1F", "muted": "#1F1F1F", "ink": "#000000",
         "accent": "#00427A", "selection": "#CFE4F7", "positive": "#004F91", "negative": "#B83F00",
         "negative-ink": "#8A2F00", "hypothesis": "#005A3F", "error": "#E69F00", "error-ink": "#664200",
-        "bound": "#63218F",
+        "bound": "#63218F", "pen": "#A3004F",
     },
 }  # fmt: skip
 

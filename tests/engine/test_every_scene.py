@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from shatterlab.engine import labs, opening, scenefile
 from shatterlab.engine.lab import last
-from shatterlab.engine.lessons import lesson as lessons
+from shatterlab.engine.lessons import lessonfile
 from shatterlab.engine.scene import Refusal
 from tests.scenes import early_result, extreme_scenes, neighbours, starting_points
 
@@ -77,7 +77,7 @@ def test_damaged_bytes_are_read_or_refused(data):
     start = data.draw(st.integers(0, len(content)))
     damaged = content[:start] + data.draw(st.binary(max_size=6)) + content[start + data.draw(st.integers(0, 9)) :]
     try:
-        assert opening.scene_or_lesson("-", (), lambda: damaged).format == 1
+        assert opening.scene_or_lesson("-", (), lambda: damaged).format in (1, 2)
     except Refusal as refusal:
         assert "\n" not in str(refusal)
 
@@ -123,9 +123,12 @@ def test_format_1_scenes_open_whole_and_compute(lab):
         check_words(last(labs.run(scene)))
 
 
-def test_a_format_1_lesson_opens_whole():
+def test_a_format_1_lesson_opens_whole_and_survives_saving():
     path = SAVED / "tour.lesson"
-    assert contains(json.loads(lessons.dumps(lessons.load(path))), json.loads(path.read_bytes()))
+    lesson = lessonfile.load(path)
+    assert contains(lesson.model_dump(mode="json"), json.loads(path.read_bytes()) | {"format": 2})
+    assert {step.show for step in lesson.steps} == {("lab",)}
+    assert opening.scene_or_lesson("-", (), lessonfile.dumps(lesson).encode) == lesson
 
 
 def test_validation_stops_at_the_first_bad_item_of_a_long_list():

@@ -3,6 +3,7 @@
 import time
 from itertools import combinations
 
+import shiboken6
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -49,7 +50,7 @@ class Driver:
 
     @property
     def message(self):
-        return self.bench.notice.message.text() if self.bench.notice.isVisible() else ""
+        return self.window.notice.message.text() if self.window.notice.isVisible() else ""
 
     def card(self, name):
         return self.bench.panel.cards[name]
@@ -72,6 +73,12 @@ class Driver:
             playhead = self.bench.playhead
             self.wait_until(lambda head=playhead: runner.all_idle() and (head.playing or not head.moving))
             QApplication.processEvents()
+
+    def kill(self):
+        """End as a killed process does: nothing more is written, and the lock is let go."""
+        runner.stop_all()
+        self.window.recovery.release()
+        shiboken6.delete(self.window)
 
     def go(self, lab):
         QTest.mouseClick(self.window.navigation.buttons[lab], LEFT)
@@ -154,7 +161,7 @@ class Driver:
         QTest.mouseClick(getattr(row, "button", None) or row.box, LEFT)
         self.settle()
 
-    def type(self, name, text):
+    def type(self, name, text, enter=True):
         entry = self.control(name).entry
         entry.setFocus()
         entry.selectAll()
@@ -163,7 +170,9 @@ class Driver:
                 QTest.keyClicks(entry, character)
             else:
                 entry.insert(character)
-        QTest.keyClick(entry, Qt.Key.Key_Return)
+        if enter:
+            QTest.keyClick(entry, Qt.Key.Key_Return)
+            QTest.keyClick(entry, Qt.Key.Key_Escape)  # which gives the keys back to the lab
         self.settle()
 
     def choose(self, name, option):
@@ -213,7 +222,7 @@ class Driver:
             for text in self.window.findChildren(Text)
             if text.isVisible() and text.lines and text.lines[-1].endswith("…") and not text.text().endswith("…")
         ]
-        for plot in filter(Plot.isVisible, self.bench.panel.findChildren(Plot)):
+        for plot in filter(Plot.isVisible, self.window.workspace.findChildren(Plot)):
             shown = [text for text in plot.record.texts if text.text]
             width, height = plot.width() / look.scale, plot.height() / look.scale
             if height < 40:

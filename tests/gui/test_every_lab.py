@@ -6,6 +6,7 @@ import itertools
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PySide6.QtTest import QTest
 
 from shatterlab.engine import bundled, labs, opening
 from shatterlab.engine.lab import last
@@ -47,7 +48,13 @@ def test_each_chart_can_be_enlarged_by_key(user, lab):
 def test_each_lab_keeps_its_scene_and_its_place(user):
     left = {}
     for number, lab in enumerate(labs.TITLES, 1):
-        user.keys(f"Ctrl+{number}", "N", "Home", "Right")
+        if number <= 9:
+            user.keys(f"Ctrl+{number}")
+        else:
+            user.keys("Ctrl+K")
+            QTest.keyClicks(user.dialog.search, labs.TITLES[lab])
+            user.reply("Go")
+        user.keys("N", "Home", "Right")
         assert user.scene.lab == lab
         left[lab] = user.scene, user.position, user.answer
     for lab in labs.TITLES:

@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QApplication
 
 from shatterlab.engine import lab, labs
 from shatterlab.engine.lessons.lesson import Lesson
+from shatterlab.engine.scene import Refusal
 from shatterlab.engine.text import spreadsheet
-from shatterlab.gui.export import handout, job, request
+from shatterlab.gui.export import gif, handout, job, request
 from shatterlab.gui.export.progress import ExportProgress
-from shatterlab.gui.export.snapshot import Framing
+from shatterlab.gui.export.snapshot import Framing, Snapshot
+from shatterlab.gui.widgets.text import Text
 
 
 def needs(program):
@@ -43,9 +45,9 @@ def test_one_chart_as_a_png_of_any_size(user, tmp_path):
 
 def test_the_animation_as_a_gif(user, tmp_path):
     export(user, tmp_path / "a.gif", "GIF animation", pixels="480 x 270", steps="0 to 2")
-    gif = Image.open(tmp_path / "a.gif")
-    assert gif.size == (480, 270)
-    assert gif.n_frames >= 3
+    moving = Image.open(tmp_path / "a.gif")
+    assert moving.size == (480, 270)
+    assert moving.n_frames >= 3
 
 
 @needs("pdftotext")
@@ -65,6 +67,40 @@ def test_a_cancelled_export_leaves_the_earlier_file_and_nothing_else(user, tmp_p
     assert user.dialog is None
     assert frames.gi_frame is None
     assert [file.read_bytes() for file in folder.iterdir()] == [b"earlier"]
+
+
+def test_a_gif_ends_on_the_last_picture_and_within_forty_seconds(prepared):
+    result, framing = lab.last(labs.run(labs.opening_scene("boosting"))), Framing((480, 270))
+    positions, delay = gif._timeline(result, range(result.steps + 1))
+    assert 30_000 < delay * (len(positions) - 1) + gif.FINAL_PAUSE <= 40_000
+
+    def made(suffix, position):
+        steps = request.export(result, suffix, framing, position)
+        with pytest.raises(StopIteration) as end:
+            reply = None
+            while True:
+                step = steps.send(reply)
+                reply = lab.last(step.work()) if isinstance(step, job.InWorker) else None
+        return Image.open(io.BytesIO(end.value.value))
+
+    moving = made(".gif", 1)
+    moving.seek(moving.n_frames - 1)
+    assert np.abs(np.asarray(moving.convert("RGB"), int) - np.asarray(made(".png", 1))).mean() < 2
+
+
+def test_a_wrong_chart_is_refused_before_the_long_work(prepared, tmp_path):
+    scene = labs.opening_scene("interval").edit(m=3000, trials=10**6)
+    with pytest.raises(Refusal, match="chart: should be one of stage"):
+        next(request.asked(scene, tmp_path / "a.png", Framing(chart="pie"), None, None, False))
+
+
+def test_the_dialog_previews_a_bare_figure(user):
+    user.keys("Ctrl+E")
+    dialog, whole = user.dialog, user.dialog.preview.image
+    dialog.bare.click()
+    user.wait_until(lambda: dialog.preview.image != whole)
+    with Snapshot(user.result, Framing(chart="failures", bare=True)) as bare:
+        assert not [text for text in bare.page.findChildren(Text) if text.isVisible()]
 
 
 def test_the_clipboard_gets_the_picture(user):
@@ -110,7 +146,12 @@ def test_pdf_and_svg_look_like_the_png_in_other_renderers(prepared, tmp_path, na
 @pytest.mark.parametrize("answers", [True, False])
 def test_a_handout_has_its_answers_only_when_asked(prepared, tmp_path, answers):
     prediction = {"question": "Guess?", "answer": "Exactly {{failure_exact:percent}}"}
-    step = {"text": "Look at $x^2$.", "prediction": prediction, "scene": {"lab": "interval", "m": 10, "trials": 100}}
+    step = {
+        "text": "Look at $x^2$.",
+        "prediction": prediction,
+        "show": ["lab"],
+        "scene": {"lab": "interval", "m": 10, "trials": 100},
+    }
     lesson = Lesson.parse({"lesson": "Strips", "steps": [step] * 3})
     lab.last(job.write_here(handout.handout(lesson, answers), tmp_path / "a.pdf"))
     text = subprocess.run(["pdftotext", tmp_path / "a.pdf", "-"], capture_output=True, text=True, check=True).stdout

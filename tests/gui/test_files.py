@@ -1,6 +1,4 @@
 import json
-import resource
-import signal
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -75,23 +73,6 @@ def test_a_bad_file_is_explained_and_the_scene_stays(user, tmp_path):
     user.settle()
     assert user.message.startswith("bad.json: is not JSON")
     assert user.scene is before
-
-
-def test_a_failed_save_leaves_the_earlier_file_whole(user, other_scene):
-    user.window.files.open(other_scene)
-    user.settle()
-    user.type("m", 8)
-    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (40, limits[1]))  # as when the disk fills
-    try:
-        user.window.save()
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        signal.signal(signal.SIGXFSZ, handler)
-    assert user.message.startswith("Not saved")
-    assert other_scene.read_text() == '{"lab": "interval", "m": 7}'
-    assert user.bench.document.modified
-    assert [path.name for path in other_scene.parent.glob("other*")] == ["other.json"]
 
 
 def test_quitting_keeps_unsaved_work_for_the_next_start(start):

@@ -1,12 +1,18 @@
+import json
+import os
+import subprocess
+import sys
 import threading
 
 import numpy as np
 import pytest
+import shiboken6
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QImage, QMouseEvent, QPainter
 
-from shatterlab.gui.bench import formula
+from shatterlab.gui.bench import formula, runner
 from shatterlab.gui.plotting import markers
+from shatterlab.gui.shell.window import Window
 from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import LEFT, PLAIN
 
@@ -77,3 +83,42 @@ def test_a_formula_that_is_behind_the_picture_fades_until_it_catches_up(user, mo
     held.set()
     user.settle()
     assert darkest(shown) == inked
+
+
+def test_a_field_keeps_the_focus_after_enter_and_undo_is_the_scenes(user):
+    user.type("m", 33, enter=False)
+    user.keys("Return")
+    assert user.control("m").entry.hasFocus()
+    user.keys("Ctrl+Z")
+    assert user.scene.m == 20
+
+
+def test_no_event_reaches_a_half_built_window(prepared):
+    """Some systems answer a change of a native window at once, so the window must have none until it is built."""
+    window = Window()
+    assert window.windowHandle() is None
+    window.recovery.release()
+    runner.stop_all()
+    shiboken6.delete(window)
+
+
+def test_the_player_is_on_a_small_screen_that_enlarges_everything(tmp_path):
+    screen = {"name": "only", "x": 0, "y": 0, "width": 1600, "height": 900, "logicalDpi": 96, "logicalBaseDpi": 96}
+    (tmp_path / "screens.json").write_text(json.dumps({"screens": [screen]}))
+    program = """
+from shatterlab.gui.shell import app, startup, window
+application = startup.application(screen=True)
+app.prepare()
+shown = window.Window()
+shown.appear()
+application.processEvents()
+player = shown.bench.player
+print(shown.screen().size().height(), player.mapToGlobal(player.rect().bottomRight()).y(), flush=True)
+__import__("os")._exit(0)
+"""
+    environment = os.environ | {"QT_SCALE_FACTOR": "2", "QT_QPA_PLATFORM": "offscreen:configfile=screens.json"}
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, env=environment, capture_output=True, check=True
+    )
+    screen_height, bottom = map(int, done.stdout.split())
+    assert 300 < bottom < screen_height == 450

@@ -3,7 +3,9 @@ import json
 import pytest
 from PySide6.QtTest import QTest
 
-from shatterlab.engine.lessons import lesson as lessons
+from shatterlab.engine.lessons import lessonfile
+from shatterlab.engine.lessons.lesson import Line
+from shatterlab.gui.widgets.theme import look
 
 SCENE = {"lab": "interval", "m": 10, "trials": 1000}
 LESSON = {
@@ -23,14 +25,15 @@ LESSON = {
 @pytest.fixture
 def student(user, tmp_path):
     (path := tmp_path / "strips.lesson").write_text(json.dumps(LESSON))
+    user.keys("Ctrl+Shift+M")
     user.type("m", 33)
     user.window.files.open(path)
     user.settle()
     return user
 
 
-def test_page_down_steps_the_player_then_asks_then_answers(student):
-    text = student.window.lesson_pane.prose.text
+def test_a_lesson_of_format_1_steps_the_player_then_asks_then_answers(student):
+    text = student.window.slideshow.text
     assert (text(), student.position) == ("<b>One</b> at a time", "Sample 0 of 10")
     assert list(student.bench.controls.rows) == ["m"]
     student.keys("PgDown", "PgDown")
@@ -41,15 +44,14 @@ def test_page_down_steps_the_player_then_asks_then_answers(student):
     student.keys("PgDown")
     assert text().endswith("Exactly 34.9%.")  # 0.9 to the 10th
     assert student.bench.panel.enlarged.name == "failures"
-    assert student.window.course.at_end
+    assert student.window.slideshow.at_end
 
 
-def test_the_lab_stays_live_and_the_text_keeps_to_its_own_scene(student):
+def test_the_lab_stays_live_and_the_text_follows_it(student):
     student.keys(*["PgDown"] * 4)
     student.type("m", 29)
-    assert student.answer.startswith("With 29 samples")
-    assert student.window.lesson_pane.prose.text().endswith("Exactly 34.9%.")
-    student.push(student.window.lesson_pane.restore)
+    assert student.window.slideshow.text() == "It sees 29 samples.\nHow often?\nExactly 4.71%."
+    student.push(student.window.slideshow.footer.restore)
     assert student.scene.m == 10
 
 
@@ -60,7 +62,7 @@ def test_a_lesson_leaves_the_users_own_scene_alone(student):
 
 def test_the_app_reopens_at_the_same_step(student, start):
     student.keys("PgDown", "PgDown", "PgDown", "Ctrl+Q")
-    assert start().window.lesson_pane.prose.text() == "It sees 10 samples.\nHow often?"
+    assert start().window.slideshow.text() == "It sees 10 samples.\nHow often?"
 
 
 def test_a_lecturer_makes_a_lesson_without_touching_a_file(user, tmp_path):
@@ -68,6 +70,7 @@ def test_a_lecturer_makes_a_lesson_without_touching_a_file(user, tmp_path):
     user.keys("Home", "Right", "Ctrl+Return")
     QTest.keyClicks(editor.title, "Few")
     QTest.keyClicks(editor.note, "Note: $x^2$, c and b.")
+    editor.set_previewing(False)
     user.type("m", 50)
     user.push(editor.add)
     QTest.keyClicks(editor.title, "Many")
@@ -79,13 +82,50 @@ def test_a_lecturer_makes_a_lesson_without_touching_a_file(user, tmp_path):
     user.keys("Ctrl+W")
     user.reply("Save")
     user.name_file(tmp_path / "mine")
-    many, few = lessons.load(tmp_path / "mine.lesson").steps
+    many, few = lessonfile.load(tmp_path / "mine.lesson").steps
     assert (few.title, few.text, few.scene.m, few.position) == ("Few", "Note: $x^2$, c and b.", 20, 1)
     assert (many.title, many.scene.m) == ("Many", 50)
     user.window.files.open(tmp_path / "mine.lesson")
     user.settle()
     user.keys("PgDown")
-    assert user.window.lesson_pane.prose.text() == "Many\nHow many?\n29"
+    assert user.window.slideshow.text() == "Many\nHow many?\n29"
+
+
+def test_the_editor_chooses_parts_by_clicks_and_warns_of_a_wrong_name(user):
+    editor, course = user.window.editor, user.window.course
+    user.keys("Ctrl+Return")
+    QTest.keyClicks(editor.note, "{{mm}} and {{m}}")
+    user.settle()
+    assert editor.problems.text() == "{{mm}} is no value of this scene."
+    editor.tabs.setCurrentIndex(2)
+    user.settle()
+    strip = next(shown.area.center() for shown in user.card("stage").plot.record.texts if "strip" in shown.text)
+    strip, scene = (strip * look.scale).toPoint(), user.scene
+    user.click("stage", strip)
+    assert (course.step.hide, user.scene) == (("stage.strip",), scene)
+    assert not any("strip" in text for text in user.texts("stage"))
+    editor.draft.splice_lines(0, 0, Line(text="Here"))
+    user.settle()
+    user.click("stage", strip)
+    user.click("stage", strip)
+    assert (course.step.lines[0].show, course.step.lines[0].light) == (("stage.strip",), ("stage.strip",))
+
+
+def test_the_list_shows_what_is_finished_where_one_stopped_and_ones_own(student):
+    student.keys(*["PgDown"] * 4, "Ctrl+W", "Ctrl+L")
+    assert student.dialog.search.hasFocus()
+    student.reply("Start")
+    while student.window.course.index < 1:
+        student.keys("PgDown")
+    student.keys("Ctrl+W", "Ctrl+L")
+    titles = student.dialog.titles
+    marks = [titles.item(row).text().partition("\n")[2] for row in range(titles.count())]
+    assert (marks[:3], titles.item(titles.count() - 1).text()) == (
+        ["Stopped at step 2", "Next", ""],
+        "Yours: Strips\n✓ Finished",
+    )
+    student.reply("Start")
+    assert student.window.course.index == 1
 
 
 def test_a_first_start_offers_lessons_until_told_not_to(start):

@@ -1,67 +1,94 @@
-"""The bundled lessons."""
+"""The bundled lessons, at every press."""
 
 import re
 
 import pytest
 
-from shatterlab.engine import bundled, lab, labs
-from shatterlab.engine.lessons import lesson as lessons
+from shatterlab.engine import bundled, labs
+from shatterlab.engine.lessons import beats, lessonfile
 from shatterlab.engine.text import glossary, prose
 from shatterlab.gui.bench.formula import typeset
+from shatterlab.gui.lessons.words import quotable
+from shatterlab.gui.plotting.plot import Plot
 
-
-def texts(step):
-    return [step.title, step.text, *([step.prediction.question, step.prediction.answer] if step.prediction else [])]
-
-
-def written(text, known):
-    return "".join(piece.text for piece in prose.pieces(text, known))
+each_lesson = pytest.mark.parametrize("listing", bundled.lessons(), ids=lambda listing: listing.path.stem)
 
 
 def test_each_lab_has_a_lesson():
-    assert [listing.path.stem for listing in bundled.lessons()] == list(labs.TITLES)
+    assert {listing.path.stem for listing in bundled.lessons()} >= set(labs.TITLES)
 
 
-@pytest.mark.parametrize("listing", bundled.lessons(), ids=lambda listing: listing.path.stem)
+@each_lesson
 def test_no_number_is_typed_into_the_text(listing):
-    for step in lessons.load(listing.path).steps:
-        for text in texts(step):
+    for step in lessonfile.load(listing.path).steps:
+        for text in step.texts[:-1]:  # the presenter's notes may say what to type
             for kind, part in prose.pieces(re.sub(r"\{\{[\w.:-]+\}\}", "x", text), {}):
-                assert not re.search(r"\d\.\d|\d{3}" if kind == "formula" else r"\d", part), text
+                assert not re.search(r"\d" if kind in ("plain", "strong") else r"\d\.\d|\d{3}", part), text
 
 
-@pytest.mark.parametrize("listing", bundled.lessons(), ids=lambda listing: listing.path.stem)
-def test_page_down_plays_the_lesson_with_the_engines_answers(user, listing):
+def spoken(step, beat):
+    """The texts that are on the slide at a beat."""
+    stay = step.kind == "proof" or step.scene is None
+    lines = step.lines[0 if stay else max(0, beat.lines - 1) : beat.lines]
+    asked = step.prediction if stay or not beat.lines else None
+    asked = [asked.question, *[asked.answer] * (not beat.asking)] if asked else []
+    return [
+        step.title,
+        step.text,
+        *step.captions,
+        *asked,
+        *(text for line in lines for text in (line.text, line.value)),
+    ]
+
+
+def check_press(user, step):
+    slideshow, where = user.window.slideshow, (step.title, user.window.course.press)
+    beat, known = slideshow.beat, quotable(slideshow.sources)
+    assert (user.message, user.layout_faults(), slideshow.slide.composition.fits) == ("", [], True), where
+    for text in spoken(step, beat):
+        assert prose.unknown_names(text, known) == [], where
+        pieces = list(prose.pieces(text, known))
+        assert "".join(piece.text for piece in pieces) in slideshow.text(), where
+        assert all(typeset(part) for kind, part in pieces if kind in ("formula", "display"))
+        for quoted in re.findall(r"\{\{[a-z][^{}]*\}\}", text):
+            assert "".join(piece.text for piece in prose.pieces(quoted, known)) != "unknown", (where, quoted)
+    for bench in slideshow.benches[:1]:
+        assert beat.position is None or beat.position == beats.END or beat.position <= bench.result.steps, where
+        assert set(step.controls or ()) <= {control.name for control in bench.controls.offered}, where
+        for picture in beat.staging.pictures:
+            card = bench.panel.cards[picture.name] if picture.name else bench.panel.on_show[0]
+            assert card.isVisible(), (where, picture.name)
+            drawn = set(card.body.parts()) if isinstance(card.body, Plot) else set()
+            assert picture.lit <= drawn and all(map(picture.shows, picture.lit)), (where, drawn)
+        if len(slideshow.benches) == len(beat.staging.pictures) == 1:
+            assert bench.height() >= 0.7 * user.window.height() or bench.width() >= 0.85 * user.window.width(), where
+    return {f"{card.name}.{part}" for bench in slideshow.benches for card in bench.panel.on_show
+            for part in (*beats.HEADINGS, *(card.body.parts() if isinstance(card.body, Plot) else ()))}  # fmt: skip
+
+
+@each_lesson
+def test_every_press_shows_what_it_names_with_the_engines_numbers(user, listing):
+    """Forwards on a wide projector, and backwards on an old one."""
     user.keys("Ctrl+Shift+M")
     user.window.files.open(listing.path, bundled=True)
     user.settle()
     user.present()
-    course, pane, answered = user.window.course, user.window.lesson_pane, 0
-    for index, step in enumerate(lessons.load(listing.path).steps):
-        assert (course.index, user.scene, user.message) == (index, step.scene, "")
-        result = lab.last(labs.run(step.scene))
-        known = prose.values(step.scene, result)
-        for text in texts(step):
-            for quoted in re.findall(r"\{\{[a-z][^{}]*\}\}", text):
-                assert written(quoted, known) not in (quoted, "unknown")
-            assert all(typeset(part) for kind, part in prose.pieces(text, known) if kind == "formula")
-        assert max(step.position or 0, step.until or 0) <= result.steps
-        assert set(step.controls or ()) <= {control.name for control in user.bench.controls.offered}
-        assert (user.bench.panel.enlarged and user.bench.panel.enlarged.name) == step.enlarge
-        assert written(step.text, known) in pane.prose.text()
-        if step.prediction:
-            answer = written(step.prediction.answer, known)
-            assert "hidden" in user.answer
-            assert answer not in pane.prose.text()
-            user.keys("PgDown")
-            assert pane.prose.text().endswith(answer)
-            answered += 1
-        while course.stepping:
-            user.keys("PgDown")
-        assert user.layout_faults() == [], step.title
+    course, slideshow, seen, drawn = user.window.course, user.window.slideshow, [], set()
+    while True:
+        drawn |= check_press(user, course.step)
+        seen.append((course.index, slideshow.beat, [bench.document.scene for bench in slideshow.benches]))
+        if slideshow.at_end:
+            break
         user.keys("PgDown")
-    assert course.at_end
-    assert answered
+    steps = course.lesson.steps
+    assert any(step.prediction for step in steps)
+    named = {name for step in steps for each in (step, *step.presses) for name in (*(each.show or ()), *each.hide)}
+    assert {name for name in named if "." in name} <= drawn
+    user.present(1024, 768)
+    for state in reversed(seen):
+        assert (course.index, slideshow.beat, [bench.document.scene for bench in slideshow.benches]) == state
+        assert (user.layout_faults(), slideshow.slide.composition.fits) == ([], True), course.step.title
+        user.keys("PgUp")
 
 
 def test_every_formula_of_the_glossary_can_be_typeset():

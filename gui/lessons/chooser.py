@@ -1,0 +1,96 @@
+"""Choosing what a slide shows: by ticks, or by clicking the parts in its preview."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from shatterlab.engine.lessons.beats import FIRST_PICTURE, Staging
+from shatterlab.gui.bench.workbench import Workbench
+from shatterlab.gui.controls.kinds import Remark
+from shatterlab.gui.plotting.plot import Plot
+from shatterlab.gui.widgets.theme import look
+
+from .course import Course
+from .draft import Draft
+from .slideshow import Slideshow
+
+_FURNITURE = {"answer": "The answer line", "formula": "The formula", "player": "The player", "lab": "The whole lab"}
+_INDENT = "      "
+
+
+class Row(NamedTuple):
+    name: str
+    title: str
+    control: bool = False
+
+
+class PartChooser(QListWidget):
+    def __init__(self, course: Course, slideshow: Slideshow, draft: Draft) -> None:
+        super().__init__()
+        self._course, self._slideshow, self._draft = course, slideshow, draft
+        self.rows: list[Row] = []
+        self.setAccessibleName("What the slide shows")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemChanged.connect(self._ticked)
+        slideshow.bench_made.connect(self._watch)
+
+    def refresh(self) -> None:
+        step, benches = self._course.step, self._slideshow.benches
+        rows = list(self._rows(benches[0])) if benches and benches[0].result else []
+        self.blockSignals(True)
+        if rows != self.rows:
+            self.rows = rows
+            self.clear()
+            self.addItems([row.title for row in rows])
+        for number, row in enumerate(rows):
+            shown = row.name in ((step and step.controls) or ()) if row.control else self._staging().shows(row.name)
+            self.item(number).setCheckState(Qt.CheckState.Checked if shown else Qt.CheckState.Unchecked)
+        self.blockSignals(False)
+
+    def _rows(self, bench: Workbench) -> Iterator[Row]:
+        for name, card in bench.panel.in_any_room().items():
+            yield Row(name, card.heading)
+            if self._staging().shows(name):
+                yield Row(f"{name}.title", f"{_INDENT}Its title")
+                parts = card.body.parts() if isinstance(card.body, Plot) else {}
+                yield from (Row(f"{name}.{part}", _INDENT + title) for part, title in parts.items())
+        yield from (Row(name, title) for name, title in _FURNITURE.items())
+        for control in bench.controls.offered:
+            if not isinstance(control, Remark):
+                yield Row(control.name, f"Control: {control.label}", True)
+
+    def _first(self) -> str:
+        return next(iter(self._slideshow.benches[0].panel.in_any_room()), FIRST_PICTURE)
+
+    def _staging(self) -> Staging:
+        show, hide = (self._slideshow.beat.staging if self._slideshow.beat else Staging()).names()
+        return Staging().changed([self._first() if name == FIRST_PICTURE else name for name in show], hide)
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        row, shown = self.rows[self.row(item)], item.checkState() == Qt.CheckState.Checked
+        if row.control:
+            self._draft.set_control(row.name, shown)
+        else:
+            self._draft.set_shown(row.name, shown, self._first())
+
+    def _watch(self, bench: Workbench) -> None:
+        for plot in bench.panel.plots:
+            plot.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """While this list is in sight, a click in the preview chooses a part, and does not touch the scene."""
+        if not isinstance(watched, Plot):
+            return super().eventFilter(watched, event)
+        clicks = QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick
+        if not (event.type() in clicks and isinstance(event, QMouseEvent) and self.isVisible()):
+            return False
+        if (part := watched.part_at(event.position() / look.scale)) and (card := watched.parentWidget()):
+            name = f"{card.objectName()}.{part}"
+            if self._draft.line >= 0 and self._staging().shows(name):
+                self._draft.toggle_light(name)
+            else:
+                self._draft.set_shown(name, not self._staging().shows(name), self._first())
+        return True

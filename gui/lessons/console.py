@@ -1,0 +1,90 @@
+"""The presenter's view, for a second screen: the notes, what the next press shows, and a clock."""
+
+from functools import partial
+
+from PySide6.QtCore import QElapsedTimer, Qt, QTime, QTimer
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from shatterlab.gui.bench.prose import Passage, Prose
+from shatterlab.gui.bench.runner import Runner
+from shatterlab.gui.widgets.layout import STRETCH, button, hbox, label, side_sheet, vbox
+from shatterlab.gui.widgets.picture import FittedImage
+
+from . import still
+from .course import Course
+from .slideshow import Slideshow
+
+_PIXELS = 1100
+_AFTER_THE_SLIDE = 0.3  # seconds; the room's picture comes first
+
+
+class Console(QWidget):
+    def __init__(self, window: QWidget, course: Course, slideshow: Slideshow) -> None:
+        super().__init__(window, Qt.WindowType.Window)
+        self._course, self._slideshow, self._next = course, slideshow, (-1, -1)
+        self.setWindowTitle("Presenter's view – Shatterlab")
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.place, self.clock, self.coming = label(kind="brand"), label(kind="brand"), label(kind="group")
+        self.now, self.next, self.notes = FittedImage("On the screen"), FittedImage("Next"), Prose(22)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setAccessibleName("Notes")
+        scroller.setWidget(side_sheet(vbox(self.notes, STRETCH, margin=(14, 10))))
+        self._elapsed = QElapsedTimer()
+        restart = button("Restart the clock", self._restart, kind="flat")
+        left = vbox(label("On the screen", "group"), self.now, grow=self.now)
+        right = vbox(self.coming, self.next, grow=self.next)
+        page = vbox(
+            hbox(self.place, STRETCH, restart, self.clock), hbox(left, right, gap=18), scroller, margin=(18, 10)
+        )
+        page.setStretch(1, 3)
+        page.setStretch(2, 2)
+        self.setLayout(page)
+        self._runner = Runner(self)
+        self._runner.produced.connect(self._take)
+        self._timer = QTimer(self, interval=1000)
+        self._timer.timeout.connect(self._tick)
+        slideshow.shown.connect(self._follow)
+
+    def showEvent(self, event: object) -> None:
+        self._timer.start()
+        self._restart()
+        self._follow()
+
+    def hideEvent(self, event: object) -> None:
+        self._timer.stop()
+        self._runner.cancel()
+        self._next = (-1, -1)
+
+    def _restart(self) -> None:
+        self._elapsed.start()
+        self._tick()
+
+    def _tick(self) -> None:
+        minutes, seconds = divmod(self._elapsed.elapsed() // 1000, 60)
+        self.clock.setText(f"{minutes}:{seconds:02} gone · {QTime.currentTime().toString('HH:mm')}")
+        self.now.set_image(self._slideshow.grab().toImage())
+
+    def _follow(self) -> None:
+        course, slideshow = self._course, self._slideshow
+        if not self.isVisible() or course.lesson is None or course.step is None:
+            return
+        steps = course.lesson.steps
+        self.place.setText(f"Step {course.index + 1} of {len(steps)}")
+        if slideshow.words:
+            self.notes.set_typeset(slideshow.words.notes if course.step.notes else Passage(()))
+        index, press = (
+            (course.index, course.press + 1) if course.press < slideshow.last_press else (course.index + 1, 0)
+        )
+        if (index, press) != self._next:
+            self._next = index, press
+            self.coming.setText("The end" if index == len(steps) else "The next press" if press else "The next step")
+            self.next.set_image(None)
+            self._runner.cancel()
+            if index < len(steps):
+                done = [result for _, result, _ in slideshow.sources if result and result.progress == 1]
+                self._runner.start(partial(still.prepare, steps[index], press, done), _AFTER_THE_SLIDE)
+
+    def _take(self, prepared: still.Prepared | None) -> None:
+        if prepared and self._course.lesson:
+            self.next.set_image(still.picture(prepared, _PIXELS, (self._next[0], len(self._course.lesson.steps))))
+            self._tick()

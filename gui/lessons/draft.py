@@ -1,0 +1,113 @@
+"""The changes that the editor makes to the open lesson."""
+
+from collections.abc import Callable
+
+from shatterlab.engine.lessons import beats
+from shatterlab.engine.lessons.beats import FIRST_PICTURE, Staging
+from shatterlab.engine.lessons.lesson import Lesson, Line, Step
+from shatterlab.engine.scene import Refusal
+
+from .course import Course
+
+
+class Draft:
+    def __init__(self, course: Course, warn: Callable[[str], object]) -> None:
+        self._course, self._warn = course, warn
+        self.removed: list[tuple[int, Step]] = []
+
+    @property
+    def line(self) -> int:
+        """The place of the line on show, or −1."""
+        step = self._course.step
+        return beats.beat(step, self._course.press).lines - 1 if step else -1
+
+    def revise(self, change: Callable[[Lesson], Lesson], index: int, press: int = 0) -> None:
+        if self._course.lesson is not None:
+            try:
+                self._course.revise(change(self._course.lesson), index, press)
+            except Refusal as refusal:
+                self._warn(str(refusal))
+
+    def rename(self, name: str) -> None:
+        self.revise(lambda lesson: lesson.edit(lesson=name), self._course.index, self._course.press)
+
+    def add(self, **fields: object) -> None:
+        after = self._course.index + bool(self._course.step)
+        self.revise(lambda lesson: lesson.spliced(after, after, Step.parse(fields)), after)
+
+    def edit(self, press: int | None = None, /, **changes: object) -> None:
+        index, press = self._course.index, self._course.press if press is None else press
+        if step := self._course.step:
+            self.revise(lambda lesson: lesson.spliced(index, index + 1, step.edit(**changes)), index, press)
+
+    def move(self, direction: int) -> None:
+        index, lesson = self._course.index, self._course.lesson
+        if lesson and 0 <= index + direction < len(lesson.steps):
+            first = min(index, index + direction)
+            swapped = lesson.spliced(first, first + 2, *lesson.steps[first : first + 2][::-1])
+            self._course.revise(swapped, index + direction)
+
+    def remove(self) -> None:
+        index = self._course.index
+        if step := self._course.step:
+            self.removed.append((index, step))
+            self.revise(lambda lesson: lesson.spliced(index, index + 1), index)
+
+    def put_back(self) -> None:
+        index, step = self.removed[-1]
+        self.revise(lambda lesson: lesson.spliced(index, index, step), index)
+        if self._course.step is step:
+            self.removed.pop()
+            self._course.changed.emit()
+
+    def ask(self, **changes: str) -> None:
+        """Change the question or the answer. The answer is on show while it is typed."""
+        if step := self._course.step:
+            asked = {**dict(step.prediction or {"question": "", "answer": ""}), **changes}
+            self.edit(int("answer" in changes), prediction=asked if asked["question"] or asked["answer"] else None)
+
+    def caption(self, side: int, text: str) -> None:
+        if step := self._course.step:
+            captions = [*step.captions, "", ""][:2]
+            captions[side] = text
+            self.edit(captions=captions if any(captions) else ())
+
+    def press_of(self, line: int) -> int:
+        step = self._course.step
+        return beats.last_press(step) - len(step.lines) + line + 1 if step and line >= 0 else 0
+
+    def splice_lines(self, start: int, stop: int, *lines: Line) -> None:
+        if step := self._course.step:
+            self.edit(self.press_of(start + len(lines) - 1), lines=(*step.lines[:start], *lines, *step.lines[stop:]))
+
+    def edit_line(self, **changes: object) -> None:
+        if (step := self._course.step) and (line := self.line) >= 0:
+            self.splice_lines(line, line + 1, step.lines[line].edit(**changes))
+
+    def set_shown(self, name: str, shown: bool, first: str) -> None:
+        """Show or hide a picture or a part: from the line on show, or else from the start of the step.
+
+        `first` is the name of the lab's first picture.
+        """
+        if (step := self._course.step) is None:
+            return
+        if self.line >= 0:
+            line = step.lines[self.line]
+            show, hide = ([each for each in names if each != name] for names in (line.show, line.hide))
+            if beats.beat(step, self._course.press - 1).staging.shows(name) != shown:
+                (show if shown else hide).append(name)
+            self.edit_line(show=show, hide=hide)
+            return
+        show, hide = beats.beat(step, 0).staging.names()
+        staging = Staging().changed([first if each == FIRST_PICTURE else each for each in show], hide)
+        show, hide = staging.changed([name] * shown, [name] * (not shown)).names()
+        self.edit(0, show=show, hide=hide)
+
+    def toggle_light(self, name: str) -> None:
+        if (step := self._course.step) and self.line >= 0:
+            lit = step.lines[self.line].light
+            self.edit_line(light=[each for each in lit if each != name] + [name] * (name not in lit))
+
+    def set_control(self, name: str, shown: bool) -> None:
+        if step := self._course.step:
+            self.edit(controls=[each for each in step.controls or () if each != name] + [name] * shown)

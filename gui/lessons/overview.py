@@ -1,0 +1,68 @@
+"""Every step of the lesson at a glance, to jump to."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
+
+from shatterlab.engine.lessons.lesson import Lesson
+from shatterlab.engine.text import prose
+from shatterlab.gui.bench.runner import Runner
+from shatterlab.gui.widgets import dialogs
+from shatterlab.gui.widgets.layout import vbox
+from shatterlab.gui.widgets.theme import look
+
+from . import still
+from .course import Course
+
+_WIDTH = 224
+
+
+class Overview(QDialog):
+    """Each step is pictured as it begins, so that no answer is given away."""
+
+    def __init__(self, window: QWidget, course: Course, lesson: Lesson) -> None:
+        super().__init__(window)
+        self._course, self._lesson, self._pictured = course, lesson, 0
+        size = QSize(look.px(_WIDTH), look.px(_WIDTH * 9 / 16))
+        self.steps = QListWidget()
+        self.steps.setViewMode(QListWidget.ViewMode.IconMode)
+        self.steps.setIconSize(size)
+        self.steps.setAccessibleName("Steps")
+        self.steps.setMovement(QListWidget.Movement.Static)
+        self.steps.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.steps.setWordWrap(True)
+        blank = QPixmap(size)
+        blank.fill(look.color("window"))
+        for number, step in enumerate(lesson.steps, 1):
+            title = "".join(piece.text for piece in prose.pieces(step.title, {}, True) if "\\" not in piece.text)
+            item = QListWidgetItem(QIcon(blank), f"{number}. {title}", self.steps)
+            item.setSizeHint(size + QSize(look.px(14), look.px(56)))
+        self.steps.setCurrentRow(course.index)
+        self.steps.itemClicked.connect(self._jump)
+        self.steps.itemActivated.connect(self._jump)
+        self._runner = Runner(self)
+        self._runner.produced.connect(self._take)
+        self._runner.finished.connect(self._picture_next)
+        self._picture_next()
+        dialogs.sheet(window, "Overview", vbox(self.steps, margin=(10, 10)), (1120, 640), self)
+
+    def _picture_next(self) -> None:
+        if self._pictured < len(self._lesson.steps):
+            self._runner.start(partial(still.prepare, self._lesson.steps[self._pictured], 0))
+            self._pictured += 1
+
+    def _take(self, prepared: still.Prepared | None) -> None:
+        if prepared:
+            index = self._pictured - 1
+            image = still.picture(prepared, 2 * look.px(_WIDTH), (index, len(self._lesson.steps)))
+            icon = QIcon()
+            for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
+                icon.addPixmap(QPixmap.fromImage(image), mode)
+            self.steps.item(index).setIcon(icon)
+
+    def _jump(self) -> None:
+        if self.isVisible():
+            self.accept()
+            self._course.go(self.steps.currentRow())

@@ -1,0 +1,273 @@
+"""The open lesson's step as a live slide, paced by the clicker."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from shatterlab.engine.lessons import beats
+from shatterlab.engine.lessons.beats import Beat
+from shatterlab.engine.lessons.lesson import Step
+from shatterlab.engine.scene import Scene
+from shatterlab.gui import panels
+from shatterlab.gui.bench import explain
+from shatterlab.gui.bench.runner import Runner
+from shatterlab.gui.bench.workbench import Workbench
+from shatterlab.gui.widgets.theme import look
+
+from .composition import FOOT
+from .course import Course
+from .footer import Footer
+from .slide import LEAST_ROOM, Slide
+from .words import NO_WORDS, Source, Words, worded
+
+LONGEST_HOLD = 350  # milliseconds for which the last slide stays while the next is made, so that it comes whole
+
+
+class Slideshow(QWidget):
+    """A lesson has labs of its own, so the user's scenes stay as they are."""
+
+    bench_made = Signal(object)
+    shown = Signal()  # the words or the pictures have changed
+
+    def __init__(self, course: Course) -> None:
+        super().__init__()
+        self._course = course
+        self.benches: list[Workbench] = []
+        self.words: Words | None = None
+        self.sources: list[Source] = []
+        self.whole_lab = False
+        self._made: dict[tuple[str, int], Workbench] = {}
+        self._at: tuple[int, Step, Beat] | None = None
+        self._stale: set[Workbench] = set()  # they still hold the picture of another step
+        self._loading = self._running = False
+        self.slide = Slide()
+        self.slide.setParent(self)
+        self.footer = Footer(course.close, self.restore, self.toggle_lab, self.back, self._go_on)
+        self.footer.setParent(self.slide)
+        self._runner = Runner(self)
+        self._hold = QTimer(self, singleShot=True, interval=LONGEST_HOLD)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._runner.produced.connect(self._take_words)
+        self._hold.timeout.connect(partial(self.slide.setUpdatesEnabled, True))
+        self.slide.dot_chosen.connect(course.go)
+        explain.on_hover(self.slide, self.slide.words_at)
+        look.changed.connect(self._fit)
+
+    @property
+    def beat(self) -> Beat | None:
+        return self._at[2] if self._at else None
+
+    @property
+    def last_press(self) -> int:
+        step = self._course.step
+        return beats.last_press(step, self._player_steps) if step else 0
+
+    @property
+    def at_end(self) -> bool:
+        course = self._course
+        return course.lesson is None or (
+            course.index + 1 >= len(course.lesson.steps) and course.press >= self.last_press
+        )
+
+    @property
+    def _player_steps(self) -> int:
+        result = self.benches[0].result if self.benches and self.benches[0] not in self._stale else None
+        return result.steps if result and result.progress == 1 else beats.END
+
+    def text(self) -> str:
+        """The words on show."""
+        return "\n".join(filter(None, (block.passage.text for block in self.slide.composition.blocks)))
+
+    def forward(self) -> None:
+        """A press in the middle of an animation brings it to its end, and no further."""
+        course = self._course
+        if self.beat and self._running and any(bench.animating for bench in self.benches):
+            self._cue(self.beat.position)
+        elif course.press < self.last_press:
+            self._go(course.index, course.press + 1)
+        elif not self.at_end:
+            self._go(course.index + 1, 0)
+
+    def back(self) -> None:
+        course = self._course
+        if (press := min(course.press, self.last_press)) > 0:
+            course.go(course.index, press - 1)
+        elif course.lesson and course.index > 0:
+            course.go(course.index - 1, beats.last_press(course.lesson.steps[course.index - 1]))
+
+    def restore(self) -> None:
+        self._course.take(None)
+        self._at = None
+        self.follow()
+
+    def toggle_lab(self) -> None:
+        """Open the whole lab on the slide's scene, or come back."""
+        self.whole_lab = bool(self.benches) and not self.whole_lab
+        self.follow()
+
+    def set_aside(self) -> None:
+        self._use([])
+        self._at, self.whole_lab = None, False
+        self._runner.cancel()
+
+    def follow(self) -> None:
+        """Show where the course stands."""
+        course, earlier = self._course, self._at
+        if course.lesson is None or (step := course.step) is None:
+            return
+        arrived = earlier is None or earlier[0] != course.index or earlier[1].scene is not step.scene
+        beat = beats.beat(step, course.press, beats.END if arrived else self._player_steps)
+        self._at = course.index, step, beat
+        self.slide.place_in_lesson = course.index, len(course.lesson.steps)
+        if arrived:
+            self.whole_lab, self.words = False, None
+            self.slide.setUpdatesEnabled(False)
+            self._hold.start()
+        loaded = self._load(course.scenes(beat.changes), arrived)
+        whole = self.whole_lab or beat.staging.shows("lab")
+        for bench in self.benches:
+            bench.stage(None if whole else beat.staging)
+            bench.controls.feature(
+                None if self.whole_lab else step.controls if whole else step.controls or (), not whole
+            )
+            if arrived or not earlier or earlier[2].asking != beat.asking:
+                bench.view.conceal(beat.asking)
+        if arrived or loaded or (earlier and earlier[2].position != beat.position):
+            self._cue(beat.position)
+        self.sources = []
+        self._reword()
+        self._place()
+        if arrived and course.teaching:
+            self.setFocus()
+
+    def _go(self, index: int, press: int) -> None:
+        """Going forward, the player runs to its place."""
+        course, before = self._course, self.beat.position if self.beat and press else None
+        course.go(index, press)
+        step, beat = course.step, self.beat
+        if step and beat and beat.plays and look.motion:
+            start = (before if press else step.start) or 0
+            if start < (beat.position or 0):
+                self._cue(start, beat.position)
+
+    def play(self) -> None:
+        """Start the present press again, with its animation."""
+        self._go(self._course.index, self._course.press)
+
+    def _go_on(self) -> None:
+        (self._course.close if self.at_end else self.forward)()
+
+    def _cue(self, position: int | None, until: int | None = None) -> None:
+        self._running = until is not None
+        for bench in self.benches:
+            bench.go_to(position, self._running, until, self._at[1].enlarge if self._at else None)
+
+    def _use(self, benches: list[Workbench]) -> None:
+        for bench in set(self.benches).difference(benches):
+            self.slide.show_step(None, (), ())
+            bench.set_aside()
+            bench.hide()
+            bench.controls.hide()
+        self.benches = benches
+
+    def _load(self, scenes: tuple[Scene, ...], arrived: bool) -> bool:
+        self._use([self._bench(scene, side) for side, scene in enumerate(scenes)])
+        self._loading, loaded = True, False
+        for bench, other, scene in zip(self.benches, self.benches[::-1], scenes, strict=True):
+            if differs := bench.document.scene is not scene and bench.document.scene != scene:
+                bench.document.load(scene)
+            if differs or arrived:
+                bench.document.history.clear()
+                bench.panel.deselect()
+            if arrived and not bench.current:
+                self._stale.add(bench)
+            loaded |= differs
+            bench.view.share_axes(other.view if other is not bench else None)
+            bench.view.setVisible(bench not in self._stale)
+            bench.resume()
+            bench.show()
+        self._loading = False
+        return loaded
+
+    def _bench(self, scene: Scene, side: int) -> Workbench:
+        if (scene.lab, side) not in self._made:
+            bench = self._made[scene.lab, side] = Workbench(scene, panels.find(scene.lab))
+            bench.setParent(self.slide)
+            bench.controls.setParent(self.slide)
+            bench.view.show_hints(False)
+            bench.document.changed.connect(self._keep_changes)
+            bench.view.drawn.connect(self._reword)
+            bench.controls.rearranged.connect(self.slide.arrange)
+            self.bench_made.emit(bench)
+        return self._made[scene.lab, side]
+
+    def _keep_changes(self) -> None:
+        if self.beat and not self._loading:
+            self._course.take(tuple(bench.document.scene for bench in self.benches), self.beat.changes)
+            self._refresh_footer()
+
+    def _reword(self) -> None:
+        """The words follow the picture: its result, and its player."""
+        if self._at is None or self._loading:
+            return
+        for bench in [bench for bench in self._stale if bench.current]:
+            self._stale.discard(bench)
+            bench.view.show()
+        sources = [
+            Source(bench.document.scene)
+            if bench.result is None or bench in self._stale
+            else Source(bench.result.scene, bench.result, bench.playhead.step)
+            for bench in self.benches
+        ]
+        if not self.sources or [source[1:] for source in sources] != [source[1:] for source in self.sources]:
+            self.sources = sources
+            self._runner.start(partial(_word, self._at[1], sources))
+
+    def _take_words(self, found: tuple[Step, Words, bool]) -> None:
+        step, words, pictured = found
+        if self._at and self._at[1] is step:
+            self.words = words
+            self.setAccessibleName(words.title.text)
+            self._place()
+            if pictured:
+                self.slide.setUpdatesEnabled(True)
+
+    def _place(self) -> None:
+        if self._at is None:
+            return
+        (_, step, beat), words = self._at, self.words or NO_WORDS
+        controls = self.benches[0].controls if self.benches else None
+        views = [bench.view for bench in self.benches]
+        self.slide.setProperty("lab", step.scene.lab if step.scene else "")
+        self.slide.show_step(None if self.whole_lab else (step, beat, words), self.benches, views, controls)
+        self.setAccessibleDescription(self.text())
+        self._refresh_footer()
+        self.shown.emit()
+
+    def _refresh_footer(self) -> None:
+        course, asking = self._course, bool(self.beat and self.beat.asking)
+        self.footer.refresh(
+            "Reveal" if asking else "Finish" if self.at_end else "Next",
+            restore=course.index in course.takes,
+            lab=None if not self.benches else "Slide" if self.whole_lab else "Whole lab",
+        )
+
+    def _fit(self) -> None:
+        # In the editor the slide has a projector's shape.
+        height = (
+            min(self.height(), max(look.px(LEAST_ROOM[1]), self.width() * 9 // 16))
+            if self._course.editing
+            else self.height()
+        )
+        self.slide.setGeometry(0, (self.height() - height) // 2, self.width(), height)
+        self.footer.setGeometry(0, height - look.px(FOOT), self.width(), look.px(FOOT))
+        self.slide.arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+
+def _word(step: Step, sources: list[Source]) -> list[tuple[Step, Words, bool]]:
+    return [(step, worded(step, sources).typeset(), all(source.result for source in sources))]

@@ -1,0 +1,82 @@
+"""A slide at one press, off the screen: for exports, the overview and the presenter's view."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtGui import QImage
+
+from shatterlab.engine import labs
+from shatterlab.engine.lab import Result
+from shatterlab.engine.lessons import beats
+from shatterlab.engine.lessons.beats import Beat
+from shatterlab.engine.lessons.lesson import Step
+from shatterlab.gui import panels
+from shatterlab.gui.bench.document import Document
+from shatterlab.gui.bench.offscreen import Offscreen
+from shatterlab.gui.bench.playhead import Playhead
+from shatterlab.gui.bench.view import LabView
+from shatterlab.gui.widgets.theme import look
+
+from .slide import LEAST_ROOM, Slide
+from .words import Source, Words, worded
+
+
+class Prepared(NamedTuple):
+    step: Step
+    beat: Beat
+    last_press: int
+    results: Sequence[Result[Any]]
+    words: Words  # typeset
+
+
+def prepare(step: Step, press: int, earlier: Sequence[Result[Any]] = ()) -> Iterator[Prepared | None]:
+    """Compute what a press shows. This touches no widget, and yields None until it is done."""
+    results = []
+    for scene in step.scenes(beats.beat(step, press).changes):
+        result = next((each for each in earlier if each.scene == scene), None)
+        for result in () if result else labs.run(scene):  # noqa: B007, B020
+            yield None
+        assert result
+        results.append(result)
+    steps = results[0].steps if results else 0
+    beat = beats.beat(step, press, steps)
+    words = worded(step, [Source(result.scene, result, beat.position) for result in results])
+    yield Prepared(step, beat, beats.last_press(step, steps), results, words.typeset())
+
+
+class Still(Offscreen):
+    def __init__(
+        self, prepared: Prepared, size: tuple[int, int], theme: str, place_in_lesson: tuple[int, int] | None = None
+    ) -> None:
+        """Without a place in its lesson, it is the pictures alone."""
+        step, beat, _, results, words = prepared
+        whole = beat.staging.shows("lab")
+        super().__init__(size, LEAST_ROOM if place_in_lesson else (960, 620 if whole else 400), theme, "card")
+        with look.borrowed(theme):
+            self.slide, self.views = Slide(), list[LabView]()
+            self.slide.setParent(self.page)
+            self.slide.resize(self.page.size())
+            self.slide.place_in_lesson = place_in_lesson or (0, 0)
+            for result in results:
+                view = LabView(
+                    panels.find(result.scene.lab), Document(result.scene, self.page), Playhead(self.page), False
+                )
+                view.setParent(self.slide)
+                view.panel.concealed = beat.asking
+                view.stage(None if whole else beat.staging)
+                self.views.append(view)
+            self.open()
+            for view, other, result in zip(self.views, self.views[::-1], results, strict=True):
+                view.share_axes(other if other is not view else None)
+                view.show_result(result)
+                if whole and step.enlarge:
+                    view.panel.enlarge(view.panel.available().get(step.enlarge))
+            self.slide.show_step((step, beat, words) if place_in_lesson else None, self.views, self.views)
+            for view in self.views:
+                view.playhead.seek(beat.position)
+            self.settle()
+
+
+def picture(prepared: Prepared, width: int, place_in_lesson: tuple[int, int]) -> QImage:
+    with Still(prepared, (width, width * 9 // 16), look.theme, place_in_lesson) as still:
+        return still.image()

@@ -1,0 +1,69 @@
+"""A step's words, with the numbers of its scenes filled in."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from shatterlab.engine.lab import Result
+from shatterlab.engine.lessons.lesson import Step
+from shatterlab.engine.scene import Scene
+from shatterlab.engine.text import prose
+from shatterlab.gui.bench.prose import Passage, typeset_passages
+from shatterlab.gui.widgets.theme import Role
+
+
+class Words(NamedTuple):
+    title: Passage
+    text: Passage
+    question: Passage
+    answer: Passage
+    notes: Passage
+    captions: tuple[Passage, ...]
+    lines: tuple[Passage, ...]
+    values: tuple[Passage, ...]  # one for each line
+
+    def typeset(self) -> "Words":
+        """This is slow, and may run in a worker."""
+        title, text, question, answer, notes = typeset_passages(self[:5])
+        captions, lines, values = map(typeset_passages, (self.captions, self.lines, self.values))
+        return Words(title, text, question, answer, notes, captions, lines, values)
+
+
+_NONE = Passage(())
+NO_WORDS = Words(_NONE, _NONE, _NONE, _NONE, _NONE, (), (), ())
+
+
+class Source(NamedTuple):
+    """One of a step's scenes, as far as it is computed, and where its player stands."""
+
+    scene: Scene
+    result: Result[Any] | None = None
+    step: int | None = None
+
+
+def quotable(sources: Sequence[Source]) -> dict[str, Any]:
+    known = [prose.values(*source) for source in sources]
+    return {**known[0], "beside": known[1]} if known[1:] else known[0] if known else {}
+
+
+def worded(step: Step, sources: Sequence[Source]) -> Words:
+    """Whatever a result cannot tell yet is an ellipsis."""
+    waiting = any(source.result is None or source.result.progress < 1 for source in sources)
+    passage = _writer(quotable(sources), waiting)
+    question, answer = (step.prediction.question, step.prediction.answer) if step.prediction else ("", "")
+    return Words(
+        title=passage(step.title, strong=True),
+        text=passage(step.text),
+        question=passage(question, "accent", strong=True),
+        answer=passage(answer, "hypothesis"),
+        notes=passage(step.notes),
+        captions=tuple(passage(caption, strong=True) for caption in step.captions),
+        lines=tuple(passage(line.text) for line in step.lines),
+        values=tuple(passage(line.value, strong=True) for line in step.lines),
+    )
+
+
+def _writer(known: Mapping[str, Any], waiting: bool) -> Callable[..., Passage]:
+    def passage(text: str, role: Role = "ink", strong: bool = False) -> Passage:
+        return Passage(tuple(prose.pieces(text, known, waiting)), role, strong)
+
+    return passage

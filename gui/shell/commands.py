@@ -1,0 +1,202 @@
+"""Every command of the window, with its keys. None needs a key that a laptop or a Mac lacks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QWidget
+
+from shatterlab.engine.labs import LABS
+from shatterlab.engine.lessons.lesson import Lesson
+from shatterlab.gui.bench.workbench import Workbench
+from shatterlab.gui.export.exporter import Exporter
+from shatterlab.gui.widgets.layout import native
+from shatterlab.gui.widgets.theme import THEMES
+
+from . import browsers
+from .files import Files
+from .menus import Menus, Test
+from .preferences import Preferences
+from .presenter import Presenter
+from .workspace import Workspace
+
+NUMBERED = 9  # labs that have a key of their own
+
+
+@dataclass(frozen=True)
+class Commands:
+    window: QWidget
+    menus: Menus
+    workspace: Workspace
+    files: Files
+    exporter: Exporter
+    presenter: Presenter
+    preferences: Preferences
+
+    def fill(self) -> None:
+        for menu in (self._file, self._edit, self._lab, self._view, self._lesson, self._help):
+            menu()
+
+    def show_lessons(self) -> None:
+        browsers.show_lessons(self.window, self.files, self.workspace.course.new, self.preferences.now.lessons)
+
+    def show_examples(self) -> None:
+        browsers.show_examples(self.window, self.files, self.workspace.desk.bench.lab)
+
+    def _on_lab(
+        self, title: str, run: Callable[[Workbench], object], *keys: str, spare: str = "",
+        when: Callable[[Workbench], object] = bool, on: Callable[[Workbench], object] | None = None,
+    ) -> None:  # fmt: skip
+        """A command for the lab on show, if there is one."""
+
+        def given(use: Callable[[Workbench], object]) -> Test:
+            return lambda: (bench := self.workspace.bench) and use(bench)
+
+        self.menus.add(title, given(run), *keys, spare=spare, when=given(when), on=on and given(on))
+
+    def _on_lesson(self, title: str, run: Callable[[Lesson], object], *keys: str, on: Test | None = None) -> None:
+        course = self.workspace.course
+        self.menus.add(title, lambda: course.lesson and run(course.lesson), *keys, when=lambda: course.lesson, on=on)
+
+    def _file(self) -> None:
+        menus, add, files = self.menus, self.menus.add, self.files
+        menus.begin("&File")
+        add("&Open…", files.choose, "Ctrl+O")
+        add("Open a &table…", files.choose_table, "Ctrl+T")
+        add("T&ype a table…", files.type_table, "Ctrl+Shift+T")
+        add("Open an e&xample…", self.show_examples, "Ctrl+Shift+O")
+        menus.listing("Open &recent", self._list_recent)
+        menus.separate()
+        add("&Save", self.workspace.save, "Ctrl+S")
+        add("Save &as…", partial(self.workspace.save, rename=True), "Ctrl+Shift+S")
+        menus.separate()
+        self._on_lab("&Export a picture or animation…", self.exporter.ask, "Ctrl+E")
+        self._on_lab("Export the &numbers…", self.exporter.numbers, "Ctrl+Shift+E")
+        menus.separate()
+        add("&Quit", self.window.close, "Ctrl+Q")
+
+    def _edit(self) -> None:
+        menus, add, slideshow = self.menus, self._on_lab, self.workspace.slideshow
+        menus.begin("&Edit")
+        add("&Undo", lambda b: b.document.history.undo(), "Ctrl+Z", when=lambda b: b.document.history.canUndo())
+        add(
+            "&Redo",
+            lambda b: b.document.history.redo(),
+            "Ctrl+Shift+Z",
+            "Ctrl+Y",
+            when=lambda b: b.document.history.canRedo(),
+        )
+        menus.separate()
+        add("&Copy the picture", self.exporter.copy, "Ctrl+C")
+        menus.add("&Paste a table", lambda: self.files.receive(QGuiApplication.clipboard().mimeData()), "Ctrl+V")
+        menus.separate()
+        add("&New seed", Workbench.reseed, "N", when=lambda bench: bench.panel.seeded)
+        add(
+            "Reset this &lab", lambda bench: slideshow.restore() if self.workspace.on_slide else bench.reset(), "Ctrl+R"
+        )
+
+    def _lab(self) -> None:
+        menus, workspace = self.menus, self.workspace
+        menus.begin("&Lab")
+        menus.add("&Go to a lab…", lambda: browsers.show_labs(self.window, workspace.visit), "Ctrl+K")
+        for number, lab in enumerate(LABS, 1):
+            menus.add(
+                lab.title, partial(workspace.visit, lab.name), *[f"Ctrl+{number}"] * (number <= NUMBERED), listed=False
+            )
+        menus.list_key(
+            f"{native('Ctrl+1')} to {native(f'Ctrl+{min(NUMBERED, len(LABS))}')}", "Go to one of the first labs"
+        )
+        menus.separate()
+        menus.add("&Play or pause", workspace.space, spare="Space")
+        menus.add("Step &forward", partial(workspace.arrow, True), spare="Right")
+        menus.add("Step &back", partial(workspace.arrow, False), spare="Left")
+        self._on_lab("To the &start", lambda bench: bench.playhead.seek(0), "Ctrl+Left", spare="Home")
+        self._on_lab("To the &end", lambda bench: bench.playhead.seek(bench.playhead.steps), "Ctrl+Right", spare="End")
+        menus.add("&Next, in a lab or a lesson", partial(self.presenter.click, True), "PgDown", spare="Down")
+        menus.add("Pre&vious", partial(self.presenter.click, False), "PgUp", spare="Up")
+
+    def _view(self) -> None:
+        menus, add, presenter, preferences = self.menus, self.menus.add, self.presenter, self.preferences
+        workspace, pen = self.workspace, self.presenter.pen
+        menus.begin("&View")
+        add("&Present", presenter.toggle, "F5", "Shift+F5", "Ctrl+P", on=lambda: presenter.presenting)
+        menus.listing("Present &on", self._list_screens)
+        add("Show the &controls", presenter.toggle_controls, "C", on=lambda: presenter.controls_wanted)
+        self._on_lab("&Hide the answer", workspace.toggle_answer, "H", on=lambda bench: bench.panel.concealed)
+        self._on_lab("&Enlarge the next chart", lambda b: b.panel.enlarge_next(), "E", when=lambda b: not b.panel.bare)
+        add(
+            "Pin this scene, to co&mpare", workspace.desk.toggle_pin, "K", on=lambda: workspace.desk.pinned,
+            when=lambda: not workspace.on_slide,
+        )  # fmt: skip
+        menus.separate()
+        add("Pe&n", partial(pen.take, "pen"), "P")
+        add("E&raser", partial(pen.take, "eraser"), "X")
+        add("Clear the &drawing", pen.clear, "Shift+X")
+        add("&Spotlight", presenter.spotlight.toggle, "S")
+        add("&Blank the screen", presenter.blank.toggle, "B", ".")
+        add("&Leave the pen, chart or presenting", presenter.escape, spare="Esc")
+        menus.separate()
+        add("Lar&ger", partial(presenter.zoom, 1), "Ctrl++", "Ctrl+=")
+        add("Sm&aller", partial(presenter.zoom, -1), "Ctrl+-")
+        add("&Usual size", partial(presenter.zoom, 0), "Ctrl+0")
+        menus.separate()
+        for number, theme in enumerate(THEMES, 1):
+            title, chosen = f"{theme.capitalize()} theme", partial(self._theme_is, theme)
+            add(title, partial(preferences.change, theme=theme), f"Alt+{number}", on=chosen)
+        add(
+            "Mo&tion",
+            lambda: preferences.change(motion=not preferences.now.motion),
+            "Ctrl+Shift+M",
+            on=lambda: preferences.now.motion,
+        )
+
+    def _lesson(self) -> None:
+        menus, workspace, course, exporter = self.menus, self.workspace, self.workspace.course, self.exporter
+        presenter, add = self.presenter, self._on_lesson
+        menus.begin("Le&sson")
+        menus.add("&Lessons…", self.show_lessons, "Ctrl+L")
+        add("&Overview", lambda _: workspace.show_overview(), "O")
+        menus.add("The whole la&b, and back", workspace.slideshow.toggle_lab, "L", when=lambda: workspace.on_slide)
+        add("Presenter's &view", lambda _: presenter.toggle_console(), "V", on=lambda: presenter.consulting)
+        menus.separate()
+        menus.add("&New lesson", course.new, "Ctrl+Shift+N")
+        menus.add("&Add this scene as a step", workspace.add_step, "Ctrl+Return")
+        add("&Edit this lesson", lambda _: workspace.toggle_editing(), "F2", "Ctrl+Shift+L", on=lambda: course.editing)
+        add("Save the lesson a&s…", lambda _: course.save(rename=True))
+        menus.separate()
+        add("Export the sl&ides…", exporter.slides)
+        add("Export a &handout…", partial(exporter.handout, answers=False))
+        add("Export a handout &with answers…", partial(exporter.handout, answers=True))
+        add("&Close the lesson", lambda _: course.close(), "Ctrl+W")
+
+    def _help(self) -> None:
+        menus = self.menus
+        menus.begin("&Help")
+        menus.add("&Keys", menus.show_keys, "?", "F1")
+        menus.add("&Glossary", partial(browsers.show_glossary, self.window), "Ctrl+G")
+        menus.add("E&xplain the terms on show", self._explain, "I")
+        menus.add("&About Shatterlab", partial(browsers.show_about, self.window))
+
+    def _explain(self) -> None:
+        workspace, bench = self.workspace, self.workspace.bench
+        words = workspace.slideshow.text() * workspace.on_slide + "\n" + (bench.view.words() if bench else "")
+        browsers.show_terms(self.window, words, bench.view if bench else workspace)
+
+    def _theme_is(self, theme: str) -> bool:
+        return self.preferences.now.theme == theme
+
+    def _list_recent(self, menu: QMenu) -> None:
+        for name in self.preferences.now.recent:
+            menu.addAction(name.replace("&", "&&"), partial(self.files.open, Path(name)))
+        if menu.isEmpty():
+            menu.addAction("No files yet").setEnabled(False)
+
+    def _list_screens(self, menu: QMenu) -> None:
+        preferences = self.preferences
+        screens = {s.name(): f"{s.name()} ({s.size().width()}×{s.size().height()})" for s in QGuiApplication.screens()}
+        for name, title in {**screens, "": "The window's screen"}.items():
+            action = menu.addAction(title, partial(preferences.change, screen=name))
+            action.setCheckable(True)
+            action.setChecked(name == (preferences.now.screen if preferences.now.screen in screens else ""))

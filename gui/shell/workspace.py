@@ -1,0 +1,194 @@
+"""The middle of the window: the user's own labs or a lesson's slide, and the editor beside either."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from shatterlab.engine.lessons.lesson import Step
+from shatterlab.engine.scene import Scene
+from shatterlab.engine.storage import Origin
+from shatterlab.gui.bench.saver import Saver
+from shatterlab.gui.bench.workbench import Workbench
+from shatterlab.gui.lessons.course import Course
+from shatterlab.gui.lessons.editor import LessonEditor
+from shatterlab.gui.lessons.overview import Overview
+from shatterlab.gui.lessons.slideshow import Slideshow
+from shatterlab.gui.widgets.layout import hbox
+from shatterlab.gui.widgets.notice import Notice
+
+from .desk import Desk
+
+
+class Workspace(QWidget):
+    changed = Signal()  # other parts are on show
+    edited = Signal()
+    table_asked = Signal()
+
+    def __init__(self, desk: Desk, course: Course, saver: Saver, notice: Notice) -> None:
+        super().__init__()
+        self.desk, self.course, self._saver, self._notice = desk, course, saver, notice
+        self.slideshow = Slideshow(course)
+        self.editor = LessonEditor(course, self.slideshow, lambda: self.bench)
+        self.stack = QStackedWidget()
+        self.stack.addWidget(desk)
+        self.stack.addWidget(self.slideshow)
+        self.setLayout(hbox(self.editor, self.stack, gap=0, grow=self.stack))
+        for maker in (desk, self.slideshow):
+            maker.bench_made.connect(self._adopt)
+        course.changed.connect(self._follow)
+        course.retaken.connect(self.edited)
+        desk.changed.connect(self.changed)
+        self.editor.lab_chosen.connect(desk.show_lab)
+        self.editor.step_asked.connect(self._open_step)
+        self.editor.warned.connect(notice.warn)
+
+    @property
+    def on_slide(self) -> bool:
+        return self.stack.currentWidget() is self.slideshow
+
+    @property
+    def bench(self) -> Workbench | None:
+        """The lab on show. A slide of words alone has none."""
+        return next(iter(self.slideshow.benches), None) if self.on_slide else self.desk.bench
+
+    def finish_typing(self) -> bool:
+        return self.bench is None or self.bench.finish_typing()
+
+    def visit(self, lab: str) -> None:
+        """Go to the user's own lab, leaving a lesson that is being taught."""
+        if self.course.teaching:
+            self.course.close(partial(self.desk.show_lab, lab))
+        else:
+            self.show_lab(lab)
+
+    def show_lab(self, lab: str) -> Workbench:
+        self.editor.set_previewing(False)
+        return self.desk.show_lab(lab)
+
+    def show_scene(self, scene: Scene) -> None:
+        """Put a scene in its lab, as one edit that can be undone."""
+        if self._stays_on_slide(scene):
+            return
+        if self.course.teaching:
+            self.course.close(partial(self.show_scene, scene))
+        else:
+            self.show_lab(scene.lab).document.replace(scene)
+            self.desk.bench.go_to(None)
+
+    def offer(
+        self, scene: Scene, origin: Origin | None = None, stored: bool = True, position: int | None = None
+    ) -> None:
+        """Open other work in its lab, once any unsaved work there is dealt with."""
+        if not stored and self._stays_on_slide(scene):
+            return
+        if self.course.teaching:
+            self.course.close(partial(self.offer, scene, origin, stored, position))
+            return
+        bench = self.show_lab(scene.lab)
+        bench.finish_typing()
+
+        def load() -> None:
+            bench.document.load(scene, origin, stored)
+            bench.go_to(position)
+
+        steps = self.course.lesson.steps if self.course.lesson else ()
+        if any(bench.document.scene == step.scene for step in steps):
+            load()
+        else:
+            self._saver.secure(bench.document, load)
+
+    def _stays_on_slide(self, scene: Scene) -> bool:
+        if not (self.on_slide and (bench := self.bench) and bench.lab == scene.lab):
+            return False
+        bench.document.replace(scene)
+        bench.go_to(None)
+        return True
+
+    def save(self, rename: bool = False) -> None:
+        if not self.finish_typing():
+            self._notice.warn(f"Not saved: {self._notice.message.text()}")
+        elif self.course.editing or self.bench is None:
+            self.course.save(rename=rename)
+        else:
+            self._saver.save_scene(self.bench.document, rename=rename)
+
+    def add_step(self) -> None:
+        if self.course.lesson is None:
+            self.course.new()
+        self.editor.add_step()
+
+    def toggle_editing(self) -> None:
+        self.editor.set_previewing(True)
+        self.course.set_editing(not self.course.editing)
+
+    def click(self, forward: bool) -> None:
+        """One press of a clicker."""
+        if self.on_slide:
+            (self.slideshow.forward if forward else self.slideshow.back)()
+        else:
+            (self.desk.bench.playhead.forward if forward else self.desk.bench.playhead.back)()
+
+    def arrow(self, forward: bool) -> None:
+        """The arrow keys step a player that is in sight, and otherwise go through the lesson."""
+        if (bench := self.bench) and bench.player.isVisible():
+            (bench.playhead.forward if forward else bench.playhead.back)()
+        else:
+            self.click(forward)
+
+    def space(self) -> None:
+        if (bench := self.bench) and bench.player.isVisible():
+            bench.playhead.toggle()
+        else:
+            self.click(True)
+
+    def toggle_answer(self, bench: Workbench) -> None:
+        if self.on_slide and self.slideshow.beat and self.slideshow.beat.asking:
+            self.slideshow.forward()
+        else:
+            bench.view.conceal(not bench.panel.concealed)
+
+    def show_overview(self) -> None:
+        if self.course.lesson and self.course.lesson.steps:
+            Overview(self.window(), self.course, self.course.lesson)
+
+    def escape(self) -> bool:
+        """Leave the innermost thing, if there is one."""
+        if bench := self.bench:
+            bench.panel.deselect()
+        if self.on_slide:
+            if not self.slideshow.whole_lab:
+                return False
+            self.slideshow.toggle_lab()
+        elif self.desk.pinned:
+            self.desk.unpin()
+        elif self.desk.bench.panel.enlarged:
+            self.desk.bench.panel.enlarge(None)
+        else:
+            return False
+        return True
+
+    def _follow(self) -> None:
+        course, was = self.course, self.on_slide
+        if course.teaching or (course.editing and self.editor.previewing):
+            self.desk.bench.set_aside()
+            self.stack.setCurrentWidget(self.slideshow)
+            self.changed.emit()  # the scale comes first, or the slide would be laid out twice
+            self.slideshow.follow()
+        elif was:
+            self.slideshow.set_aside()
+            self.stack.setCurrentWidget(self.desk)
+            self.desk.show_lab(self.desk.bench.lab)
+        self.changed.emit()
+
+    def _open_step(self, step: Step) -> None:
+        if step.scene:
+            self.offer(step.scene, position=step.position)
+
+    def _adopt(self, bench: Workbench) -> None:
+        bench.warned.connect(self._notice.warn)
+        bench.document.changed.connect(self._notice.hide)
+        bench.panel.jump.connect(self.offer)
+        bench.panel.table_asked.connect(self.table_asked)
+        for signal in (bench.document.history.indexChanged, bench.document.stored, bench.stopped):
+            signal.connect(self.edited)

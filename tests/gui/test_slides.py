@@ -1,0 +1,169 @@
+"""A step as a live slide, and what a lecturer does around it."""
+
+import json
+import subprocess
+
+import pytest
+from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from shatterlab.engine import lab, opening
+from shatterlab.gui.bench.explain import Explanation
+from shatterlab.gui.export import job, slides
+from shatterlab.gui.export.snapshot import Framing
+from shatterlab.gui.widgets.theme import look
+from tests.gui.driver import LEFT, PLAIN
+from tests.gui.test_exports import needs
+
+SCENE = {"lab": "interval", "m": 10, "trials": 200}
+LINES = [
+    {"text": "Samples fall.", "until": 10},
+    {"text": "All miss.", "value": "{{failure_exact}}", "show": ["stage.strip"], "light": ["stage.strip"]},
+    {"text": "More help.", "set": {"m": 20}},
+]
+STEPS = [
+    {"title": "Strip", "kind": "proof", "scene": SCENE, "show": ["stage"], "hide": ["stage.strip"], "lines": LINES},
+    {"title": "Words", "kind": "definition", "text": "So $$x^2$$ and \\[y\\]", "notes": "Slowly"},
+    {
+        "title": "Two", "scene": SCENE, "beside": SCENE | {"m": 300}, "show": ["failures"],
+        "captions": ["{{m}} samples", "{{beside.m}} samples"],
+    },
+]  # fmt: skip
+
+
+@pytest.fixture
+def path(tmp_path):
+    (path := tmp_path / "a.lesson").write_text(json.dumps({"format": 2, "lesson": "Strips", "steps": STEPS}))
+    return path
+
+
+@pytest.fixture
+def lecturer(user, path):
+    user.window.files.open(path)
+    user.settle()
+    return user
+
+
+def test_a_slide_shows_only_what_it_names_and_one_key_opens_the_lab(lecturer):
+    bench = lecturer.bench
+    furniture = bench.view.answer, bench.view.formula, bench.player, bench.controls, lecturer.card("histogram")
+    assert not any(part.isVisible() for part in furniture)
+    assert not any("strip" in text for text in lecturer.texts("stage"))
+    lecturer.keys("L")
+    assert all(part.isVisible() for part in furniture)
+    lecturer.keys("L")
+    assert not any(part.isVisible() for part in furniture)
+
+
+def test_a_press_during_an_animation_ends_it_and_page_up_undoes_one_press(lecturer):
+    course, text = lecturer.window.course, lecturer.window.slideshow.text
+    lecturer.keys("PgDown")
+    assert lecturer.bench.playhead.playing
+    lecturer.keys("PgDown")
+    assert (course.press, lecturer.position) == (1, "Sample 10 of 10")
+    lecturer.keys("PgDown")
+    assert text().endswith("All miss.\n0.349\n3")
+    lecturer.bench.panel.edit(epsilon=0.2)
+    lecturer.keys("PgDown")
+    assert (lecturer.scene.m, lecturer.scene.epsilon) == (20, 0.2)
+    assert f"{0.8**20:.3g}" in text()
+    lecturer.keys("PgDown", "PgUp")
+    assert (course.index, course.press, lecturer.scene.m) == (0, 3, 20)
+    lecturer.keys("PgUp")
+    assert (lecturer.scene.m, lecturer.scene.epsilon) == (10, 0.2)
+    lecturer.keys("PgUp", "PgUp")
+    assert lecturer.position == "Sample 0 of 10"
+
+
+def test_keys_on_a_slide_of_words_leave_the_users_lab_alone(lecturer):
+    before = lecturer.window.desk.bench.document.scene
+    lecturer.window.course.go(1)
+    lecturer.keys("N", "Ctrl+R", "H", "Home")
+    assert lecturer.window.desk.bench.document.scene is before
+
+
+def axes(bench, name):
+    canvas = bench.panel.cards[name].plot.canvas
+    return canvas.x.span, canvas.y.span
+
+
+def test_two_scenes_share_their_axes(lecturer):
+    lecturer.keys("O", "Right", "Right", "Return")
+    lecturer.window.grab()
+    first, second = lecturer.window.slideshow.benches
+    assert lecturer.window.slideshow.text() == "Two\n10 samples\n300 samples"
+    assert axes(first, "failures") == axes(second, "failures")
+    assert axes(first, "failures")[0][1] >= 300
+
+
+def test_a_pinned_scene_stays_beside_the_changed_one(user):
+    user.keys("K", "E", "E")
+    user.type("m", 300)
+    pinned = user.window.desk.pinned
+    assert (pinned.view.question.text(), user.bench.view.question.text()) == (
+        "Pinned: Samples m = 20",
+        "Now: Samples m = 300",
+    )
+    assert axes(pinned, "failures") == axes(user.bench, "failures")
+    user.keys("Esc")
+    assert (user.window.desk.pinned, user.scene.m) == (None, 300)
+
+
+def test_the_pen_draws_over_one_slide_and_the_eraser_takes_it_away(lecturer):
+    window, scene = lecturer.window, lecturer.scene
+    pen, before = window.presenter.pen, window.grab().toImage()
+
+    def stroke(*places):
+        QTest.mousePress(pen, LEFT, PLAIN, QPoint(*places[0]))
+        for place in places:
+            QTest.mouseMove(pen, QPoint(*place))
+        QTest.mouseRelease(pen, LEFT, PLAIN, QPoint(*places[-1]))
+
+    lecturer.keys("P")
+    stroke((300, 300), (900, 300))
+    lecturer.keys("P")
+    assert window.grab().toImage().pixelColor(pen.mapTo(window, QPoint(600, 300))) == look.color("pen")
+    window.course.go(1)
+    assert not pen.strokes
+    window.course.go(0)
+    lecturer.keys("X")
+    assert pen.strokes
+    stroke((600, 305))
+    lecturer.keys("Esc")
+    assert (window.grab().toImage(), lecturer.scene) == (before, scene)
+
+
+def test_presenting_on_a_second_screen_leaves_notes_and_the_next_step_on_the_first(lecturer):
+    lecturer.window.preferences.change(screen="projector")
+    lecturer.window.course.go(1)
+    lecturer.keys("F5")
+    console = lecturer.window.presenter.console
+    assert (console.screen().name(), console.notes.text(), console.coming.text()) == (
+        "laptop",
+        "Slowly",
+        "The next step",
+    )
+    assert console.next.image and "0:0" in console.clock.text()
+
+
+def test_a_term_explains_itself_under_the_pointer_and_the_focus(user):
+    formula, answer = user.bench.view.formula, user.bench.view.answer
+    QApplication.sendEvent(formula, QHelpEvent(QEvent.Type.ToolTip, QPoint(5, 5), QPoint()))
+    explanation = user.window.findChild(Explanation)
+    assert explanation.isVisible() and "ε (epsilon)" in explanation.prose.text()
+    QApplication.sendEvent(formula, QEvent(QEvent.Type.Leave))
+    assert not explanation.isVisible()
+    while not answer.hasFocus():
+        user.keys("Tab")
+    assert explanation.isVisible() and "True error" in explanation.prose.text()
+
+
+@needs("pdftotext")
+def test_slides_have_a_page_for_each_press_and_hold_nothing_that_is_hidden(prepared, path, tmp_path):
+    lab.last(job.write_here(slides.slides(opening.scene_or_lesson(path), Framing()), tmp_path / "a.pdf"))
+    done = subprocess.run(["pdftotext", tmp_path / "a.pdf", "-"], capture_output=True, encoding="utf-8", check=True)
+    pages = done.stdout.split("\f")[:-1]
+    assert [("-strip" in page, "0.349" in page) for page in pages[:3]] == [(False, False)] * 2 + [(True, True)]
+    assert len(pages) == 6 and "Slowly" not in done.stdout
