@@ -19,7 +19,7 @@ from .concepts import Concept
 
 MOST_FOR_RECTANGLE_ERM = 200
 _BATCH = 2_000_000  # the work between two chances to yield, in random numbers
-_IN_CACHE = 32_768  # random numbers that are used up before the next are drawn
+_IN_CACHE = 163_840  # random numbers that are used up before the next are drawn
 
 Drawn = tuple[list[Floats], Bools | None]
 Rows = Callable[[int, int], list[Floats]]  # the points of many trials, from one sample up to another
