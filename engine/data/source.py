@@ -1,28 +1,21 @@
 """The three ways in which a scene names its data: a preset, its own points, or a file."""
 
 import hashlib
-from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import Discriminator, Tag, ValidationInfo, field_validator
+from pydantic import Discriminator, Tag
 
-from shatterlab.engine.scene import Model, Refusal, Scene, choice, number, quote, setting
+from shatterlab.engine.scene import Model, Refusal, Scene, number, quote, setting
+from shatterlab.engine.tables.options import FileData
 
 from . import MAX_COLUMNS
 from .arrays import LabelList, PointRows
 from .presets import PresetData
 
 UNNAMED_CLASSES = ("negative", "positive")
-
-ENCODINGS = {
-    None: "Automatic", "utf_8": "UTF-8", "utf_16_le": "UTF-16", "utf_16_be": "UTF-16, big-endian",
-    "cp1252": "Western", "cp1250": "Central European", "cp1251": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish",
-    "cp1255": "Hebrew", "cp1256": "Arabic", "cp1257": "Baltic", "cp932": "Japanese", "gb18030": "Simplified Chinese",
-    "cp950": "Traditional Chinese", "cp949": "Korean", "mac_roman": "Old Macintosh",
-}  # fmt: skip
 
 
 class PointsData(Model):
@@ -86,43 +79,6 @@ def remarks_on(label: str, classes: tuple[str, str], notes: tuple[str, ...]) -> 
     return [*named, *sides, *(note for note in notes if note not in named)]
 
 
-class FileData(Model):
-    """A table on disk. `Scene.with_tables` turns it into PointsData before any lab runs."""
-
-    file: str = setting(..., "File", "The table's path, relative to the scene file.", pattern=r"^[^\x00]+$")
-    label: str | int | None = setting(None, "Label", "The column to predict: its name, or its number from 1.")
-    positive: tuple[str, ...] | None = setting(None, "Positive class", "The label's values that count as positive.")
-    features: tuple[str | int, ...] | None = setting(
-        None, "Features", "The columns to learn from. Text is one-hot encoded."
-    )
-    header: int | None = setting(None, "Header", "The row that holds the columns' names, or 0 for none.", ge=0)
-    decimal: Literal[".", ","] | None = choice(
-        None, "Decimal mark", "Whether 1,234 and 1.234 are near one or over a thousand.",
-        {None: "Automatic", ".": "Point", ",": "Comma"},
-    )  # fmt: skip
-    separator: str | None = choice(
-        None, "Separator", "What stands between the cells of a row.",
-        {None: "Automatic", "comma": "Comma", "semicolon": "Semicolon", "tab": "Tab", "space": "Space", "bar": "Bar"},
-    )  # fmt: skip
-    encoding: str | None = choice(None, "Encoding", "Change this if the letters look wrong.", ENCODINGS)
-    sheet: str | None = setting(None, "Sheet", "The name of the workbook's sheet to read.")
-
-    @field_validator("label", "sheet", "positive", "features", mode="before")
-    @classmethod
-    def _as_typed(cls, value: object, info: ValidationInfo) -> object:
-        """A cell may look like a number or like true, and one value needs no list around it."""
-
-        def typed(item: object) -> str | int:
-            if not isinstance(item, str | int | float | Decimal):
-                raise Refusal(f"should be a name or a number, not {quote(item)}")
-            is_position = type(item) is int and info.field_name in ("label", "features")
-            return item if isinstance(item, int) and is_position else str(item)
-
-        if value is None or info.field_name in ("label", "sheet"):
-            return None if value is None else typed(value)
-        return [typed(item) for item in (value if isinstance(value, list | tuple) else [value])]
-
-
 def _kind(value: Any) -> str:
     names = value.__dict__ if isinstance(value, Model) else value if isinstance(value, dict) else {}
     return "<file>" if "file" in names else "<points>" if "points" in names else "<preset>"
@@ -154,9 +110,19 @@ class TableScene(Scene):
             return self
         if folder is None:
             raise Refusal(f"{named[0]}.file: this scene may not read a file; it has to hold its table's values")
-        from shatterlab.engine.tables import files
+        from shatterlab.engine.tables import files  # most scenes name no file
 
-        data, test = files.read(self.data, self.test, folder, self.MOST_FEATURES)
+        data, test = self.data, self.test
+        if isinstance(data, FileData):
+            trained = files.training(data, folder, self.MOST_FEATURES)
+            if isinstance(test, FileData):
+                test = PointsData.parse(files.testing(test, folder, data, trained).fields)
+            data = PointsData.parse(trained.fields)
+        elif isinstance(test, FileData):
+            own = data if isinstance(data, PointsData) else PointsData(points=(), labels=())
+            positive = own.classes[1] if own.classes != UNNAMED_CLASSES else None
+            width = own.width if len(own.points) else None
+            test = PointsData.parse(files.testing_alone(test, folder, width, own.features, own.label, positive).fields)
         return self.edit(data=data, test=test)
 
     def with_table(self, data: PointsData, test: PointsData | None, holdout: float) -> Self:

@@ -1,5 +1,6 @@
-"""Users' tables: from bytes, to rows, to columns, to labelled points.
+"""Users' tables: from bytes, to lines, to columns, to labelled points.
 
-`formats` and `delimited` make a `Grid` of text. `layout` finds the header and the data in it, and `table` reads the
-columns. `choices` picks the label and the features, and `points` applies them.
+`formats` turns every kind of file into the `Lines` of `delimited`. `layout` finds the header and the data from the rows
+at both ends, and `table` has pandas read whole columns. `choices` picks the label and the features, and `points`
+applies them.
 """

@@ -1,4 +1,4 @@
-"""What the text of a cell means: nothing, a number, or a name."""
+"""What the text of a cell means: nothing, a number, true or false, or a name."""
 
 import math
 import re
@@ -6,12 +6,22 @@ import unicodedata
 from typing import Literal, NamedTuple
 
 Mark = Literal[".", ","]
-MARKS: tuple[Mark, Mark] = (".", ",")
 
 UNITS = "[kcmµμn]?m[²³]?|[kmµμ]?g|ml|ms|min|°[CF]?|lbs?|ft|mph|km/h|m/s|k?Hz|kWh?|USD|EUR|GBP"
+MISSING = frozenset(("", "na", "nan", "-nan", "?", "n/a", "#n/a", "<na>", "null"))
+BLANK = " \t\r\n\v\f\0\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+SURE_DIGITS = 15  # a float tells apart all numbers of this many
 
-_MISSING = frozenset(("", "na", "nan", "-nan", "?", "n/a", "#n/a", "<na>", "null"))
-_BLANK = " \t\r\n\v\f\0\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+_TRUTHS = {
+    **dict.fromkeys(("true", "yes", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "истина"), "1"),
+    **dict.fromkeys(("false", "no", "falsch", "faux", "falso", "ложь"), "0"),
+}
+_PLAIN_FORMS = {
+    **{0xFF01 + offset: 0x21 + offset for offset in range(94)},
+    **dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000"), 0x20),
+    **dict.fromkeys(map(ord, "−–"), 0x2D),
+}
+_BARE = re.compile(r"[+-]?\d{1,99}(?:\.\d{1,99})?(?:[eE][+-]?\d\d?)?", re.ASCII)
 _UNIT = re.compile(rf"([+-]?)([$€£¥]) ?(.+)|(.*\d) ?([%$€£¥]|{UNITS})")
 _BOOKKEEPERS_MINUS = re.compile(r"\(([^()]+)\)|(.+)-")
 _GARBLED = re.compile(r"(?i)[-+().,\d ]+|[-+]?inf(inity)?|#[A-Z/0]+[!?]")
@@ -21,14 +31,8 @@ _SPELLINGS = {
         rf"|[1-9]\d{{0,2}}([{other} '’])\d{{3}}(?:\1\d{{3}})*(?:[{mark}]\d+)?)",
         re.ASCII,
     )
-    for mark, other in (MARKS, MARKS[::-1])
+    for mark, other in ((".", ","), (",", "."))
 }
-
-
-class Stored(str):
-    """A number such as 1.234 that a workbook holds as a number, so that its point cannot mean thousands."""
-
-    __slots__ = ()
 
 
 class Readings(NamedTuple):
@@ -40,16 +44,20 @@ class Readings(NamedTuple):
 
 
 def trimmed(text: str) -> str:
-    return text.strip(_BLANK)
+    return text.strip(BLANK)
+
+
+def tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def is_missing(text: str) -> bool:
-    return len(text) < 5 and text.lower() in _MISSING
+    return len(text) < 5 and text.lower() in MISSING
 
 
 def readings(text: str) -> Readings | None:
     """None if the cell is no number with either mark."""
-    if len(text) > 400:
+    if len(text) > 400 or text[:1].isalpha():
         return None
     if not text.isascii():
         # Only widths and spaces are evened out: full normalisation would turn 10² into 102.
@@ -62,15 +70,16 @@ def readings(text: str) -> Readings | None:
 
 
 def is_number(text: str) -> bool:
-    return readings(text) is not None
+    return bool(_BARE.fullmatch(text)) or readings(text) is not None
 
 
 def is_word(text: str) -> bool:
-    return not is_missing(text) and not is_number(text)
+    return not is_number(text) and not is_missing(text)
 
 
-def is_garbled_number(text: str) -> bool:
-    return bool(_GARBLED.fullmatch(text))
+def is_name(text: str) -> bool:
+    """A word that is not just a garbled number, such as 12..5."""
+    return is_word(text) and not _GARBLED.fullmatch(text)
 
 
 def may_be_negative(text: str) -> bool:
@@ -84,12 +93,13 @@ def name_key(text: str) -> str:
     return "".join(unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS)).casefold().split())
 
 
-def class_key(text: str, mark: Mark = ".") -> str:
-    """The same again, and for every spelling of a number."""
-    found = readings(text) or readings(name_key(text))
-    if found is None:
-        return name_key(text)
-    preferred, other = (found.point, found.comma) if mark == "." else (found.comma, found.point)
+def class_key(text: str, mark: Mark | None = None) -> str:
+    """The same again, with or without a closing full stop, and for every spelling of a number. True is 1."""
+    key = name_key(text).removesuffix(".") or "."
+    found = readings(text) or readings(key)
+    if found is None or (len(key) > SURE_DIGITS and key.lstrip("-").isdecimal()):
+        return _TRUTHS.get(key, key)
+    preferred, other = (found.comma, found.point) if mark == "," else (found.point, found.comma)
     return written(other if math.isnan(preferred) else preferred) + found.unit
 
 
@@ -97,15 +107,8 @@ def written(value: float) -> str:
     return repr(value + 0.0).removesuffix(".0")
 
 
-def _value(text: str, mark: Mark) -> float:
+def _value(text: str, mark: str) -> float:
     if not (match := _SPELLINGS[mark].fullmatch(text)):
         return math.nan
     value = float((text.replace(match[1], "") if match[1] else text).replace(",", "."))
     return value if math.isfinite(value) else math.nan
-
-
-_PLAIN_FORMS = {
-    **{0xFF01 + offset: 0x21 + offset for offset in range(94)},
-    **dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000"), 0x20),
-    **dict.fromkeys(map(ord, "−–"), 0x2D),
-}

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from shatterlab.engine.scene import Refusal, quote
 from shatterlab.engine.text import words
 
-from .cells import class_key, may_be_negative, name_key
+from .cells import is_missing, may_be_negative, name_key
 from .column import MOST_CLASSES, Classes, Column
-from .grid import Question
+from .options import FileData
 from .table import Table
+from .work import Question
 
 _FEW = 20
+_LABEL_NAME = re.compile(r"(class[-_]?)?label|class(ification)?|target([-_]?class)?|outcome|survived|klasse|classe")
 _YES = (
     "+", "pos", "positive", "present", "t", "true", "y", "yes",
     "ano", "evet", "igen", "ja", "oui", "si", "sí", "wahr", "да", "ναι",
@@ -22,31 +25,51 @@ _NEGATION = re.compile(r"(no|not|non|un|in|kein|nicht)[-_]?")
 def label(table: Table, wanted: str | int | None, positive: Sequence[str] | None = None) -> int:
     if wanted is not None:
         return _find(table, wanted, "label")
-    filled = [index for index, column in enumerate(table.columns) if not column.empty]
-    if table.format == "LIBSVM" or not filled:
-        return len(table.columns) - 1
-    two_valued = [index for index in filled if table.columns[index].few_classes(2)]
-    groups = [two_valued[-1:] if two_valued[-1:] == filled[-1:] else two_valued]
+    columns = table.columns
+    filled = [index for index, column in enumerate(columns) if not column.empty] or [len(columns) - 1]
+    declared = [index for index in filled if columns[index].role == "label"]
+    named = [index for index in filled if _LABEL_NAME.fullmatch(name_key(columns[index].name))]
+    named = [index for index in named if index == filled[-1] or columns[index].few_classes(_FEW)]
+    wekas = [index for index in filled[-1:] if table.lines.format == "ARFF" and columns[index].role == "category"]
+    pairs = two_valued(table)
+    last_pair = [index for index in pairs[-1:] if index == filled[-1]]
+    groups = [declared, named, [index for index in named if index in pairs], wekas, last_pair, pairs]
     if positive:
-        holders = [index for index in filled if _holds(table.columns[index], positive)]
-        groups[:0] = [[index for index in group if index in holders] for group in (filled[-1:], two_valued, filled)]
+        holders = [index for index in filled if _holds(columns[index], positive)]
+        groups[:0] = [
+            [index for index in group if index in holders] for group in (*groups[:3], filled[-1:], pairs, filled)
+        ]
     for group in groups:
         if len(group) == 1:
             return group[0]
     few = list(candidates(table))
     if positive and len(few) == 1:
         return few[0]
-    cause = "several columns could be the label" if two_valued else "no column has just two values to be the label"
+    cause = "several columns could be the label" if pairs else "no column has just two values to be the label"
     listing = "; ".join(describe(table, index) for index in (few or filled[-1:])[:12])
     more = f"; and {len(few) - 12:,} more" if len(few) > 12 else ""
     advice = "to a column's name or number, and data.positive to the values that count as positive."
     raise Question(cause, "label", f"{advice} Candidates: {listing}{more}")
 
 
+def two_valued(table: Table) -> list[int]:
+    return [index for index, column in enumerate(table.columns) if column.few_classes(2)]
+
+
 def candidates(table: Table) -> dict[int, int]:
     """Columns with few values, and how many: the last column first, and then the likeliest."""
     few = {index: len(found.keys) for index, column in enumerate(table.columns) if (found := column.few_classes(_FEW))}
     return dict(sorted(few.items(), key=lambda item: (item[0] != len(table.columns) - 1, item[1])))
+
+
+def as_meant(table: Table, wanted: FileData, label: int | None) -> Table:
+    """With the columns that are said to be categories, and with a positive value such as NA not missing."""
+    columns = list(table.columns)
+    for index in named_columns(table, wanted.categories or (), "categories", label):
+        columns[index] = replace(columns[index], role="category")
+    if label is not None:
+        columns[label] = columns[label].naming(_parts(wanted.positive or ()))
+    return table if tuple(columns) == table.columns else replace(table, columns=tuple(columns))
 
 
 def classes_of(column: Column) -> Classes:
@@ -62,9 +85,14 @@ def positive(column: Column, wanted: Sequence[str] | None) -> frozenset[str]:
     name = quote(column.name)
     if len(classes.keys) < 2:
         held = f"only the value {quote(classes.names[0])}" if classes.keys else "no values"
-        raise Refusal(f"the label {name} has {held}, but two classes are needed")
+        cause = f"the label {name} has {held}, but two classes are needed"
+        if classes.keys and (gaps := words_for_missing(column)):
+            raise Question(
+                f"{cause} ({quote(gaps[0])} counts as missing)", "positive", f"to {gaps[0]} if it is a class"
+            )
+        raise Refusal(cause)
     if wanted is None and len(classes.keys) == 2:
-        return frozenset([_likelier_positive(*classes.keys)])
+        return frozenset([classes.keys[_likelier_positive(*map(name_key, classes.names))]])
     advice = f"to those that count as positive, from {_values(classes)}"
     if not wanted:
         raise Question(f"the label {name} has {len(classes.keys):,} values", "positive", advice)
@@ -77,31 +105,55 @@ def positive(column: Column, wanted: Sequence[str] | None) -> frozenset[str]:
     return frozenset(keys)
 
 
-def usual_features(table: Table, label: int | None) -> list[int]:
-    """The columns of numbers, without one that only counts the rows."""
-    numeric = [index for index, column in enumerate(table.columns) if column.numeric and index != label]
-    unnamed = table.named and not table.columns[0].named
-    return numeric[1:] if numeric[:1] == [0] and table.counts_rows and (unnamed or len(numeric) > 2) else numeric
+def words_for_missing(column: Column) -> list[str]:
+    """Those in a column, such as NA, that could also be a class."""
+    texts = {column.cell(row) for row in column.missing.nonzero()[0][:200].tolist()}
+    return sorted(text for text in texts if is_missing(text) and text not in "?")
 
 
-def named_features(table: Table, wanted: Sequence[str | int]) -> list[int]:
-    """On the command line, several names come as one text with commas."""
-    names = {name_key(column.name) for column in table.columns}
-    parts = (
-        part
-        for item in wanted
-        for part in (item.split(",") if isinstance(item, str) and name_key(item) not in names else [item])
-    )
-    return list(dict.fromkeys(_find(table, part, "features") for part in parts))
+def usual_features(table: Table, label: int | None, most: int) -> list[int]:
+    """Numbers, truths and declared categories; all categories if there are no numbers; and no row counter."""
+    columns = table.columns
+    others = [i for i, column in enumerate(columns) if i != label and column.role != "aside" and not column.empty]
+    numbers = [index for index in others if columns[index].kind == "numbers"]
+    counters = [index for index in numbers[:1] if (index == 0 or len(numbers) == 1) and table.counts_rows(index)]
+    usual = [index for index in others if columns[index].kind != "text" or columns[index].role == "category"]
+    if most == 1:
+        usual = numbers or usual
+    elif numbers == counters:  # a text that no two rows share, such as a name, teaches nothing
+        usual = [i for i in others if i in usual or columns[i].few_classes(min(5 * _FEW, table.rows - 1))]
+    rest = [index for index in usual if index not in counters]
+    is_spare = counters and (len(rest) > 1 or numbers == counters or table.calls_it_a_counter(counters[0]))
+    return rest if rest and is_spare else usual
+
+
+def named_columns(table: Table, wanted: Sequence[str | int], setting: str, label: int | None) -> list[int]:
+    """By name or number, as a range such as 2-23, or all. On the command line they come as one text with commas."""
+    names, found = {name_key(column.name) for column in table.columns}, []
+    for item in wanted:
+        for part in [item] if isinstance(item, int) or name_key(item) in names else item.split(","):
+            key = name_key(str(part))
+            if key in names or not (span := re.fullmatch(r"all|(\d{1,9})-(\d{1,9})", key)):
+                found.append(_find(table, part, setting))
+                continue
+            first, last = (
+                sorted(_find(table, int(end), setting) for end in span.groups())
+                if span[1]
+                else (0, len(table.columns) - 1)
+            )
+            found += [index for index in range(first, last + 1) if index != label and not table.columns[index].empty]
+    return list(dict.fromkeys(found))
 
 
 def features(table: Table, label: int, wanted: Sequence[str | int] | None, most: int) -> list[int]:
-    chosen = usual_features(table, label) if wanted is None else named_features(table, wanted)
+    chosen = usual_features(table, label, most) if wanted is None else named_columns(table, wanted, "features", label)
     if label in chosen:
         raise Refusal(f"{quote(table.columns[label].name)} is the label, so it cannot also be a feature")
     others = [column.name for index, column in enumerate(table.columns) if index != label]
     if not chosen:
-        cause = "no column of numbers is left to be a feature" if wanted is None else "no feature is chosen"
+        cause = (
+            "no column of numbers or categories is left to be a feature" if wanted is None else "no feature is chosen"
+        )
         raise Question(cause, "features", f"to some of {some(others)}; text is one-hot encoded")
     if len(chosen) > most:
         cause = f"this lab takes {words.count(most, 'feature')}, not {len(chosen):,}"
@@ -142,16 +194,20 @@ def _find(table: Table, wanted: str | int, setting: str) -> int:
 
 def class_keys(classes: Classes, wanted: Sequence[str]) -> dict[str, str]:
     """On the command line, several values come as one text with commas."""
-    texts = (part for text in wanted for part in ([text] if class_key(text) in classes.keys else text.split(",")))
-    return {class_key(text.strip()): text for text in texts}
+    texts = (part for text in wanted for part in ([text] if classes.key_of(text) in classes.keys else _parts([text])))
+    return {classes.key_of(text): text for text in texts}
+
+
+def _parts(wanted: Sequence[str]) -> list[str]:
+    return [part.strip() for text in wanted for part in text.split(",")]
 
 
 def _holds(column: Column, wanted: Sequence[str]) -> bool:
-    classes = column.few_classes(5 * _FEW)
+    classes = column.few_classes(5 * _FEW, 1) and column.naming(_parts(wanted)).few_classes(5 * _FEW)
     return classes is not None and all(key in classes.keys for key in class_keys(classes, wanted))
 
 
-def _likelier_positive(first: str, second: str) -> str:
-    """The one that says yes, or else the later in order. The order of the rows has no say."""
+def _likelier_positive(first: str, second: str) -> int:
+    """The place of the one that says yes, or else of the later. The order of the rows has no say."""
     denied = second.endswith(first) and _NEGATION.fullmatch(second.removesuffix(first))
-    return first if denied or may_be_negative(second) or (first in _YES and second not in _YES) else second
+    return 0 if denied or may_be_negative(second) or (first in _YES and second not in _YES) else 1

@@ -1,25 +1,129 @@
-"""Text whose cells are separated by commas, semicolons, tabs, bars or white space."""
+"""Lines whose cells are separated by commas, semicolons, tabs, bars or white space."""
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import compress, islice, repeat
+from typing import Literal, NamedTuple
 
 from shatterlab.engine.scene import Refusal
 
-from .cells import is_number, is_word, trimmed
-from .grid import Grid, Row, Work, collect
+from .cells import BLANK, is_number, is_word, trimmed
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+Role = Literal["label", "category", "aside"]
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_DECLARED = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
+_DECLARED = re.compile(r'"?sep=(.)"?', re.IGNORECASE)
 _MARKDOWN = re.compile(r"```\w*\s*|\|[ |:]*---[-|: ]*\s*")
-_SINGLE_QUOTED = re.compile(r"(?:^|[,;\t ])'[^'\n]*'(?:[,;\t ]|\r?$)", re.MULTILINE)
-_SAMPLE_ROWS, _SAMPLE_CELLS = 150, 6000
+_SINGLE_QUOTED = re.compile(r"(?:^|[,;\t ])'[^'\n]*'(?:[,;\t ]|$)", re.MULTILINE)
+
+
+class Row(NamedTuple):
+    number: int  # as an editor or a spreadsheet shows it
+    cells: Sequence[str]
+
+
+@dataclass
+class Lines:
+    """What every format is read into: a line for each row that is not empty, and what else the file declares."""
+
+    texts: list[str]
+    numbers: list[int]
+    format: Literal["text", "workbook", "ARFF", "LIBSVM"]
+    separator: str = "comma"
+    quote: str = '"'
+    names: Sequence[str] | None = None
+    roles: dict[int, Role] = field(default_factory=dict)
+    listed: dict[int, list[str]] = field(default_factory=dict)  # the values that a column may hold
+    pointed: Collection[int] = ()  # columns whose decimal mark is a point, whatever the others have
+    encoding: str = ""
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
+    notes: list[str] = field(default_factory=list)
+    dropped: list[Row] = field(default_factory=list)  # as not data
+
+    def row(self, place: int) -> Row:
+        return Row(self.numbers[place], _split(self.texts[place], self.separator, self.quote))
+
+    def cell(self, column: int, place: int) -> str:
+        return "".join(self.row(place).cells[column : column + 1])
+
+    def remove(self, places: Iterable[int]) -> None:
+        for place in sorted(places, reverse=True):
+            del self.texts[place], self.numbers[place]
+
+
+def joined(cells: Iterable[str], separator: str = ",", quote: str = '"') -> str:
+    return separator.join(
+        cell if cell.replace(".", "").isalnum() else quote + cell.replace(quote, 2 * quote) + quote for cell in cells
+    )
+
+
+def few(rows: Iterable[Row], most_rows: int) -> Iterator[Row]:
+    """Enough of the first rows to judge by."""
+    cells = 0
+    for count, row in enumerate(islice(rows, most_rows)):
+        if (cells := cells + sum(map(bool, row.cells))) > 3000 and count > 7:
+            return
+        yield row
+
+
+def extent(cells: Sequence[str]) -> int:
+    """The length of a row without its empty end."""
+    return next((length for length in range(len(cells), 0, -1) if cells[length - 1]), 0)
+
+
+def read(text: str, texts: list[str], separator: str | None) -> Lines:
+    """`texts` are the lines of `text`."""
+    quote = "'" if '"' not in text[:20_000] and _SINGLE_QUOTED.search(text[:20_000]) else '"'
+    if "`" in text or "|" in text:
+        texts = ["" if _MARKDOWN.fullmatch(line) else line for line in texts]
+    if declared := _DECLARED.fullmatch(texts[0]):
+        texts[0], separator = "", separator or {mark: name for name, mark in SEPARATORS.items()}.get(declared[1])
+    separator = separator or _likeliest_separator(texts, quote)
+    if separator == "space":
+        texts = list(map(_spaced, texts))
+    if (quote in text and _has_odd_line(text, quote.encode())) or max(map(len, texts)) > csv.field_size_limit():
+        _join_broken_cells(texts, SEPARATORS[separator], quote)
+    blank = BLANK + SEPARATORS[separator] + quote
+    kept = list(map(str.lstrip, texts, repeat(blank)))
+    return Lines(list(compress(texts, kept)), list(compress(range(1, len(kept) + 1), kept)), "text", separator, quote)
+
+
+def _has_odd_line(text: str, quote: bytes) -> bool:
+    others = bytes(range(256)).translate(None, quote + b"\n")
+    return quote in text.encode(errors="replace").translate(None, others).replace(2 * quote, b"")
+
+
+def _spaced(line: str) -> str:
+    return line.strip(BLANK).replace("\t", " ")
+
+
+def _split(line: str, separator: str, quote: str) -> list[str]:
+    reader = csv.reader([line], delimiter=SEPARATORS[separator], quotechar=quote, skipinitialspace=True)
+    try:
+        return [cell.strip(BLANK) for cell in next(reader)]
+    except csv.Error:
+        raise Refusal(f"has a cell of more than {csv.field_size_limit():,} characters") from None
+
+
+def _join_broken_cells(texts: list[str], delimiter: str, quote: str) -> None:
+    """A row with a line break in quotes moves to its first line."""
+    padding = re.compile(rf"(?<={quote}) +(?={re.escape(delimiter)}|$)")
+    source = [padding.sub("", line) if quote + " " in line and delimiter != " " else line for line in texts]
+    # Without `strict`, a quote that is never closed would swallow the rest of the file.
+    reader, start = csv.reader(source, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True), 0
+    try:
+        for _ in reader:
+            if (end := reader.line_num) > start + 1:
+                texts[start:end] = ["\n".join(texts[start:end]), *[""] * (end - start - 1)]
+            start = end
+    except csv.Error as error:
+        long = f"a cell of more than {csv.field_size_limit():,} characters, or " if "limit" in str(error) else ""
+        cause = f"{long}a quotation mark that is not closed at the end of its cell"
+        raise Refusal(f"row {start + 1:,} has {cause}") from None
 
 
 class _Trial(NamedTuple):
@@ -28,90 +132,38 @@ class _Trial(NamedTuple):
     digits: int  # characters that land in numbers
     evenness: float  # the share of rows that have the usual length
     words: float  # cells a row that are no numbers
-    rows: list[Row]
+    cuts_cells: bool  # most rows are left with another separator in a word
 
 
-def lines(text: str) -> Iterator[str]:
-    return (match[0] for match in _LINE.finditer(text))
-
-
-def line_count(text: str) -> int:
-    return text.count("\n") or text.count("\r")
-
-
-def read(text: str, separator: str | None) -> Work[Grid]:
-    quote = "'" if '"' not in text[:20_000] and _SINGLE_QUOTED.search(text[:20_000]) else '"'
-    declared = _DECLARED.match(text)
-    names = {character: name for name, character in SEPARATORS.items()}
-    separator = separator or (declared and names.get(declared[1])) or _likeliest_separator(text, quote)
-    rows = yield from collect(_rows(lines(text), separator, quote), line_count(text))
-    return Grid(rows[1:] if declared else rows, "text", separator=separator)
-
-
-def _likeliest_separator(text: str, quote: str) -> str:
+def _likeliest_separator(texts: list[str], quote: str) -> str:
     """The one that sets most numbers free. Counting marks alone cannot tell "1,5;2,5" from "1,2,a;b"."""
-    trials = {name: trial for name in SEPARATORS if (trial := _try(text, name, quote))}
+    sample = [line[:20_000] for line in islice(filter(trimmed, texts), 150)]
+    trials = {name: trial for name in SEPARATORS if (trial := _try(sample, name, quote))}
     spaced = trials.pop("space", None)
     if not trials:
         return "space" if spaced else "comma"
     best = max(trials, key=lambda name: trials[name][:2])
     # Spaces also occur inside cells, so they must do better than a real separator.
-    if spaced and not _cuts_through_cells(spaced.rows):
-        rival = trials[best]
-        has_decimal_commas = best == "comma" and spaced.digits > rival.digits and spaced.evenness >= rival.evenness
+    if spaced and not spaced.cuts_cells and spaced.evenness >= (rival := trials[best]).evenness:
+        has_decimal_commas = best == "comma" and spaced.digits > rival.digits
         if has_decimal_commas or (-spaced.words, spaced.evenness) > (-rival.words, rival.evenness):
             return "space"
     return best
 
 
-def _try(text: str, separator: str, quote: str) -> _Trial | None:
-    rows: list[Row] = []
-    cells = 0
-    with suppress(Refusal):
-        sample = (line[:20_000] for line in islice(lines(text), 20 * _SAMPLE_ROWS))
-        for row in _rows(sample, separator, quote, strict=False):
-            if any(row.cells):
-                rows.append(row)
-                cells += len(row.cells)
-            if len(rows) >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and len(rows) > 10):
-                break
-    lengths = [len(row.cells) for row in rows]
-    rows = rows[len(rows) // 2 :]  # clear of titles
-    if 2 * sum(len(row.cells) > 1 for row in rows) < max(1, len(rows)):
+def _try(sample: list[str], separator: str, quote: str) -> _Trial | None:
+    sample = list(map(_spaced, sample)) if separator == "space" else sample
+    if not any(SEPARATORS[separator] in line for line in sample):
         return None
-    [(length, times)] = Counter(len(row.cells) for row in rows).most_common(1)
-    usual = [cell for row in rows if len(row.cells) == length for cell in row.cells]
-    digits = sum(len(cell) for row in rows for cell in row.cells if is_number(cell))
-    return _Trial(digits, lengths.count(length) / len(lengths), sum(map(is_word, usual)) / times, rows)
-
-
-def _cuts_through_cells(rows: list[Row]) -> bool:
-    joined = sum(any(re.search("[,;|]", cell) and is_word(cell) for cell in row.cells) for row in rows)
-    return 2 * joined > len(rows)
-
-
-def _rows(source: Iterable[str], separator: str, quote: str, strict: bool = True) -> Iterator[Row]:
-    delimiter = SEPARATORS[separator]
-    padding = re.compile(rf"(?<={quote}) +(?={re.escape(delimiter)}|[\r\n]|$)")
-
-    def prepared(line: str) -> str:
-        if line[0] in "`|" and _MARKDOWN.fullmatch(line):
-            return ""
-        if separator == "space":
-            return trimmed(line).replace("\t", " ")
-        return padding.sub("", line) if quote + " " in line else line
-
-    # Without `strict`, a quote that is never closed would swallow the rest of the file.
-    reader = csv.reader(
-        map(prepared, source), delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=strict
-    )
-    number = 1
-    try:
-        for cells in reader:
-            yield Row(number, tuple(map(trimmed, cells)))
-            number = reader.line_num + 1
-    except csv.Error as error:
-        cause = "a quotation mark that is not closed at the end of its cell"
-        if "limit" in str(error):
-            cause = f"a cell of more than {csv.field_size_limit():,} characters, or {cause}"
-        raise Refusal(f"row {number:,} has {cause}") from None
+    rows = [
+        row.cells for row in few((Row(0, _split(line, separator, quote)) for line in sample), 150) if any(row.cells)
+    ]
+    lengths = list(map(len, rows))
+    rows = rows[len(rows) // 2 :]  # clear of titles
+    if 2 * sum(len(row) > 1 for row in rows) < max(1, len(rows)):
+        return None
+    [(length, times)] = Counter(map(len, rows)).most_common(1)
+    digits = sum(len(cell) for row in rows for cell in row if is_number(cell))
+    words = sum(sum(map(is_word, row)) for row in rows if len(row) == length)
+    cut = sum(any(re.search("[,;|]", cell) and is_word(cell) for cell in row) for row in rows if separator == "space")
+    return _Trial(digits, lengths.count(length) / len(lengths), words / times, 2 * cut > len(rows))

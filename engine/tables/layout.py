@@ -1,17 +1,20 @@
 """Where the table is among the rows: its header, and the titles, units, totals and notes around it."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
+from operator import itemgetter
 
 from shatterlab.engine.scene import Refusal, quote
-from shatterlab.engine.text import words
 
-from .cells import UNITS, class_key, is_garbled_number, is_missing, is_number, is_word, name_key, trimmed
-from .grid import MARGIN_ROWS, Grid, Question, Row, extent
+from .cells import UNITS, class_key, is_missing, is_name, is_number, is_word, name_key, trimmed
+from .delimited import Lines, Role, Row, extent, few
+from .work import Question, check_size
 
+MARGIN_ROWS = 50  # of titles above a table, or of totals and notes below it
 TOO_NARROW = "is not a table with at least two columns: a feature and a label"
 
 _TOTAL = re.compile(
@@ -20,23 +23,28 @@ _TOTAL = re.compile(
 _UNIT = re.compile(rf"(?i)[(\[].*[)\]]|{UNITS}|[-–%$€£hls]|units?|text|years?|days?|\w+/\w+")
 _CAPTION = re.compile(r"#|\D+:( |$)")  # such as "Source: a notebook, 2024"
 _COMMENTED_CAPTION = re.compile(r"#[^\d(\[]+:( |$)")
+_TYPE = re.compile(
+    r"(?i)(?P<category>d|discrete|nominal|categor(y|ical)|factor)|(?P<aside>s|t|str(ing)?|time|date)"
+    r"|c|continuous|num(eric|ber)|real|double|(int(eger)?|float)\d*|object|bool(ean)?"
+)
+_FLAGS = re.compile(r"(\w+=\S* )*((?P<label>c(lass)?)|(?P<aside>m(eta)?|i(gnore)?|w(eight)?)|\w+=\S*)?( \w+=\S*)*")
 _FEW = 20
 
 
-@dataclass
+@dataclass(frozen=True)
 class Layout:
-    rows: list[Row]
-    names: Sequence[str] | None = None
+    length: int  # of a row
+    least: int  # cells that a row must have; any others are empty
+    sample: Sequence[str]  # of each column, some cells, one to a line
+    names: Sequence[str] | None
     header: int = 0  # the number of the row that holds the names
-    dropped: Sequence[Row] = ()  # titles, totals and other rows that are not data
     doubt: Question | None = None  # the layout is then only good for a preview
 
 
 class _Profile:
     """What the rows of data look like, so that other rows can be told from them."""
 
-    def __init__(self, rows: list[Row]) -> None:
-        sample = rows[: max(2 * MARGIN_ROWS, min(500, 20_000 // len(rows[-1].cells)))]
+    def __init__(self, sample: list[Row]) -> None:
         lengths = Counter(len(row.cells) for row in reversed(sample) if any(map(is_number, row.cells)))
         self.length = (lengths or Counter(len(row.cells) for row in reversed(sample))).most_common(1)[0][0]
         even = [row for row in sample if len(row.cells) == self.length]
@@ -51,7 +59,7 @@ class _Profile:
     def count(self, row: Row) -> tuple[int, int]:
         """How many numbers, and how many words, a row has where data has numbers."""
         cells = [row.cells[index] for index in self.numeric if index < len(row.cells)]
-        return sum(map(is_number, cells)), sum(map(_is_name, cells))
+        return sum(map(is_number, cells)), sum(map(is_name, cells))
 
     def is_sparse(self, row: Row) -> bool:
         filled = sum(map(bool, row.cells))
@@ -83,7 +91,7 @@ class _Profile:
 
     def is_broken_data(self, row: Row) -> bool:
         """Whether a row that does not fit still ends or starts with a class, or starts just as the data does."""
-        cells = row.cells[: extent(row.cells)]
+        cells = row.cells[: extent(row.cells) or 1]
         ends = ((cells[0], self.used[0]), (cells[-1], self.used[-1]))
         if any(is_word(cell) and class_key(cell) in self.classes(index, row) for cell, index in ends):
             return True
@@ -91,34 +99,84 @@ class _Profile:
         return alike and any(map(is_number, cells))
 
 
-def find(grid: Grid, header: int | None) -> Layout:
-    """`header` is the number of the row of names, 0 if there is none, or None to find out."""
-    rows = grid.rows
-    if not rows:
-        raise Refusal("is empty" if grid.names is None else "has no rows of data")
-    if grid.names is not None:
-        return Layout(rows, grid.names)
+def find(lines: Lines, header: int | None, known: Sequence[str]) -> Layout:
+    """Leaves only the data in `lines`. `header` is the number of the row of names, 0 for none, or None to find out.
+
+    For a test table, `known` are the training table's names.
+    """
+    if not lines.texts:
+        raise Refusal("is empty" if lines.names is None else "has no rows of data")
+    check_size(rows=len(lines.texts) - 2 * MARGIN_ROWS, columns=len(lines.row(len(lines.texts) // 2).cells) // 20)
+    if lines.names is not None:
+        return Layout(len(lines.names), len(lines.names), _sample(_ends(lines, 0), len(lines.names)), lines.names)
+    if header in (None, lines.numbers[0]) and _take_descriptions(lines):
+        header = lines.numbers[0]
+    start = bisect_left(lines.numbers, header or 0)
+    if header and lines.numbers[start : start + 1] != [header]:
+        raise Refusal(f"has nothing in row {header:,}, which is given as the header")
+    rows = _ends(lines, start)
     profile = _Profile(rows)
     if len(profile.used) < 2:
         raise Refusal(TOO_NARROW)
     comments = [] if header else list(takewhile(profile.is_comment, rows[:-1]))
-    rows, doubt = rows[len(comments) :], None
+    rows, top, doubt = rows[len(comments) :], rows[0] if header else None, None
     if header is None:
-        top, doubt = _guess_header(rows, profile, grid.separator == "space")
-    else:
-        top = next((row for row in rows if row.number == header), None)
-        if header and top is None:
-            raise Refusal(f"has nothing in row {header:,}, which is given as the header")
-    layout = Layout(rows[rows.index(top) + 1 :] if top else rows, doubt=doubt)
-    _drop_margins(layout, top, profile)
-    if not top:
-        layout.dropped = [*comments, *layout.dropped]
-    if not layout.rows:
+        top, doubt = _guess_header(rows, profile, lines.separator == "space")
+    if doubt and sorted(map(name_key, rows[0].cells)) == sorted(map(name_key, known)):
+        top, doubt = rows[0], None
+    start = bisect_left(lines.numbers, top.number) + 1 if top else 0
+    rows = rows[rows.index(top) + 1 :] if top else rows
+    dropped = {row.number: row for row in (*(() if top else comments), *_margins(rows, top, profile))}
+    repeat = lines.texts[start - 1] if top and any(map(is_word, top.cells)) and profile.numeric else None
+    suspects = [match.start() for match in re.finditer("#", "".join(map(itemgetter(0), lines.texts)))]
+    if repeat and lines.texts.count(repeat) > 1:
+        suspects += [place for place, text in enumerate(lines.texts) if text == repeat]
+    for place in suspects:
+        if place >= start and (lines.texts[place] == repeat or not profile.fits(lines.row(place))):
+            dropped[lines.numbers[place]] = lines.row(place)
+    lines.dropped += sorted(dropped.values())
+    lines.remove([*range(start), *(bisect_left(lines.numbers, number) for number in dropped)])
+    if not lines.texts:
         raise Refusal("has a header, but no rows of data")
-    if top:
-        layout.header, layout.names = top.number, _names(top, layout.rows, profile)
-    _even_out(layout, profile)
-    return layout
+    rows = [row for row in rows if row.number not in dropped]
+    names = _names(top, rows, profile) if top else None
+    least = max(profile.used[-1] + 1, extent(names or ()))
+    return Layout(profile.length, least, _sample(rows, profile.length), names, top.number if top else 0, doubt)
+
+
+def _ends(lines: Lines, start: int) -> list[Row]:
+    """The rows from `start`, without the middle of a long table."""
+    head = list(few(map(lines.row, range(start, len(lines.texts))), 500))
+    tail = few(map(lines.row, range(len(lines.texts) - 1, start + len(head) - 1, -1)), MARGIN_ROWS)
+    return [*head, *reversed(list(tail))]
+
+
+def _sample(rows: list[Row], length: int) -> list[str]:
+    padded = ([*row.cells, *[""] * length][:length] for row in [*rows, Row(0, ())])
+    return list(map("\n".join, zip(*padded, strict=True)))
+
+
+def _take_descriptions(lines: Lines) -> bool:
+    """Rows under the first that give the columns' types and then their roles, as Orange writes them."""
+    if len(lines.texts) < 3:
+        return False
+    names, types, flags = map(lines.row, range(3))
+    kinds = [_TYPE.fullmatch(cell) for cell in types.cells]
+    roles = [_FLAGS.fullmatch(cell) for cell in flags.cells]
+    has_roles = all(roles) and (not all(flags.cells) or any(len(cell) > 1 for cell in flags.cells))
+    lists = [index for index, cell in enumerate(types.cells) if cell and not kinds[index]]  # of a category's values
+    over_numbers = any(kind and is_number(cell) for kind, cell in zip(kinds, flags.cells, strict=False))
+    if not (has_roles or over_numbers) or any(" " not in types.cells[index] for index in lists):
+        return False
+    if any(map(is_number, names.cells)) or not (any(kinds) or has_roles):
+        return False
+    lines.roles |= dict.fromkeys(lists, "category")
+    declared: tuple[Role, ...] = "category", "aside", "label"
+    for index, match in [*enumerate(kinds), *enumerate(roles if has_roles else ())]:
+        lines.roles.update((index, role) for role in declared if match and match.groupdict().get(role))
+    lines.dropped += [types, flags][: 1 + has_roles]
+    lines.remove(range(1, 2 + has_roles))
+    return True
 
 
 def _guess_header(rows: list[Row], profile: _Profile, spaced: bool) -> tuple[Row | None, Question | None]:
@@ -145,7 +203,7 @@ def _guess_header(rows: list[Row], profile: _Profile, spaced: bool) -> tuple[Row
 
 def _holds_names(row: Row, profile: _Profile) -> bool:
     if not profile.fits(row):
-        return sum(map(_is_name, row.cells)) > sum(map(is_number, row.cells))
+        return sum(map(is_name, row.cells)) > sum(map(is_number, row.cells))
     numbers, names = profile.count(row)
     return names > 0 and names >= numbers
 
@@ -162,15 +220,17 @@ def _could_head(row: Row, below: list[Row], profile: _Profile) -> bool:
 def _merit(row: Row, profile: _Profile) -> tuple[bool, bool, int, int]:
     """Of several rows of words, the header has the most names, and is the nearest to the data."""
     is_slip = profile.has_class(row) and (profile.count(row)[1] < 2 or bool(profile.count(row)[0]))
-    return not is_slip, not _is_units(row), len(set(filter(_is_name, row.cells))), row.number
+    return not is_slip, not _is_units(row), len(set(filter(is_name, row.cells))), row.number
 
 
 def _judge_first_row(row: Row, profile: _Profile) -> tuple[Row | None, Question | None]:
     """A first row with no names over the numbers can still be a header: of years, or of the columns' numbers."""
     cells = [row.cells[index] for index in profile.used]
-    known = {index: found for index in profile.used if (found := profile.classes(index, row))}
+    is_text = profile.numeric in ([], [] if row.cells[0] else [0])  # but for the rows' numbers, which have no name
+    judged = [index for index in profile.used if index not in profile.numeric] if is_text else profile.used[-1:]
+    known = {index: found for index in judged if (found := profile.classes(index, row))}
     foreign = [index for index, found in known.items() if class_key(row.cells[index]) not in found]
-    if not profile.numeric:
+    if is_text:
         if known and not foreign:
             return None, None
         return row, None if len(foreign) == len(known) > 0 or len(profile.body) < 2 else _ask(row)
@@ -194,13 +254,12 @@ def _ask(row: Row) -> Question:
     return Question(cause, "header", f"to {row.number} if it holds names, or to 0 if it is data")
 
 
-def _drop_margins(layout: Layout, top: Row | None, profile: _Profile) -> None:
-    """Titles, units, comments, repeated headers, totals and footnotes."""
-    rows, dropped = layout.rows, list[Row]()
+def _margins(rows: list[Row], top: Row | None, profile: _Profile) -> list[Row]:
+    """Titles, units, totals and footnotes."""
 
     def is_remark(row: Row) -> bool:
-        first = next(filter(None, row.cells))
-        if not (_is_name(first) or first.startswith("#")) or is_missing(first):
+        first = next(filter(None, row.cells), "")
+        if not (is_name(first) or first.startswith("#")) or is_missing(first):
             return False
         if profile.fits(row):
             place = row.cells.index(first)
@@ -219,25 +278,19 @@ def _drop_margins(layout: Layout, top: Row | None, profile: _Profile) -> None:
         return top is not None and not numbers and (names > 1 or _is_units(row)) and not profile.has_class(row)
 
     def is_total(row: Row) -> bool:
-        first = next(filter(None, row.cells))
+        first = next(filter(None, row.cells), "")
         is_example = profile.used[-1] not in profile.numeric and profile.has_class(row)
-        return (
-            bool(_TOTAL.fullmatch(first)) and not is_example and sum(first in other.cells for other in rows[-500:]) == 1
-        )
+        return bool(_TOTAL.fullmatch(first)) and not is_example and sum(first in other.cells for other in rows) == 1
 
     def is_title(row: Row) -> bool:
-        return top is None and not profile.fits(row) and profile.is_sparse(row) and any(map(_is_name, row.cells))
+        return top is None and not profile.fits(row) and profile.is_sparse(row) and any(map(is_name, row.cells))
 
     start, end = 0, len(rows)
     while start < min(end, MARGIN_ROWS) and any(test(rows[start]) for test in (is_title, is_remark, is_units)):
         start += 1
     while end > max(start, len(rows) - MARGIN_ROWS) and (is_total(rows[end - 1]) or is_remark(rows[end - 1])):
         end -= 1
-    layout.rows, repeat = [], top.cells if top and any(map(is_word, top.cells)) and profile.numeric else None
-    for row in rows[start:end]:
-        is_comment = row.cells[0].startswith("#") and not profile.fits(row)
-        (dropped if is_comment or row.cells == repeat else layout.rows).append(row)
-    layout.dropped = [*rows[:start], *dropped, *rows[end:]]
+    return [*rows[:start], *rows[end:]]
 
 
 def _names(top: Row, rows: list[Row], profile: _Profile) -> list[str]:
@@ -255,25 +308,9 @@ def _names(top: Row, rows: list[Row], profile: _Profile) -> list[str]:
     return [" ".join(name.split()) for name in [*names, *[""] * profile.length][: profile.length]]
 
 
-def _even_out(layout: Layout, profile: _Profile) -> None:
-    """A row with a cell too many or too few has its values under the wrong names, so it is never padded or cut."""
-    length, least = profile.length, max(profile.used[-1] + 1, extent(layout.names or ()))
-    for place, row in enumerate(layout.rows):
-        if len(row.cells) != length:
-            if len(row.cells) < least or extent(row.cells) > length:
-                raise Refusal(
-                    f"row {row.number:,} has {words.count(len(row.cells), 'cell')}, but the others have {length:,}: "
-                    + quote(" | ".join(row.cells))
-                )
-            layout.rows[place] = Row(row.number, (*row.cells, *[""] * length)[:length])
-
-
 def _mostly_numbers(cells: Sequence[str]) -> bool:
-    return sum(map(is_number, cells)) >= max(1, sum(map(is_word, cells)))
-
-
-def _is_name(text: str) -> bool:
-    return is_word(text) and not is_garbled_number(text)
+    numbers = sum(map(is_number, cells))
+    return numbers == len(cells) or numbers >= max(1, sum(map(is_word, cells)))
 
 
 def _is_units(row: Row) -> bool:

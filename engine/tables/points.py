@@ -1,12 +1,12 @@
 """Choices applied to a table, and then in the same way to its test table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
 from shatterlab.engine.data import MAX_VALUES
-from shatterlab.engine.data.source import FileData, PointsData
 from shatterlab.engine.lab import Bools, Floats
 from shatterlab.engine.scene import Refusal, quote
 from shatterlab.engine.text import words
@@ -14,8 +14,9 @@ from shatterlab.engine.text import words
 from . import choices
 from .cells import may_be_negative, name_key
 from .column import MOST_CLASSES, Column
-from .grid import Question, Work
+from .options import FileData
 from .table import Table
+from .work import Question
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,36 +57,34 @@ class Examples:
     positive: Bools
     notes: tuple[str, ...]
 
-    def data(self) -> Work[PointsData]:
-        yield 1
-        return PointsData(
-            points=self.values, labels=np.where(self.positive, 1, -1), features=self.plan.names,
-            label=self.plan.table.columns[self.plan.label].name, classes=self.plan.class_names, name=self.name,
-            notes=self.notes,
-        )  # fmt: skip
-
-
-class BadCell(Question):
-    def __init__(self, cause: str, setting: str, advice: str, row: int, column: Column) -> None:
-        super().__init__(cause, setting, advice)
-        self.row, self.column = row, column
+    @property
+    def fields(self) -> dict[str, object]:
+        """As a scene holds them."""
+        plan = self.plan
+        return {
+            "points": self.values, "labels": np.where(self.positive, 1, -1), "features": plan.names, "name": self.name,
+            "label": plan.table.columns[plan.label].name, "classes": plan.class_names, "notes": self.notes,
+        }  # fmt: skip
 
 
 def training(table: Table, wanted: FileData, most_features: int) -> Examples:
     if table.doubt:
         raise table.doubt
     label = choices.label(table, wanted.label, wanted.positive)
+    table = choices.as_meant(table, wanted, label)
     positive = choices.positive(table.columns[label], wanted.positive)
     features = choices.features(table, label, wanted.features, most_features)
     columns = dict(enumerate(table.columns))
     kept = _complete_rows([columns[index] for index in (*features, label)])
-    categories = {index: _categories(columns[index], kept) for index in features if not columns[index].numeric}
+    categories = {index: _categories(columns[index], kept) for index in features if columns[index].kind == "text"}
     plan = Plan(table, label, positive, features, categories, wanted.positive is not None)
     if (width := len(plan.names)) > most_features:
         cause = f"one-hot encoding makes {width:,} features, and the limit here is {most_features:,}"
         raise Question(cause, "features", f"without {choices.some([columns[index].name for index in categories])}")
-    notes = _column_notes(plan)
-    notes.append(f"The label is {quote(columns[label].name)}.")
+    notes = [*_column_notes(plan), f"The label is {quote(columns[label].name)}."]
+    is_guessed = wanted.label is None and columns[label].role != "label"
+    if is_guessed and (rivals := [columns[index].name for index in choices.two_valued(table) if index != label]):
+        notes.append(f"With two values, {choices.some(rivals, 4)} could be the label instead.")
     examples = _examples(plan, table, columns, notes)
     if examples.positive.all() or not examples.positive.any():
         gappy = _gappiest([columns[index] for index in (*features, label)])
@@ -96,18 +95,23 @@ def training(table: Table, wanted: FileData, most_features: int) -> Examples:
 def testing(table: Table, plan: Plan) -> Examples:
     if table.doubt:
         raise table.doubt
-    columns = _matching_columns(table, plan)
-    notes = []
+    columns, notes = _matching_columns(table, plan), []
+    for index, column in columns.items():
+        columns[index] = column.naming(plan.table.columns[index].present)
     own, known = choices.classes_of(columns[plan.label]), choices.classes_of(plan.table.columns[plan.label])
-    if new := [name for key, name in zip(own.keys, own.names, strict=True) if key not in known.keys]:
-        if not (plan.others_negative and plan.positive.intersection(own.keys)):
+    if new := [name for name in own.names if known.key_of(name) not in known.keys]:
+        if not (plan.others_negative and plan.positive.intersection(map(known.key_of, own.names))):
             theirs = f"the labels of {plan.table.name} are {choices.some(known.names)}"
             raise Refusal(f"has the label {choices.some(new, 4)}, but {theirs}")
         notes.append(f"Labels that only the test rows have count as negative: {choices.some(new, 4)}.")
     for index, categories in plan.categories.items():
-        if new := [name for key, name in _categories(columns[index]).items() if key not in categories]:
+        key_of = choices.classes_of(plan.table.columns[index]).key_of
+        if new := [name for name in _categories(columns[index]).values() if key_of(name) not in categories]:
             notes.append(f"Only the test rows have {choices.some(new, 3)} in {quote(columns[index].name)}.")
-    if table.format == "LIBSVM" and (extra := len(table.columns) - len(plan.table.columns)) > 0:
+    names = {column.name for column in plan.table.columns}
+    if table.lines.format == "LIBSVM" == plan.table.lines.format and (
+        extra := sum(c.name not in names for c in table.columns)
+    ):
         notes.append(f"Left out {words.count(extra, 'column')} that only the test rows have.")
     return _examples(plan, table, columns, notes)
 
@@ -117,31 +121,34 @@ def _examples(plan: Plan, table: Table, columns: dict[int, Column], notes: list[
     kept = _complete_rows(used)
     if (size := int(kept.sum()) * len(plan.names)) > MAX_VALUES:
         raise Refusal(f"its features would make {size:,} values, more than the limit of {MAX_VALUES:,}")
-    parts: list[Floats | Bools] = []
+    rows = slice(None) if kept.all() else kept
+
+    def among(index: int, keys: Collection[str]) -> Bools:
+        """The rows whose value is one of these of the training table."""
+        return np.array([key in keys for key in own_keys[index]])[choices.classes_of(columns[index]).codes[rows]]
+
+    own_keys = {
+        index: list(map(choices.classes_of(plan.table.columns[index]).key_of, choices.classes_of(columns[index]).names))
+        for index in (*plan.categories, plan.label)
+    }
+    values, place = np.empty((int(kept.sum()), len(plan.names))), count()
     for index in plan.features:
-        column = columns[index]
-        if index in plan.categories:
-            classes = choices.classes_of(column)
-            codes, places = classes.codes[kept], {key: place for place, key in enumerate(classes.keys)}
-            parts += [codes == places.get(key, -2) for key in plan.categories[index]]
-        else:
-            _check_numbers(table, column)
-            parts.append(column.values[kept])
-    if grouped := [(column, column.thousands) for column in used[:-1] if column.thousands is not None]:
-        column, row = grouped[0]
-        notes = [*notes, f"{quote(column.cells[row])} in {quote(column.name)} was read as {column.values[row]:.0f}."]
-    classes = choices.classes_of(used[-1])
-    positive = np.array([key in plan.positive for key in classes.keys])[classes.codes[kept]]
-    values = np.empty((len(positive), len(parts)), order="F")
-    for place, part in enumerate(parts):
-        values[:, place] = part
-    return Examples(
-        plan, table.name, columns, kept, values, positive, (_row_note(table, used, kept), *notes, *table.notes)
-    )
+        for key in plan.categories.get(index, ()):
+            values[:, next(place)] = among(index, [key])
+        if index not in plan.categories:
+            _check_numbers(table, columns[index])
+            values[:, next(place)] = columns[index].values[rows]
+    values.flags.writeable = False  # so that a scene can hold it without a copy
+    for column in (columns[index] for index in plan.features if index not in plan.categories):
+        if (row := column.two_ways[1]) is not None:
+            notes = [*notes, f"{quote(column.cell(row))} in {quote(column.name)} was read as {column.values[row]:.0f}."]
+            break
+    notes = [_row_note(table, used, kept), *notes, *table.lines.notes]
+    return Examples(plan, table.name, columns, kept, values, among(plan.label, plan.positive), tuple(notes))
 
 
 def _complete_rows(used: list[Column]) -> Bools:
-    kept = np.ones(len(used[0].cells), bool)
+    kept = np.ones(len(used[0].missing), bool)
     for column in used:
         kept &= ~column.missing
     if not kept.any():
@@ -156,23 +163,24 @@ def _gappiest(used: list[Column]) -> str:
 
 
 def _check_numbers(table: Table, column: Column) -> None:
-    def place(row: int) -> str:
-        return f"row {table.numbers[row]:,}, column {quote(column.name)}: {quote(column.cells[row])}"
+    def fault(row: int, cause: str, setting: str, advice: str) -> Question:
+        place = f"row {table.lines.numbers[row]:,}, column {quote(column.name)}: {quote(column.cell(row))}"
+        return Question(f"{place} {cause}", setting, advice, (row, column.name))
 
-    unsure = column.unsure
-    if len(column.strays) and column.thousands in column.strays[:1].tolist():
-        unsure = column.thousands
-    elif len(column.strays):
+    advice = "without that column, or correct the cell, or set data.categories if the numbers are codes"
+    if len(column.strays):
         row, others = int(column.strays[0]), len(column.strays) - 1
-        if may_be_negative(column.cells[row]):
-            cause = f"{place(row)} is not a number as it stands: a negative one needs its minus sign in front"
-            raise BadCell(cause, "features", "without that column, or correct its cells", row, column)
-        cause = f"{place(row)} is not a number like the rest of its column"
+        cause = "is not a number like the rest of its column"
         cause += f" (nor {'is' if others == 1 else 'are'} {words.count(others, 'other cell')})" if others else ""
-        raise BadCell(cause, "features", "without that column, or correct the cell", row, column)
-    if unsure is not None:
-        cause = f"{place(unsure)} could have a decimal mark or a thousands mark"
-        raise BadCell(cause, "decimal", 'to "." or ",", whichever is the decimal mark', unsure, column)
+        if may_be_negative(column.cell(row)):
+            cause = "is not a number as it stands: a negative one needs its minus sign in front"
+        raise fault(row, cause, "features", advice)
+    if (unsure := column.two_ways[0]) is not None:
+        cause = "could have a decimal mark or a thousands mark"
+        raise fault(unsure, cause, "decimal", 'to "." or ",", whichever is the decimal mark')
+    if column.merged is not None:
+        cause = "has more digits than a number can keep: some would be lost, and it would equal another cell"
+        raise fault(column.merged, cause, "features", advice)
 
 
 def _categories(column: Column, kept: Bools | None = None) -> dict[str, str]:
@@ -187,9 +195,8 @@ def _matching_columns(table: Table, plan: Plan) -> dict[int, Column]:
     """The test table's column for each that is used of the training table: by name if both have names."""
     theirs, own, used = plan.table.columns, table.columns, (*plan.features, plan.label)
     other = f"has other columns than {plan.table.name}"
-    if table.format == plan.table.format == "LIBSVM":  # a column that is all zeros is not written
-        rows = len(table.numbers)
-        zeros = Column("", True, ("0",) * rows, np.zeros(rows), np.zeros(rows, bool), True, ".", None, None)
+    if table.lines.format == plan.table.lines.format == "LIBSVM":  # a column that is all zeros is not written
+        zeros = replace(own[0], held=np.zeros(table.rows))
         by_name = {column.name: column for column in own}
         return {index: by_name.get(theirs[index].name, zeros) for index in used}
     names, wanted = [name_key(column.name) for column in own], [name_key(column.name) for column in theirs]
@@ -215,8 +222,8 @@ def _row_note(table: Table, used: list[Column], kept: Bools) -> str:
     elif len(kept) == 1:
         note = "One row is used."
     else:
-        note = f"{len(kept):,} rows are used." if table.dropped else f"All {len(kept):,} rows are used."
-    if not (dropped := table.dropped):
+        note = f"{len(kept):,} rows are used." if table.lines.dropped else f"All {len(kept):,} rows are used."
+    if not (dropped := table.lines.dropped):
         return note
     shown = [f"row {row.number:,} ({quote(' '.join(filter(None, row.cells))[:30])})" for row in dropped[:3]]
     more = [f"{len(dropped) - 3:,} more"] if len(dropped) > 3 else []
@@ -224,17 +231,23 @@ def _row_note(table: Table, used: list[Column], kept: Bools) -> str:
 
 
 def _column_notes(plan: Plan) -> list[str]:
-    table, reasons = plan.table, dict[str, list[str]]()
+    table, reasons, notes = plan.table, dict[str, list[str]](), []
     used = {*plan.features, plan.label}
     for index, column in enumerate(table.columns):
         if index not in used and (column.named or not column.empty):
-            reason = "empty" if column.empty else "not chosen" if column.numeric else "text"
-            reasons.setdefault("counts the rows" if index == 0 and table.counts_rows else reason, []).append(
-                column.name
+            reason = (
+                "empty"
+                if column.empty
+                else "text"
+                if column.kind == "text" and column.role != "category"
+                else "not chosen"
             )
+            reasons.setdefault("counts the rows" if table.counts_rows(index) else reason, []).append(column.name)
+        elif index != plan.label and table.counts_rows(index):
+            notes.append(f"The feature {quote(column.name)} counts the rows, so their order may give the label away.")
     listing = "; ".join(f"{choices.some(names, 20)} ({reason})" for reason, names in reasons.items())
     total = sum(map(len, reasons.values()))
-    return [f"Left out {words.count(total, 'column')}: {listing}." if reasons else "No column is left out."]
+    return [f"Left out {words.count(total, 'column')}: {listing}." if reasons else "No column is left out.", *notes[:3]]
 
 
 def _either(names: list[str], otherwise: str) -> str:

@@ -1,24 +1,24 @@
 """A table as far as it can be read with the choices so far, and what is still in the way."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from shatterlab.engine.data.source import FileData, TableScene
 from shatterlab.engine.lab import Bools, Floats, stream
 from shatterlab.engine.scene import Refusal
 
 from . import choices, points
 from .column import Classes
-from .grid import Question, Work, within
+from .options import READING, FileData
 from .points import Examples
-from .table import Table, load
+from .table import Table, load, name_of
+from .work import Question, Work, within
 
 MOST_PLOTTED = 1500
-READING = ("header", "decimal", "separator", "encoding", "sheet")
 _SIBLINGS = (
     ("training", "testing"), ("Training", "Testing"), ("train(ing)?", "test"), ("Train(ing)?", "Test"),
     ("TRAIN(ING)?", "TEST"), (r"\.data$", ".test"), (r"\.tra$", ".tes"), (r"\.trn$", ".tst"), (r"\.tr$", ".t"),
@@ -30,6 +30,14 @@ _SIBLINGS = (
 class Source:
     content: Path | str  # a file, or pasted text
     options: FileData = field(default_factory=lambda: FileData.parse({"file": "-"}))
+    title: str = ""  # of text that was typed or corrected
+
+    @property
+    def name(self) -> str:
+        return self.title or name_of(self.content)
+
+    def load(self, training: Table | None = None) -> Work[Table]:
+        return replace((yield from load(self.content, self.options, training)), name=self.name)
 
     def reads_like(self, other: "Source") -> bool:
         return self.content == other.content and self.options.differences(other.options).isdisjoint(READING)
@@ -55,17 +63,20 @@ class Scatter:
 @dataclass(eq=False)
 class Preview:
     request: Request
-    table: Table
+    as_read: Table
+    table: Table  # with the choices that change a column
     test_table: Table | None = None
     candidates: dict[int, int] = field(default_factory=dict)  # for the label: how many values each has
     label: int | None = None
     classes: Classes | None = None
+    missing_words: Sequence[str] = ()  # in the label's column, which could be ticked as classes
     positive: frozenset[str] = frozenset()
     features: tuple[int, ...] = ()
     examples: Examples | None = None
     test_examples: Examples | None = None
     problem: Refusal | None = None
     test_problem: Refusal | None = None
+    passed_over: str = ""  # why the test file beside the table was not taken
     scatter: Scatter | None = None
 
     @property
@@ -77,10 +88,10 @@ def make(request: Request, earlier: Preview | None = None) -> Work[Preview]:
     """Only a table that cannot be read at all is refused. Files that `earlier` read are not read again."""
     data, test = request.data, request.test
     if earlier and data.reads_like(earlier.request.data):
-        table = earlier.table
+        table = earlier.as_read
     else:
-        table, earlier = (yield from within(load(data.content, data.options), 0, 0.7 if test else 1)), None
-    preview = Preview(request, table)
+        table, earlier = (yield from within(data.load(), 0, 0.7 if test else 1)), None
+    preview = Preview(request, table, table)
     _choose(preview)
     yield 0.7 if test else 1
     if test:
@@ -88,7 +99,7 @@ def make(request: Request, earlier: Preview | None = None) -> Work[Preview]:
             if earlier and earlier.test_table and earlier.request.test and test.reads_like(earlier.request.test):
                 preview.test_table = earlier.test_table
             else:
-                preview.test_table = yield from within(load(test.content, test.options, table.mark), 0.7, 1)
+                preview.test_table = yield from within(test.load(table), 0.7, 1)
             if preview.examples:
                 preview.test_examples = points.testing(preview.test_table, preview.examples.plan)
         except Refusal as refusal:
@@ -101,19 +112,12 @@ def first(request: Request) -> Work[Preview]:
     """With a test file beside the table taken too, unless it turns out not to belong to it."""
     beside = sibling(request.data.content) if isinstance(request.data.content, Path) else None
     preview = yield from make(replace(request, test=Source(beside)) if beside else request)
-    if preview.test_problem and not isinstance(preview.test_problem, Question):
-        return (yield from make(request, preview))
+    if beside and preview.test_problem and not isinstance(preview.test_problem, Question):
+        why = f"{name_of(beside)} is not taken as test data: it {preview.test_problem}."
+        return replace(
+            (yield from make(request, preview)), passed_over=re.sub(r": it (?!has |is |holds |cannot )", ": ", why)
+        )
     return preview
-
-
-def scene(request: Request, earlier: Preview | None, into: TableScene, holdout: float) -> Work[TableScene]:
-    preview = yield from make(request, earlier)
-    if problem := preview.problem or preview.test_problem:
-        raise problem
-    assert preview.examples
-    data = yield from preview.examples.data()
-    test = (yield from preview.test_examples.data()) if preview.test_examples else None
-    return into.with_table(data, test, holdout)
 
 
 def sibling(path: Path) -> Path | None:
@@ -133,23 +137,26 @@ def _choose(preview: Preview) -> None:
     except Refusal:
         if len(table.columns) - 1 in few and 2 not in few.values():
             preview.label, wanted = len(table.columns) - 1, wanted.edit(label=len(table.columns))
-    usual = choices.usual_features(table, preview.label)
+    with suppress(Refusal):
+        preview.table = table = choices.as_meant(table, wanted, preview.label)
+    usual = choices.usual_features(table, preview.label, most)
     if wanted.features is None and len(usual) > most:
-        usual = [index for index in usual if index or not table.counts_rows][:most]
+        usual = [index for index in usual if index or not table.counts_rows(index)][:most]
         wanted = wanted.edit(features=[index + 1 for index in usual])
     preview.features = tuple(usual)
     with suppress(Refusal):
         if wanted.features is not None:
-            preview.features = tuple(choices.named_features(table, wanted.features))
+            preview.features = tuple(choices.named_columns(table, wanted.features, "features", preview.label))
     if preview.label is not None:
-        preview.classes = classes = table.columns[preview.label].classes
+        column = table.columns[preview.label]
+        preview.classes, preview.missing_words = column.classes, choices.words_for_missing(column)
         with suppress(Refusal):
-            if classes and wanted.positive is not None:
-                preview.positive = frozenset(choices.class_keys(classes, wanted.positive))
+            if column.classes and wanted.positive is not None:
+                preview.positive = frozenset(choices.class_keys(column.classes, wanted.positive))
             else:
-                preview.positive = choices.positive(table.columns[preview.label], None)
+                preview.positive = choices.positive(column, None)
     try:
-        preview.examples = points.training(table, wanted, most)
+        preview.examples = points.training(preview.as_read, wanted, most)
     except Refusal as refusal:
         preview.problem = refusal.with_traceback(None)
 
@@ -161,7 +168,7 @@ def _scatter(preview: Preview) -> Scatter | None:
         pair = sorted(np.argsort(-_separation(values, positive), kind="stable")[:2].tolist())
         names = examples.plan.names
         return Scatter(tuple(names[index] for index in pair), values[:, pair], positive, len(examples.values))
-    columns = [column for index in preview.features if (column := preview.table.columns[index]).numeric][:2]
+    columns = [column for index in preview.features if (column := preview.table.columns[index]).kind == "numbers"][:2]
     if not columns:
         return None
     values = np.column_stack([column.values for column in columns])

@@ -1,22 +1,21 @@
 """A table's named columns, before anything is chosen from them."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from shatterlab.engine.data import MAX_TABLE_BYTES
-from shatterlab.engine.data.source import FileData
-from shatterlab.engine.scene import Refusal
-from shatterlab.engine.scenefile import read_bytes
+from shatterlab.engine.scene import Refusal, quote
 
-from . import formats, layout
-from .cells import Mark, Stored, name_key
-from .column import Column, Scan, scan, tidy
-from .grid import Grid, Question, Row, Work, check_size, within
+from . import formats, layout, parsing
+from .cells import Mark, name_key, tidy
+from .column import Column, Texts
+from .delimited import Lines
+from .options import FileData
+from .work import Question, Work, check_size, within
 
 _NO_NAME = re.compile(r"(Unnamed: \d+)?")
 _COUNTER_NAMES = ("id", "index", "row", "rowid", "rownames", "no", "no.", "nr", "nr.", "#")
@@ -26,63 +25,71 @@ _COUNTER_NAMES = ("id", "index", "row", "rowid", "rownames", "no", "no.", "nr", 
 class Table:
     name: str
     columns: tuple[Column, ...]
-    numbers: Sequence[int]  # of its rows in the file
+    lines: Lines  # of the rows of data
+    margin: int  # empty columns before the first
     header: int  # the number of the row of names, or 0
-    format: str
-    separator: str
-    encoding: str
-    sheet: str
-    sheets: tuple[str, ...]
     mark: Mark | None  # the decimal mark, if the table shows one
-    notes: tuple[str, ...]
-    dropped: Sequence[Row]  # as not data
     doubt: Question | None  # about the header
 
     @property
+    def rows(self) -> int:
+        return len(self.lines.texts)
+
+    @property
     def named(self) -> bool:
-        return bool(self.header) or self.format == "ARFF"
+        return bool(self.header) or self.lines.format == "ARFF"
 
-    @cached_property
-    def counts_rows(self) -> bool:
-        """Whether the first column is only the rows' numbers."""
-        first = self.columns[0]
-        values = first.values
-        if len(values) < 2 or self.format == "LIBSVM" or not (values == np.rint(values)).all():
+    def cells(self, place: int) -> list[str]:
+        return [*self.lines.row(place).cells[self.margin :], *[""] * len(self.columns)][: len(self.columns)]
+
+    def calls_it_a_counter(self, index: int) -> bool:
+        column = self.columns[index]
+        return self.named and index == 0 and (not column.named or name_key(column.name) in _COUNTER_NAMES)
+
+    def counts_rows(self, index: int) -> bool:
+        """Whether a column is only the rows' numbers."""
+        column = self.columns[index]
+        if self.rows < 2 or self.lines.format == "LIBSVM" or column.kind != "numbers" or column.values[0] % 1:
             return False
+        values = column.values
         # Under no name, or one such as "id", the rows may have been shuffled or thinned since they were numbered.
-        is_dense = values.max() < values.min() + 2 * len(values)
-        if self.named and (not first.named or (name_key(first.name) in _COUNTER_NAMES and is_dense)):
-            return len(np.unique(values)) == len(values)
-        starts_well = values[0] in (0, 1) or (values[0] > 0 and len(values) > 4)
-        return starts_well and len(values) > 2 and bool((values[1:] == values[:-1] + 1).all())
+        if self.calls_it_a_counter(index) and (not column.named or values.max() < values.min() + 2 * self.rows):
+            return not (values % 1).any() and len(np.unique(values)) == self.rows
+        starts_well = (values[0] in (0, 1) and self.rows > 2) or (values[0] > 0 and self.rows > 4)
+        return bool(starts_well and values[1] == values[0] + 1 and (values == values[0] + np.arange(self.rows)).all())
 
 
-def load(source: Path | str, options: FileData, usual_mark: Mark | None = None) -> Work[Table]:
-    """Read a file, or pasted text. `usual_mark` settles numbers that the table itself leaves open."""
-    content = read_bytes(source, MAX_TABLE_BYTES) if isinstance(source, Path) else source
-    grid = yield from within(formats.read(content, options), 0, 0.5)
-    found = layout.find(grid, options.header)
-    grid.rows = []
-    numbers, width = [row.number for row in found.rows], len(found.rows[0].cells)
-    check_size(rows=len(numbers), cells=len(numbers) * width)
-    given = [tidy(name) for name in found.names or [""] * width]
-    cells = yield from within(_into_columns(found.rows), 0.5, 0.6)
-    filled = [index for index in range(width) if given[index] or any(cells[index])]
+def load(source: Path | str, options: FileData, training: Table | None = None) -> Work[Table]:
+    """Read a file, or pasted text. The `training` table settles what a test table leaves open."""
+    usual_mark, known = (training.mark, [column.name for column in training.columns]) if training else (None, [])
+    lines = yield from within(formats.read(_bytes(source) if isinstance(source, Path) else source, options), 0, 0.3)
+    found = layout.find(lines, options.header, known)
+    check_size(rows=len(lines.texts), cells=len(lines.texts) * found.least)
+    shown = parsing.shown_marks(found.sample)
+    by_convention: Mark | None = "." if lines.separator in ("comma", "space") and lines.format == "text" else None
+    guess = options.decimal or _one_of(shown, usual_mark or by_convention)
+    sure = range(found.length) if guess else lines.pointed
+    held = yield from within(parsing.columns(lines, found, guess or ".", sure), 0.3, 0.8)
+    marks: list[Mark | None] = []
+    for cells in held:
+        marks.append(cells.mark if isinstance(cells, Texts) else None)
+        yield 0.8 + 0.2 * len(marks) / len(held)
+    mark = options.decimal or _one_of(shown | set(filter(None, marks)), usual_mark)
+    given, columns = list(map(tidy, found.names or [""] * found.length)), []
+    for index, (name, cells) in enumerate(zip(given, held, strict=True)):
+        stated: Mark | None = "." if index in lines.pointed else options.decimal
+        own = stated or marks[index] or mark
+        column = Column(
+            name, not _NO_NAME.fullmatch(name), cells, partial(lines.cell, index), own, by_convention, bool(stated),
+            lines.roles.get(index),
+        )  # fmt: skip
+        columns.append(_as_listed(column, lines.listed[index], lines) if index in lines.listed else column)
+    filled = [index for index, column in enumerate(columns) if column.name or not column.empty]
     if len(filled) < 2:
         raise Refusal(layout.TOO_NARROW)
-    cells, given = cells[filled[0] : filled[-1] + 1], given[filled[0] : filled[-1] + 1]
-    check_size(columns=len(cells) - (grid.format == "LIBSVM"))
-    scans = yield from within(_scan_all(cells), 0.6, 1)
-    shown = {scanned.mark for scanned in scans if scanned.mark}
-    mark = options.decimal or (next(iter(shown)) if len(shown) == 1 else None if shown else usual_mark)
-    columns = []
-    for scanned, name, own in zip(scans, _distinct(given), given, strict=True):
-        own_mark = _mark(scanned, grid, options.decimal, mark)
-        columns.append(scanned.column(name, not _NO_NAME.fullmatch(own), own_mark, stated=bool(options.decimal)))
-    return Table(
-        name_of(source), tuple(columns), numbers, found.header, grid.format, grid.separator, grid.encoding,
-        grid.sheet, grid.sheets, mark, tuple(grid.notes), found.dropped, found.doubt,
-    )  # fmt: skip
+    columns = columns[filled[0] : filled[-1] + 1]
+    check_size(columns=len(columns) - (lines.format == "LIBSVM"))
+    return Table(name_of(source), _named_apart(columns), lines, filled[0], found.header, mark, found.doubt)
 
 
 def name_of(source: Path | str) -> str:
@@ -90,44 +97,34 @@ def name_of(source: Path | str) -> str:
     return source.name.encode(errors="replace").decode() if isinstance(source, Path) else "Pasted table"
 
 
-def _into_columns(rows: list[Row]) -> Work[list[list[str]]]:
-    """Empties `rows` bit by bit, since freeing them all at once would stall the window."""
-    columns: list[list[str]] = [[] for _ in rows[0].cells]
-    total, step = len(rows), max(1, 30_000 // len(columns))
-    while rows:
-        parts = zip(*(row.cells for row in rows[:step]), strict=True)
-        for column, part in zip(columns, parts, strict=True):
-            column += part
-        del rows[:step]
-        yield 1 - len(rows) / total
-    return columns
+def _bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_TABLE_BYTES + 1)
+    except OSError as error:
+        raise Refusal(f"cannot be read: {error.strerror}") from None
 
 
-def _scan_all(columns: list[list[str]]) -> Work[list[Scan]]:
-    scans = []
-    for index, cells in enumerate(columns):
-        scans.append((yield from within(scan(tuple(cells)), index / len(columns), (index + 1) / len(columns))))
-        cells.clear()
-    return scans
+def _one_of(marks: set[Mark], otherwise: Mark | None) -> Mark | None:
+    return next(iter(marks)) if len(marks) == 1 else None if marks else otherwise
 
 
-def _mark(column: Scan, grid: Grid, stated: Mark | None, usual: Mark | None) -> Mark | None:
-    two_ways = [column.cells[row] for row in np.flatnonzero(column.two_ways).tolist()]
-    only_points = not any("," in cell for cell in two_ways)
-    stored = grid.format == "xlsx" and (column.mark == "." or any(isinstance(cell, Stored) for cell in two_ways))
-    if stored or (only_points and grid.format in ("ARFF", "LIBSVM")):
-        return "."  # numbers as such, not in a local spelling
-    by_convention: Mark | None = "." if only_points and grid.separator in ("comma", "space") else None
-    return stated or column.mark or usual or by_convention
+def _as_listed(column: Column, values: list[str], lines: Lines) -> Column:
+    column = column.naming(values)
+    if (classes := column.classes) is not None:
+        listed = set(map(classes.key_of, values))
+        if len(rows := np.flatnonzero(np.array([*(key not in listed for key in classes.keys), False])[classes.codes])):
+            cause = f"holds a value that its @attribute line does not list: {quote(column.cell(rows[0]))}"
+            raise Refusal(f"row {lines.numbers[rows[0]]:,}, column {quote(column.name)} {cause}")
+    return column
 
 
-def _distinct(given: list[str]) -> list[str]:
-    names: dict[str, None] = {}
-    for number, own in enumerate(given, 1):
-        name = stem = f"x{number}" if _NO_NAME.fullmatch(own) else own
+def _named_apart(columns: list[Column]) -> tuple[Column, ...]:
+    given, apart = {column.name for column in columns}, dict[str, Column]()
+    for number, column in enumerate(columns, 1):
+        name = stem = column.name if column.named else f"x{number}"
         copy = 1
-        while name in names or (name != own and name in given):
-            copy += 1
-            name = f"{stem} ({copy})"
-        names[name] = None
-    return list(names)
+        while name in apart or (name != column.name and name in given):
+            name = f"{stem} ({(copy := copy + 1)})"
+        apart[name] = column if name == column.name else replace(column, name=name)
+    return tuple(apart.values())

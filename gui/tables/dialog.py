@@ -1,4 +1,4 @@
-"""The preview of a table, in which it is checked and its label and features are chosen."""
+"""The preview of a table, in which it is checked or typed, and its label and features are chosen."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,12 +10,12 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from shatterlab.engine import labs
-from shatterlab.engine.data.source import TableScene
+from shatterlab.engine.data import typed
+from shatterlab.engine.data.source import PointsData, TableScene
+from shatterlab.engine.scene import Refusal
 from shatterlab.engine.tables import preview as previews
-from shatterlab.engine.tables.grid import Question, Work
-from shatterlab.engine.tables.points import BadCell
 from shatterlab.engine.tables.preview import Preview, Request, Source
-from shatterlab.engine.tables.table import name_of
+from shatterlab.engine.tables.work import Question, Work
 from shatterlab.engine.text import words
 from shatterlab.gui.bench.runner import Runner
 from shatterlab.gui.plotting.card import Card
@@ -25,10 +25,11 @@ from shatterlab.gui.widgets.text import Text
 from shatterlab.gui.widgets.theme import look
 
 from . import scatter, wording
-from .choices import HOLD_OUT, OTHER_FILE, Choices
+from .editor import Editor
 from .outcome import Outcome
 from .reading import Reading
-from .sheet import FEATURE, LABEL, ONE_HOT, Sheet
+from .sheet import FEATURE, LABEL, ONE_HOT, UNUSED, Sheet
+from .side import HOLD_OUT, OTHER_FILE, SideColumn
 
 _SIZE = 1220, 800
 _PATIENCE_MS = 300  # a quicker refusal never shows the dialog
@@ -38,11 +39,12 @@ class TableDialog(QDialog):
     chosen = Signal(object)
     failed = Signal(str)
 
-    def __init__(self, window: QWidget, content: Path | str, into: TableScene) -> None:
+    def __init__(self, window: QWidget, content: Path | str | None, into: TableScene) -> None:
+        """Without `content`, the table is typed."""
         super().__init__(window)
         self.preview: Preview | None = None
-        self._into, self._request = into, Request(Source(content), into.MOST_FEATURES)
-        self._holding_out = self._test_shown = False
+        self._into, self._request = into, Request(Source(content or ""), into.MOST_FEATURES)
+        self._holding_out = self._test_shown = self._typing = False
         self._runner = Runner(self)
         self._runner.produced.connect(self._take)
         self._runner.failed.connect(self._fail)
@@ -50,31 +52,39 @@ class TableDialog(QDialog):
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._show_progress)
         self._build()
-        self.setWindowTitle("Open a table – Shatterlab")
+        self.setWindowTitle(f"{'Type' if content is None else 'Open'} a table – Shatterlab")
         room = self.screen().availableSize() - QSize(20, 60)
         self.resize(QSize(*map(look.px, _SIZE)).boundedTo(room).boundedTo(window.size() - QSize(20, 20)))
-        self._start(previews.first(self._request))
+        if content is None:
+            self._type_own_table()
+        else:
+            self._start(_tried(previews.first(self._request), into))
 
     def _build(self) -> None:
         self.title, self.status = Text("question", most_lines=1), Text("body", "muted", most_lines=1)
-        self.title.set_text(name_of(self._request.data.content))
+        self.title.set_text(self._request.data.name)
         self.switch = button("", self._switch_table)
-        self.reading, self.sheet, self.choices = Reading(), Sheet(), Choices()
+        self.correct = button("Correct cells", self._correct, "Change the cells here. The file stays as it is.")
+        self.editor = Editor()
+        self.editor.edited.connect(self._read_typed)
+        self.editor.refused.connect(self.status.set_text)
+        self.reading, self.sheet, self.side = Reading(), Sheet(), SideColumn()
         self.reading.changed.connect(self._read_again)
         self.sheet.horizontalHeader().sectionClicked.connect(self._click_column)
-        self.choices.changed.connect(self._choose)
-        self.choices.test_picked.connect(self._pick_test)
-        self.choices.share_changed.connect(self._show_outcome)
+        self.sheet.doubleClicked.connect(self._correct)
+        self.side.changed.connect(self._choose)
+        self.side.test_picked.connect(self._pick_test)
+        self.side.share_changed.connect(self._show_outcome)
         self.outcome = Outcome()
         self.chart = Card("scatter", "Scatter plot", False, None)
         self.chart.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         below = hbox(self.chart, self.outcome, gap=12)
         below.setStretch(0, 1)
         below.setStretch(1, 1)
-        left = vbox(self.reading, self.sheet, below, gap=12)
-        left.setStretch(1, 1)
-        left.setStretch(2, 1)
-        across = hbox(left, self.choices, gap=18)
+        left = vbox(self.reading, self.sheet, self.editor, below, gap=12)
+        for place in (1, 2, 3):
+            left.setStretch(place, 1)
+        across = hbox(left, self.side, gap=18)
         across.setStretch(0, 11)
         across.setStretch(1, 4)
         self._body = QWidget()
@@ -88,13 +98,14 @@ class TableDialog(QDialog):
             part.setSizePolicy(policy)
         self.cancel = button("Cancel", self.reject)
         self.use = button(f"Use in {labs.TITLES[self._into.lab]}", self._finish)
-        for other in (self.cancel, self.switch, self.choices.all):
+        self._others = self.cancel, self.switch, self.correct, self.side.all, self.side.categories
+        for other in self._others:
             other.setAutoDefault(False)
         self.use.setDefault(True)
-        head = vbox(hbox(self.title, self.switch, grow=self.title), self.progress, gap=2)
+        head = vbox(hbox(self.title, self.correct, self.switch, grow=self.title), self.progress, gap=2)
         foot = hbox(self.status, self.cancel, self.use, gap=10, grow=self.status)
         self.setLayout(vbox(head, self._body, foot, gap=8, margin=(20, 14), grow=self._body))
-        for part in (self._body, self.progress, self.switch):
+        for part in (self._body, self.progress, self.switch, self.correct, self.editor):
             part.hide()
         self.use.setEnabled(False)
 
@@ -107,7 +118,7 @@ class TableDialog(QDialog):
 
     def _ask(self, request: Request) -> None:
         self._request = request
-        self._start(previews.make(request, self.preview))
+        self._start(_tried(previews.make(request, self.preview), self._into))
 
     def _take(self, value: float | Preview | TableScene) -> None:
         if isinstance(value, Preview):
@@ -119,12 +130,13 @@ class TableDialog(QDialog):
             self.progress.setValue(round(100 * value))
 
     def _fail(self, cause: str) -> None:
-        message = f"{name_of(self._request.data.content)}: {cause}"
-        if self.preview is None:
+        message = f"{self._request.data.name}: {cause}"
+        if self.preview is None and not self._typing:
             self.reject()
             self.failed.emit(message)
         else:
-            self.outcome.tell(message, settled=False)
+            is_blank = self._typing and len(self.editor.cells()) < 3
+            self.outcome.tell(wording.HOW_TO_TYPE if is_blank else message, settled=False)
             self.use.setEnabled(False)
 
     def _show_progress(self) -> None:
@@ -137,34 +149,69 @@ class TableDialog(QDialog):
         self._patience.stop()
         self.progress.hide()
         self.progress.reset()
-        self.status.set_text("")
+        self.status.set_text(wording.TYPING_KEYS if self._typing else "")
 
     def _finish(self) -> None:
-        self._start(previews.scene(self._request, self.preview, self._into, self._holdout))
+        self.editor.commit()
+        self._start(_scene(self._request, self.preview, self._into, self._holdout))
 
     def done(self, result: int) -> None:
         self._runner.cancel()
         self._patience.stop()
+        self.preview = self.side.preview = self.sheet.cells.table = None  # a large table's memory is needed for the run
         super().done(result)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focus = self.focusWidget()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            for other in (self.cancel, self.switch, self.choices.all):
+            for other in self._others:
                 if focus is other:
                     other.click()
                     return
+            if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+                self._finish()
+                return
         super().keyPressEvent(event)
 
     # Changes
 
     @property
     def _holdout(self) -> float:
-        return self.choices.holdout if self._holding_out else 0.0
+        return self.side.holdout if self._holding_out else 0.0
 
     def _choose(self, changes: dict[str, object]) -> None:
         data = self._request.data
         self._ask(replace(self._request, data=replace(data, options=data.options.edit(**changes))))
+
+    def _type_own_table(self) -> None:
+        into, most = self._into, self._into.MOST_FEATURES
+        source, cells = typed.of_points(into.data, most)
+        if source.content:  # its test data stays too
+            test = typed.of_points(into.test, most)[0]
+            self._request = replace(self._request, test=test if test.content else None)
+            self._holding_out = bool(into.holdout) and not test.content
+            self.side.hold_out(into.holdout)
+        self._type(source, cells, (1, 0))
+        self.open()
+
+    def _correct(self) -> None:
+        if (preview := self.preview) and self.correct.isVisible():
+            fault, current = self._fault(), self.sheet.currentIndex()
+            row, column = (current.row(), current.column()) if current.isValid() else fault or (0, 0)
+            self._type(*typed.of_preview(preview), (row + 1, column))
+
+    def _type(self, source: Source, cells: typed.Cells, place: tuple[int, int]) -> None:
+        self._typing, self._request = True, replace(self._request, data=source)
+        self._arrange()
+        self._body.show()
+        self._show_test()
+        self.editor.put(cells)
+        self.editor.setCurrentCell(*place)
+        self.editor.setFocus()
+
+    def _read_typed(self) -> None:
+        self._test_shown = False
+        self._ask(replace(self._request, data=typed.holding(self._request.data, self.editor.cells())))
 
     def _read_again(self, setting: str, value: object) -> None:
         if self._test_shown and (test := self._request.test):
@@ -177,17 +224,17 @@ class TableDialog(QDialog):
 
     def _click_column(self, index: int) -> None:
         if not self._test_shown:
-            self.choices.toggle_feature(index)
+            self.side.toggle_feature(index)
 
-    def _pick_test(self, choice: Path | str) -> None:
+    def _pick_test(self, choice: Source | str) -> None:
         if choice == OTHER_FILE:
             content = self._request.data.content
             self._show_test()  # the menu keeps its choice until a file is picked
             near = content.parent if isinstance(content, Path) else Path()
-            dialogs.choose_to_open(self, "Open the test table", near, self._pick_test)
+            dialogs.choose_to_open(self, "Open the test table", near, lambda path: self._pick_test(Source(path)))
             return
         self._holding_out = choice == HOLD_OUT
-        self._ask(replace(self._request, test=Source(choice) if isinstance(choice, Path) else None))
+        self._ask(replace(self._request, test=choice if isinstance(choice, Source) else None))
 
     def _switch_table(self) -> None:
         self._test_shown = not self._test_shown
@@ -196,11 +243,11 @@ class TableDialog(QDialog):
     # Showing
 
     def _show(self, preview: Preview) -> None:
-        first, self.preview, self._request = self.preview is None, preview, preview.request
+        first, self.preview, self._request = self.preview is None and not self._typing, preview, preview.request
         asks_of_test = preview.problem is None and isinstance(preview.test_problem, Question)
         self._test_shown = bool(preview.test_table) and not preview.problem and (self._test_shown or asks_of_test)
         self._body.show()
-        self.choices.show_preview(preview)
+        self.side.show_preview(preview)
         self._show_test()
         self._show_cells()
         self._show_outcome()
@@ -212,28 +259,43 @@ class TableDialog(QDialog):
         if first:
             self.open()
             self._open_question().setFocus()
-        self._point_at_fault()
+        if fault := self._fault():
+            self.sheet.point_at(*fault)
 
     def _show_test(self) -> None:
-        test = self._request.test
-        self.choices.show_test(test.content if test and isinstance(test.content, Path) else None, self._holding_out)
+        self.side.show_test(self._request.test, self._holding_out)
+
+    def _arrange(self) -> None:
+        is_editing = self._typing and not self._test_shown
+        can_correct = self.preview is not None and typed.can_correct(self.preview)
+        self.editor.setVisible(is_editing)
+        self.sheet.setVisible(not is_editing)
+        self.correct.setVisible(can_correct and not self._typing and not self._test_shown)
+        if is_editing:
+            self.reading.hide()
 
     def _show_cells(self) -> None:
         if not (preview := self.preview):
             return
         table, source, examples, problem = preview.table, preview.request.data, preview.examples, preview.problem
-        uses = {index: FEATURE if table.columns[index].numeric else ONE_HOT for index in preview.features}
+        uses = {index: ONE_HOT if table.columns[index].kind == "text" else FEATURE for index in preview.features}
         if preview.label is not None:
             uses[preview.label] = LABEL
         if self._test_shown and preview.test_table and preview.request.test:
             table, source, problem = preview.test_table, preview.request.test, preview.test_problem
             examples = preview.test_examples
-            used = {column: uses[index] for index, column in examples.columns.items()} if examples else {}
-            uses = {index: used[column] for index, column in enumerate(table.columns) if column in used}
+            used = {column.name: uses[index] for index, column in examples.columns.items()} if examples else {}
+            uses = {index: used[column.name] for index, column in enumerate(table.columns) if column.name in used}
         self.title.set_text(
-            f"{table.name}: {words.count(len(table.numbers), 'row')}, {words.count(len(table.columns), 'column')}"
+            f"{table.name}: {words.count(table.rows, 'row')}, {words.count(len(table.columns), 'column')}"
         )
-        self.reading.show_table(table, source.options, problem)
+        if self._typing and not self._test_shown:
+            fault = self._fault()
+            named = {index + table.margin: uses.get(index, UNUSED) for index in range(len(table.columns))}
+            self.editor.show_uses(named, fault and (table.lines.numbers[fault[0]] - 1, fault[1] + table.margin))
+        else:
+            self.reading.show_table(table, source.options, problem)
+        self._arrange()
         self.sheet.show_table(table, uses, examples.kept if examples else None)
         self.switch.setVisible(preview.test_table is not None)
         self.switch.setText("Show the training rows" if self._test_shown else "Show the test rows")
@@ -243,19 +305,51 @@ class TableDialog(QDialog):
         if self.preview and self.preview.request is self._request:
             self.outcome.tell(wording.outcome(self.preview, self._holdout), self.preview.ready)
 
-    def _point_at_fault(self) -> None:
-        fault = self.preview and (self.preview.problem or self.preview.test_problem)
-        if isinstance(fault, BadCell) and (table := self.sheet.cells.table) and fault.column in table.columns:
-            self.sheet.point_at(fault.row, table.columns.index(fault.column))
+    def _fault(self) -> tuple[int, int] | None:
+        """The row and the column of a cell at fault in the table on show."""
+        if not (preview := self.preview):
+            return None
+        table, problem = (
+            (preview.test_table, preview.test_problem) if self._test_shown else (preview.table, preview.problem)
+        )
+        if not (table and isinstance(problem, Question) and problem.cell):
+            return None
+        return problem.cell[0], [column.name for column in table.columns].index(problem.cell[1])
 
     def _open_question(self) -> QWidget:
         """The control that settles what is open."""
         fault = self.preview and (self.preview.problem or self.preview.test_problem)
         controls: dict[str, QWidget] = {
-            "label": self.choices.label.menu, "positive": self.choices.positive, "features": self.choices.features,
+            "label": self.side.label.menu, "positive": self.side.positive, "features": self.side.features,
             **{name: box.menu for name, box in self.reading.boxes.items()},
         }  # fmt: skip
-        return controls[fault.setting] if isinstance(fault, Question) else controls["label"] if fault else self.use
+        return (
+            controls.get(fault.setting, self.use)
+            if isinstance(fault, Question)
+            else controls["label"]
+            if fault
+            else self.use
+        )
+
+
+def _scene(request: Request, shown: Preview | None, into: TableScene, holdout: float) -> Work[TableScene]:
+    preview = shown if shown and shown.request is request else (yield from previews.make(request, shown))
+    if problem := preview.problem or preview.test_problem:
+        raise problem
+    assert preview.examples
+    test = PointsData.parse(preview.test_examples.fields) if preview.test_examples else None
+    return into.with_table(PointsData.parse(preview.examples.fields), test, holdout)
+
+
+def _tried(work: Work[Preview], into: TableScene) -> Work[Preview]:
+    """A lab may ask more of a table than the reader does, such as that it holds only bits."""
+    preview = yield from work
+    try:
+        if preview.ready:
+            yield from _scene(preview.request, preview, into, 0)
+    except Refusal as refusal:
+        preview.problem = Refusal(str(refusal).removeprefix("data: "))
+    return preview
 
 
 def _with_result(work: Work[object]) -> Iterator[object]:

@@ -32,7 +32,11 @@ class TableImporter(QObject):
         else:
             self.failed.emit("There is no table to paste. Copy its cells in a spreadsheet first.")
 
-    def _preview(self, content: Path | str, into: Scene) -> None:
+    def type(self, into: Scene) -> None:
+        """Starts from the scene's own table if it is small, and otherwise from an empty sheet."""
+        self._preview(None, into)
+
+    def _preview(self, content: Path | str | None, into: Scene) -> None:
         # Imported here, since most starts never open a table.
         from shatterlab.engine import labs
         from shatterlab.engine.data.source import TableScene

@@ -5,10 +5,9 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from shatterlab.engine.data.source import FileData
-from shatterlab.engine.tables.grid import Question
-from shatterlab.engine.tables.preview import READING
+from shatterlab.engine.tables.options import READING, FileData
 from shatterlab.engine.tables.table import Table
+from shatterlab.engine.tables.work import Question
 from shatterlab.gui.widgets.inputs import Menu
 from shatterlab.gui.widgets.layout import hbox, label, tooltip, vbox
 
@@ -50,23 +49,24 @@ class Reading(QWidget):
         self.setLayout(hbox(*self.boxes.values(), gap=10))
 
     def show_table(self, table: Table, options: FileData, problem: Exception | None) -> None:
+        lines = table.lines
         asked = problem.setting if isinstance(problem, Question) else ""
-        rows = sorted({*range(1, min(_HEADER_ROWS, table.numbers[-1]) + 1), table.header} - {0})
+        rows = sorted({*range(1, min(_HEADER_ROWS, lines.numbers[-1]) + 1), table.header} - {0})
         offered: dict[str, dict[Any, str]] = {
             "header": {0: "None", **{row: f"Row {row:,}" for row in rows}},
-            "sheet": {name: name for name in table.sheets},
+            "sheet": {name: name for name in lines.sheets},
         }
-        encoding = {"utf_8_sig": "utf_8", "utf_16": "utf_16_le"}.get(table.encoding, table.encoding)
+        encoding = {"ascii": "utf_8", "utf_8_sig": "utf_8", "utf_16": "utf_16_le"}.get(lines.encoding, lines.encoding)
         found = {
-            "header": table.header, "decimal": table.mark or ".", "separator": table.separator,
-            "encoding": encoding, "sheet": table.sheet,
+            "header": table.header, "decimal": table.mark or ".", "separator": lines.separator,
+            "encoding": encoding, "sheet": lines.sheet,
         }  # fmt: skip
         wanted = {
-            "header": table.format in ("text", "xlsx"),
-            "decimal": table.format == "text" or asked == "decimal" or options.decimal is not None,
-            "separator": table.format == "text",
-            "encoding": table.format != "LIBSVM" and encoding in FileData.hints("encoding")["options"],
-            "sheet": len(table.sheets) > 1,
+            "header": lines.format in ("text", "workbook"),
+            "decimal": lines.format == "text" or asked == "decimal" or options.decimal is not None,
+            "separator": lines.format == "text",
+            "encoding": lines.format != "LIBSVM" and encoding in FileData.hints("encoding")["options"],
+            "sheet": len(lines.sheets) > 1,
         }
         for name, box in self.boxes.items():
             titles = offered[name] if name in offered else FileData.hints(name)["options"]

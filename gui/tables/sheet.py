@@ -20,8 +20,19 @@ _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 
 
-def _font(style: Style) -> QFont:
+def cell_font(style: Style) -> QFont:
     return font(style, look.px(STYLES[style][0]))
+
+
+def style_cells(view: QTableView) -> None:
+    view.setStyleSheet(
+        f"QTableView {{ gridline-color: {look.color('grid').name()}; }}"
+        f"QTableCornerButton::section {{ background: {look.color('window').name()}; border: none; }}"
+        f"QHeaderView::section {{ color: {look.color('muted').name()}; font-weight: normal; }}"
+        f"QLineEdit {{ padding: 0; border-radius: 0; }}"
+    )
+    view.verticalHeader().setMinimumSectionSize(1)
+    view.verticalHeader().setDefaultSectionSize(look.px(27))
 
 
 class Cells(QAbstractTableModel):
@@ -30,7 +41,7 @@ class Cells(QAbstractTableModel):
     kept: Bools | None = None
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self.table.numbers) if self.table and not parent.isValid() else 0
+        return self.table.rows if self.table and not parent.isValid() else 0
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self.table.columns) if self.table and not parent.isValid() else 0
@@ -39,7 +50,7 @@ class Cells(QAbstractTableModel):
         if self.table is None:
             return None
         if orientation == Qt.Orientation.Vertical:
-            return str(self.table.numbers[section]) if role == _Role.DisplayRole else None
+            return str(self.table.lines.numbers[section]) if role == _Role.DisplayRole else None
         name = self.table.columns[section].name
         described = f"{name[:300]}: {self.uses.get(section, UNUSED)}"
         answers: dict[int, str] = {
@@ -52,9 +63,9 @@ class Cells(QAbstractTableModel):
             return None
         row, column, use = index.row(), self.table.columns[index.column()], self.uses.get(index.column(), UNUSED)
         if role == _Role.DisplayRole:
-            return f" {' '.join(column.cells[row][:200].split())} "  # a style sheet's padding would hide the colours
+            return f" {' '.join(column.cell(row)[:200].split())} "  # a style sheet's padding would hide the colours
         if role == _Role.TextAlignmentRole:
-            side = Qt.AlignmentFlag.AlignRight if column.numeric else Qt.AlignmentFlag.AlignLeft
+            side = Qt.AlignmentFlag.AlignRight if column.kind == "numbers" else Qt.AlignmentFlag.AlignLeft
             return side | Qt.AlignmentFlag.AlignVCenter
         left_out = self.kept is not None and not self.kept[row]
         faulty = use != UNUSED and bool(column.missing[row] or (use == FEATURE and math.isnan(column.values[row])))
@@ -63,7 +74,7 @@ class Cells(QAbstractTableModel):
         if role == _Role.ForegroundRole:
             return look.color("muted" if (left_out or use == UNUSED) and not faulty else "ink")
         if role == _Role.FontRole and left_out and not faulty:
-            struck = QFont(_font("body"))
+            struck = QFont(cell_font("body"))
             struck.setStrikeOut(True)
             return struck
         return None
@@ -109,17 +120,12 @@ class Sheet(QTableView):
         return self.minimumSizeHint()
 
     def _rescale(self) -> None:
-        self.setStyleSheet(
-            f"QTableView {{ gridline-color: {look.color('grid').name()}; }}"
-            f"QTableCornerButton::section {{ background: {look.color('window').name()}; border: none; }}"
-            f"QHeaderView::section {{ color: {look.color('muted').name()}; font-weight: normal; }}"
-        )
-        self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(look.px(27))
-        if self.cells.table:
-            width_of, bold = QFontMetrics(_font("body")).horizontalAdvance, QFontMetrics(_font("strong"))
-            for index, column in enumerate(self.cells.table.columns):
-                widest = max(width_of(max(column.cells[:60], key=len)[:60]), bold.horizontalAdvance(column.name[:60]))
+        style_cells(self)
+        if table := self.cells.table:
+            width_of, bold = QFontMetrics(cell_font("body")).horizontalAdvance, QFontMetrics(cell_font("strong"))
+            first = zip(*map(table.cells, range(min(60, table.rows))), strict=True)
+            for index, (column, cells) in enumerate(zip(table.columns, first, strict=True)):
+                widest = max(width_of(max(cells, key=len)[:60]), bold.horizontalAdvance(column.name[:60]))
                 self.setColumnWidth(index, min(max(widest + look.px(26), look.px(90)), look.px(230)))
 
 
@@ -138,15 +144,15 @@ class _Names(QHeaderView):
         if self._cells.table is None:
             return
         column, use = self._cells.table.columns[index], self._cells.uses.get(index, UNUSED)
-        side = Qt.AlignmentFlag.AlignRight if column.numeric else Qt.AlignmentFlag.AlignLeft
+        side = Qt.AlignmentFlag.AlignRight if column.kind == "numbers" else Qt.AlignmentFlag.AlignLeft
         painter.fillRect(rect, look.color("window"))
         if use != UNUSED:
             painter.fillRect(rect.adjusted(0, rect.height() - look.px(3), -1, 0), look.color(_COLORS[use]))
         area = rect.adjusted(look.px(7), look.px(4), -look.px(8), -look.px(6))
-        painter.setFont(_font("strong"))
+        painter.setFont(cell_font("strong"))
         painter.setPen(look.color("muted" if use == UNUSED else "ink"))
         name = painter.fontMetrics().elidedText(column.name[:200], Qt.TextElideMode.ElideRight, area.width())
         painter.drawText(area, side | Qt.AlignmentFlag.AlignTop, name)
-        painter.setFont(_font("strong" if use == LABEL else "small"))
+        painter.setFont(cell_font("strong" if use == LABEL else "small"))
         painter.setPen(look.ink(_COLORS[use]))
         painter.drawText(area, side | Qt.AlignmentFlag.AlignBottom, use)

@@ -2,12 +2,13 @@
 
 from shatterlab.engine.scene import Refusal
 from shatterlab.engine.tables import choices
-from shatterlab.engine.tables.grid import Question
-from shatterlab.engine.tables.points import BadCell
+from shatterlab.engine.tables.formats import NAME_THE_ENCODING
 from shatterlab.engine.tables.preview import Preview
-from shatterlab.engine.tables.table import name_of
+from shatterlab.engine.tables.work import Question
 from shatterlab.engine.text import words
 
+HOW_TO_TYPE = "Type one example in each row, under the names. The last column is its label, such as yes or no."
+TYPING_KEYS = "Tab: next cell.  Enter: next row.  Ctrl+Enter: use the table."
 _REMEDIES = {
     "label": "Choose the label.",
     "positive": "Tick the values that count as positive.",
@@ -23,7 +24,8 @@ def outcome(preview: Preview, holdout: float) -> str:
     rows, positive = len(examples.positive), int(examples.positive.sum())
     features = words.count(examples.values.shape[1], "feature")
     lines = [f"{words.count(rows, 'row')} with {features}: {positive:,} positive and {rows - positive:,} negative."]
-    lines += examples.notes
+    lines += [preview.passed_over] if preview.passed_over else []
+    lines += (note.replace(NAME_THE_ENCODING, "choose another above.") for note in examples.notes)
     if test := preview.test_examples:
         lines.append(f"Test data, {test.name}: {' '.join(test.notes)}")
     elif holdout:
@@ -37,21 +39,21 @@ def _problem(preview: Preview) -> str:
         asks_label = isinstance(preview.problem, Question) and preview.problem.setting == "label"
         listed = list(preview.candidates)[:12] if asks_label else []
         candidates = (_capital(choices.describe(preview.table, index)) + "." for index in listed)
-        return "\n".join([_with_remedy(preview.problem, ""), *candidates])
+        return "\n".join([with_remedy(preview.problem), *candidates])
     if preview.test_problem and preview.request.test:
-        return _with_remedy(preview.test_problem, name_of(preview.request.test.content))
+        return with_remedy(preview.test_problem, preview.request.test.name)
     return ""
 
 
-def _with_remedy(refusal: Refusal, file: str) -> str:
+def with_remedy(refusal: Refusal, file: str = "") -> str:
     cause = str(refusal)
-    if file or cause.startswith(("has ", "is ")):
+    if file or cause.startswith(("has ", "is ", "holds ", "should ")):
         cause = f"{file}: {cause}" if file else f"The table {cause}"
     else:
         cause = _capital(cause)
-    if isinstance(refusal, BadCell) and refusal.setting == "features":
-        return f"{cause}.\nUntick that column, or correct the cell and open the table again."
-    return f"{cause}.\n{_REMEDIES[refusal.setting]}" if isinstance(refusal, Question) else f"{cause}."
+    if isinstance(refusal, Question) and refusal.cell and refusal.setting == "features":
+        return f"{cause}.\nUntick that column, or correct the cell."
+    return f"{cause}.\n{_REMEDIES.get(refusal.setting, '')}" if isinstance(refusal, Question) else f"{cause}."
 
 
 def _capital(text: str) -> str:

@@ -1,14 +1,42 @@
-"""Reading, editing, saving and opening a table of 200,000 rows."""
+"""Reading tables beside pandas; editing, saving and opening a large one; and its memory in the window."""
 
-import io
+import os
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
+import pandas
 
 from shatterlab.engine import labs, scenefile
-from shatterlab.engine.tables import preview
-from shatterlab.engine.tables.grid import finish
+
+IN_THE_WINDOW = """
+import resource, sys
+from pathlib import Path
+from PySide6.QtWidgets import QApplication
+from shatterlab.engine import labs
+from shatterlab.gui.bench import runner
+from shatterlab.gui.shell.app import prepare
+from shatterlab.gui.shell.window import Window
+
+def settle():
+    while app.processEvents() or not runner.all_idle():
+        app.thread().msleep(5)
+
+app = QApplication([])
+prepare()
+window = Window()
+window.show()
+window.tables.open(Path(sys.argv[1]), labs.opening_scene("boosting").edit(rounds=5))
+settle()
+window.tables.dialog.use.click()
+settle()
+assert window.bench.document.scene.data.width == 998
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6))
+"""
 
 
 def _timed(work):
@@ -17,18 +45,55 @@ def _timed(work):
     return value, time.process_time() - start
 
 
+def _numbers(rows, features):
+    values = np.random.default_rng(0).normal(size=(rows, features)).round(5)
+    return pandas.DataFrame(values).add_prefix("f").assign(label=(values[:, 0] > 0).astype(int))
+
+
+def _mixed(rows):
+    chance, table = np.random.default_rng(1), _numbers(rows, 5)
+    table.loc[chance.random(rows) < 0.05, "f1"] = np.nan
+    table.insert(0, "name", [f"Smith, {number:x}x" for number in range(rows)])
+    for place, values in enumerate((("north", "south", "east"), ("TRUE", "FALSE"), list("abcdefgh"), range(90))):
+        table.insert(2 * place + 1, f"c{place}", chance.choice(values, rows))
+    return table.assign(label=np.where(table["label"], "yes", "no"))
+
+
+def _read(path):
+    return labs.opening_scene("forests").edit(data={"file": path.name}).with_tables(path.parent)
+
+
 def rows() -> Iterator[tuple[str, str, str, bool]]:
-    values = np.random.default_rng(0).normal(size=(200_000, 11))
-    values[:, -1] = values[:, 0] > 0
-    file = io.BytesIO()
-    np.savetxt(file, values, "%.6g", ",")
-    request = preview.Request(preview.Source(file.getvalue().decode()), 1000)
-    into = labs.opening_scene("forests")
-    scene, reading = _timed(lambda: finish(preview.scene(request, None, into, 0)))
-    yield "Read a CSV table of 200,000 rows × 10 features", "5 s", f"{reading:.1f} s", reading <= 5
-    _, editing = _timed(lambda: [scene.edit(seed=seed) == scene for seed in range(100)])
-    yield "Edit a scene that holds it", "1 ms", f"{editing * 10:.2f} ms", editing <= 0.1
-    saved, saving = _timed(lambda: scenefile.dumps(scene))
-    yield "Save that scene", "5 s", f"{saving:.1f} s", saving <= 5
-    opened, opening = _timed(lambda: scenefile.parse(scenefile.decode(saved)))
-    yield "Open it again", "5 s", f"{opening:.1f} s", opening <= 5 and opened == scene
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table.csv")
+        tables = {"100,000 × 10 numbers": _numbers(100_000, 10), "2,000 × 999 numbers": _numbers(2000, 999)}
+        for name, table in (tables | {"100,000 × 10 with text and gaps": _mixed(100_000)}).items():
+            table.to_csv(path, index=False)
+            pairs = [(_timed(lambda: _read(path))[1], _timed(lambda: pandas.read_csv(path))[1]) for _ in range(4)]
+            ours, theirs = np.min(pairs, axis=0)
+            yield (
+                f"Read a CSV table of {name}",
+                "3× pandas.read_csv",
+                f"{ours / theirs:.1f}× ({ours:.2f} s)",
+                ours <= 3 * theirs,
+            )
+        _numbers(200_000, 10).to_csv(path, index=False)
+        scene = _read(path)
+        _, editing = _timed(lambda: [scene.edit(seed=seed) == scene for seed in range(100)])
+        yield "Edit a scene that holds 200,000 × 10 numbers", "1 ms", f"{editing * 10:.2f} ms", editing <= 0.1
+        saved, saving = _timed(lambda: scenefile.dumps(scene))
+        yield "Save that scene", "5 s", f"{saving:.1f} s", saving <= 5
+        opened, opening = _timed(lambda: scenefile.parse(scenefile.decode(saved)))
+        yield "Open it again", "5 s", f"{opening:.1f} s", opening <= 5 and opened == scene
+        if sys.platform != "win32":
+            yield _memory(path)
+
+
+def _memory(path):
+    with path.open("w") as file:
+        for row in np.random.default_rng(2).integers(0, 256, (19_990, 998)):
+            print(",".join(map(str, row.tolist())), int(row[:3].sum() > 382), sep=",", file=file)
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "SHATTERLAB_HOME": str(path.parent)}
+    peak = float(subprocess.check_output([sys.executable, "-c", IN_THE_WINDOW, path], env=environment))
+    size = path.stat().st_size / 1e6
+    return f"Peak memory of the window that boosts 19,990 × 999 ({size:.0f} MB)", "1 GB", f"{peak:.2f} GB", peak < 1

@@ -225,7 +225,7 @@ def test_a_libsvm_test_file_may_be_narrower(tmp_path):
     [
         (text([("Größe", "age", "kind"), *ROWS]), "other columns than table.csv: it lacks 'année'; it also has 'age'"),
         (text(row[1:] for row in ROWS), "other columns than table.csv: 2 columns, not 3"),
-        (text().replace("yes", "yes."), "has the label 'yes.', but the labels of table.csv are 'no' and 'yes'"),
+        (text().replace("yes", "yes!"), "has the label 'yes!', but the labels of table.csv are 'no' and 'yes'"),
         (text([NAMES, ("red", 1, "no"), ("blue", 2, "yes")]), "row 2, column 'Größe': 'red'"),
         ("", "is empty"),
     ],

@@ -9,11 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shatterlab.engine.data.source import FileData
+from shatterlab.engine.data.source import PointsData
 from shatterlab.engine.scene import Refusal
 from shatterlab.engine.tables import points
-from shatterlab.engine.tables.grid import finish
+from shatterlab.engine.tables.options import FileData
 from shatterlab.engine.tables.table import load
+from shatterlab.engine.tables.work import finish
 from tests.tables import LABELS, NAMES, POINTS, ROWS, read, text, tuples, workbook
 
 CLEAN, BARE = text(), text(ROWS)
@@ -326,7 +327,7 @@ REFUSED = {
     "is a PDF": b"%PDF-1.7\n",
     "is a web page": "<!DOCTYPE html>\n<html>",
     "neither text nor": bytes(range(256)) * 4,
-    "not an .xlsx workbook": zipped("table.csv", CLEAN),
+    "not a workbook": zipped("table.csv", CLEAN),
     "damaged": WITH_NAMES["xlsx"][:-40],
     "no rows of data": "a,b,c\n",
     "at least two columns": "1\n2\n3\n",
@@ -337,10 +338,11 @@ REFUSED = {
     "row 3 has a quotation mark": CLEAN.replace(",no", ',"no', 1),
     "row 3, column 'b': '#DIV/0!'": workbook({"Data": [("a", "b", "y"), (1, 2, 0), (3, "#DIV/0!", 1), (2, 5, 1)]}),
     "row 8, column 'Größe': '12..5'": ARFF + BARE.replace("2.25,", "12..5,"),
-    "row 7 holds a value that its @attribute": ARFF + "1,2,maybe\n",
-    "row 5 cannot be read as ARFF": ARFF.replace("{no, yes}", "{" + "a," * 60 + "no quotes}"),
-    "row 7 does not have one value": ARFF + "1,yes\n",
-    "row 2 is not a label and then index:number pairs.*12..5": "1 1:2\n-1 1:12..5\n1 1:3\n",
+    "row 7, column 'kind' holds a value that its @attribute": ARFF + "1,2,maybe\n",
+    "row 5 cannot be read as ARFF": ARFF.replace("{no, yes}", "{no, yes"),
+    "row 7 has 2 cells, but the others have 3": ARFF + "1,yes\n",
+    "row 2, column 'x1': '12..5'": "1 1:2\n-1 1:12..5\n1 1:3\n",
+    "row 2 is not a label and then index:number pairs": "1 1:2\n-1 2:1 2:5\n1 1:3\n",
     "limit of 1,000 columns": text([range(1001)] * 3),
     "the limit of 1,000 columns": "1 1:1 2000000000:1\n-1 1:2\n",
     "limit of 200,000 rows": workbook({"Far": ROWS}, extra='<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'),
@@ -401,5 +403,5 @@ def test_any_text_is_read_or_refused(start, pieces, header):
     options = FileData.parse({"file": "-", "header": header})
     with contextlib.suppress(Refusal):
         found = points.training(finish(load((start + "".join(pieces)).encode(), options)), options, 1000)
-        data = finish(found.data())
+        data = PointsData.parse(found.fields)
         assert type(data).parse(data.model_dump()) == data

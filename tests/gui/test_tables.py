@@ -7,6 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from shatterlab.engine import opening, scenefile
+from shatterlab.engine.data.source import TableScene
+from shatterlab.engine.scene import Refusal
 from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import LEFT, PLAIN
 from tests.tables import LABELS, NAMES, POINTS, PUBLISHED, ROWS, save, text, tuples, workbook
@@ -77,7 +79,7 @@ def table(user, tmp_path):
 
 def test_the_preview_shows_its_guesses_and_what_is_left_out(user, table):
     table.open(BIRDS)
-    dialog, choices = table.dialog, table.dialog.choices
+    dialog, choices = table.dialog, table.dialog.side
     assert dialog.windowModality() == Qt.WindowModality.WindowModal
     assert dialog.title.text() == "table.csv: 5 rows, 5 columns"
     assert dialog.sheet.cells.index(2, 2).data().strip() == "40.3"
@@ -98,7 +100,7 @@ def test_the_preview_shows_its_guesses_and_what_is_left_out(user, table):
 def test_every_guess_can_be_changed(user, table):
     user.go("forests")
     table.open(BIRDS)
-    choices = table.dialog.choices
+    choices = table.dialog.side
     table.choose(choices.label, "species")
     assert not table.dialog.use.isEnabled()
     assert "Tick the values that count as positive" in table.said
@@ -123,7 +125,7 @@ def test_the_keyboard_is_enough(user, table):
     for _ in range(25):
         user.keys("Tab")
         reached.add(QApplication.focusWidget())
-    choices = dialog.choices
+    choices = dialog.side
     assert {
         dialog.sheet,
         choices.label.menu,
@@ -193,7 +195,7 @@ def test_a_stray_cell_is_shown_and_its_column_can_be_dropped(table):
 def test_a_test_file_is_guessed_and_checked(table, tmp_path):
     save(tmp_path, text([NAMES, *ROWS[:3]]), "a_test.csv")
     table.open(text(), "a_train.csv")
-    choices = table.dialog.choices
+    choices = table.dialog.side
     assert choices.test.menu.currentText() == "a_test.csv"
     QTest.mouseClick(table.dialog.switch, LEFT)
     assert table.dialog.sheet.cells.rowCount() == 3
@@ -205,13 +207,14 @@ def test_a_test_file_is_guessed_and_checked(table, tmp_path):
     assert tuples(table.use().test.labels) == LABELS[:3]
     save(tmp_path, BIRDS, "a_test.csv")
     table.open(text(), "a_train.csv")
+    assert "a_test.csv is not taken as test data: it has other columns" in table.said
     assert table.use().test is None
 
 
 def test_overfitting_takes_one_feature(user, table):
     user.go("overfitting")
     table.open(BIRDS)
-    features = table.dialog.choices.features
+    features = table.dialog.side.features
     assert table.ticked(features) == ["bill"]
     table.tick(features, "mass")
     scene = table.use()
@@ -225,7 +228,7 @@ def test_names_stay_as_typed(user, table):
     assert {"<b>a&b", "$x$", "<i>yes"} <= set(dialog.chart.plot.texts)
     assert "&lt;b>a&amp;b" in dialog.sheet.cells.headerData(0, Qt.Orientation.Horizontal, Qt.ItemDataRole.ToolTipRole)
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in dialog.findChildren(QLabel))
-    table.tick(dialog.choices.features, "<b>a&b")
+    table.tick(dialog.side.features, "<b>a&b")
     assert "'<b>a&b' (not chosen)" in table.said
     assert table.use().data.classes == ("<i>no", "<i>yes")
 
@@ -244,12 +247,12 @@ def test_the_preview_fits_the_window(user, table, tmp_path, presenting):
     user.present() if presenting else user.resize(1024, 768)
     user.window.tables.open(path, user.scene)
     user.settle()
-    table.choose(table.dialog.choices.test, "Hold out")
+    table.choose(table.dialog.side.test, "Hold out")
     dialog = table.dialog
     dialog.grab()
     assert dialog.size().boundedTo(user.window.size()) == dialog.size()
     assert dialog.chart.plot.height() > 130 * look.scale
-    for widget in filter(QWidget.isVisible, (dialog.use, dialog.choices.share, dialog.choices.features, dialog.sheet)):
+    for widget in filter(QWidget.isVisible, (dialog.use, dialog.side.share, dialog.side.features, dialog.sheet)):
         assert widget.visibleRegion().boundingRect() == widget.rect()
 
 
@@ -270,9 +273,9 @@ def test_the_published_tables_have_their_known_sizes(user, table, real_tables):
     for name, positive, rows, features in PUBLISHED:
         table.open(real_tables / name)
         if positive == "Gentoo":
-            table.choose(table.dialog.choices.label, "species")
+            table.choose(table.dialog.side.label, "species")
         if positive:
-            table.tick(table.dialog.choices.positive, positive)
+            table.tick(table.dialog.side.positive, positive)
         table.use()
         report = user.result.report()
         assert (report["rows"], len(report["features"])) == (rows, features), name
@@ -286,3 +289,65 @@ def test_the_ntu_files_give_the_published_errors(user, table, real_tables):
     assert (first["error"], first["test_error"], last["train_error"], last["test_error"]) == pytest.approx(
         (0.24, 0.29, 0, 0.132)
     )
+
+
+def typed(user, keys):
+    """Into whatever has the focus: a tab is Tab, and a line's end is Enter."""
+    for letter in keys:
+        QTest.keyClick(QApplication.focusWidget(), {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}.get(letter, letter))
+        QApplication.processEvents()
+    user.settle()
+
+
+def test_a_table_can_be_typed_and_then_corrected(user, table):
+    user.window.tables.type(user.scene)
+    user.settle()
+    assert table.said.startswith("Type one example in each row")
+    assert not table.dialog.use.isEnabled()
+    typed(user, "1\t5\tno\t2\t3.125\tno\n3\t4\tyes\n4\t1\tyes")
+    scene = table.use()
+    assert (tuples(scene.data.points), tuples(scene.data.labels)) == (
+        ((1, 5), (2, 3.125), (3, 4), (4, 1)),
+        (-1, -1, 1, 1),
+    )
+    user.window.tables.type(scene.edit(holdout=0.25))
+    user.settle()
+    assert table.dialog.editor.cells()[:2] == [["x1", "x2", "label"], ["1", "5", "no"]]
+    typed(user, "7")
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
+    user.settle()
+    assert (tuples(user.scene.data.points[:2]), user.scene.holdout) == (((7, 5), (2, 3.125)), 0.25)
+
+
+def test_a_stray_cell_can_be_corrected_in_the_preview(user, table):
+    path = table.open(text().replace("0.125", "0..125"))
+    table.dialog.activateWindow()
+    QTest.mouseClick(table.dialog.correct, LEFT)
+    user.settle()
+    assert table.dialog.editor.currentItem().text() == "0..125"
+    typed(user, "0.125\n")
+    assert tuples(table.use().data.points) == POINTS
+    assert "0..125" in path.read_text("utf-8")
+
+
+def test_codes_and_na_can_be_given_their_meaning(user, table):
+    table.open("seats,size,region\n2,1.5,NA\n4,2.5,NA\n6,3,EU\n2,4.5,EU\n")
+    side = table.dialog.side
+    table.choose(side.label, "region")
+    table.tick(side.positive, "NA")
+    QTest.mouseClick(side.categories, LEFT)
+    side.category_menu.actions()[0].trigger()
+    side.category_menu.close()
+    user.settle()
+    data = table.use().data
+    assert (data.features, data.classes) == (("seats = 2", "seats = 4", "seats = 6", "size"), ("EU", "NA"))
+
+
+def test_the_preview_says_what_a_lab_has_against_a_table(user, table, tmp_path):
+    class OnlyBits(TableScene):
+        def with_table(self, data, test, holdout):
+            raise Refusal("data: holds more than bits")
+
+    user.window.tables.open(save(tmp_path, text()), OnlyBits(lab="conjunctions"))
+    user.settle()
+    assert (table.said, table.dialog.use.isEnabled()) == ("The table holds more than bits.", False)

@@ -1,13 +1,11 @@
 """The preview's side column: label, positive class, features and test data."""
 
-from pathlib import Path
-
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
-from shatterlab.engine.data.source import FileData
-from shatterlab.engine.tables.preview import Preview
-from shatterlab.engine.tables.table import Table, name_of
+from shatterlab.engine.tables.options import FileData
+from shatterlab.engine.tables.preview import Preview, Source
+from shatterlab.engine.tables.table import Table
 from shatterlab.engine.text import words
 from shatterlab.gui.widgets.inputs import Slider
 from shatterlab.gui.widgets.layout import STRETCH, button, hbox, label, tooltip, vbox
@@ -23,20 +21,23 @@ def _help(name: str) -> str:
     return FileData.model_fields[name].description or ""
 
 
-class Choices(QWidget):
+class SideColumn(QWidget):
     changed = Signal(object)  # a dict of FileData's fields
-    test_picked = Signal(object)  # a Path, or one of the three words above
+    test_picked = Signal(object)  # a Source, or one of the three words above
     share_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self._preview: Preview | None = None
-        self._files: list[Path] = []
+        self.preview: Preview | None = None
+        self._tests: list[Source] = []
         self.label = ChoiceBox("Label", "The column to predict.")
         self.positive, self.features = TickList("Positive class", most_rows=6.5), TickList("Features", most_rows=4)
         self.positive.setToolTip(tooltip(_help("positive")))
         self.features.setToolTip(tooltip(_help("features")))
         self.all = button("All numbers", self._tick_all, "Tick or untick every column of numbers.", "flat")
+        self.categories = button("Numbers as categories", self._list_categories, _help("categories"), "flat")
+        self.category_menu = QMenu(self)
+        self.category_menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         self.test = ChoiceBox("Test data", "Rows that are only used to measure the error.")
         self.share, self._share_text = Slider("Share for testing"), label()
         self.share.setRange(1, _MOST_STEPS)
@@ -51,7 +52,13 @@ class Choices(QWidget):
         self.share.valueChanged.connect(self._show_share)
         self.share.valueChanged.connect(self.share_changed)
         self._show_share()
-        features = vbox(hbox(label("Features", "muted"), STRETCH, self.all), self.features, gap=0, grow=self.features)
+        features = vbox(
+            hbox(label("Features", "muted"), STRETCH, self.all),
+            self.features,
+            hbox(STRETCH, self.categories),
+            gap=0,
+            grow=self.features,
+        )
         positive = vbox(label("Positive class", "muted"), self.positive, gap=3)
         self.setLayout(vbox(self.label, positive, features, self.test, self._share_row, gap=8, grow=features))
 
@@ -59,56 +66,83 @@ class Choices(QWidget):
     def holdout(self) -> float:
         return self.share.value() * _PERCENT_A_STEP / 100
 
+    def hold_out(self, share: float) -> None:
+        if share:
+            self.share.setValue(round(100 * share / _PERCENT_A_STEP))
+
     def show_preview(self, preview: Preview) -> None:
-        self._preview, table = preview, preview.table
+        self.preview, table = preview, preview.table
         names = {index: column.name[:80] for index, column in enumerate(table.columns)}
         names |= {index: f"{names[index]} ({values} values)" for index, values in preview.candidates.items()}
         self.label.show_options(names, preview.label)
         classes = preview.classes
         rows = zip(classes.keys, classes.names, classes.counts, strict=True) if classes else ()
         entries = [Entry(key, name, words.count(count, "row")) for key, name, count in rows]
+        entries += [Entry(word, word, "missing, unless ticked") for word in preview.missing_words]
         self.positive.show_entries(entries, preview.positive)
         others = [index for index in range(len(table.columns)) if index != preview.label]
         self.features.show_entries([_feature(table, index) for index in others], set(preview.features))
         self.all.setVisible(preview.request.most_features > 1)
+        self.categories.setVisible(preview.request.most_features > 1 and bool(self._numbers(preview)))
         self._word_all()
 
-    def show_test(self, test: Path | None, holding_out: bool) -> None:
-        if test and test not in self._files:
-            self._files.append(test)
+    def show_test(self, test: Source | None, holding_out: bool) -> None:
+        if test:
+            self._tests = [*(other for other in self._tests if other.content != test.content), test]
         options: dict[object, str] = {NO_TEST: "None: every row trains", HOLD_OUT: "Hold out some of the rows"}
-        options |= {path: name_of(path) for path in self._files}
+        options |= {source: source.name for source in self._tests}
         self.test.show_options({**options, OTHER_FILE: "A file…"}, test or (HOLD_OUT if holding_out else NO_TEST))
         self._share_row.setVisible(holding_out)
 
     def toggle_feature(self, index: int) -> None:
-        if self._preview and index != self._preview.label:
+        if self.preview and index != self.preview.label:
             ticked = {key for key in self.features.ticked if isinstance(key, int)}
-            self._tick_features({index} if self._preview.request.most_features == 1 else ticked ^ {index})
+            self._tick_features({index} if self.preview.request.most_features == 1 else ticked ^ {index})
 
     def _toggle_entry(self, place: int) -> None:
         if isinstance(index := self.features.entries[place].key, int):
             self.toggle_feature(index)
 
     def _tick_all(self) -> None:
-        if preview := self._preview:
+        if preview := self.preview:
             columns = enumerate(preview.table.columns)
-            numeric = {index for index, column in columns if column.numeric and index != preview.label}
+            numeric = {index for index, column in columns if column.kind != "text" and index != preview.label}
             self._tick_features(set() if self.features.ticked else numeric)
 
-    def _tick_features(self, ticked: set[int]) -> None:
+    @staticmethod
+    def _numbers(preview: Preview) -> list[int]:
+        """The columns that could be read as categories instead."""
+        columns, chosen = enumerate(preview.table.columns), preview.request.data.options.categories or ()
+        return [i for i, column in columns if i != preview.label and (column.kind == "numbers" or i + 1 in chosen)]
+
+    def _list_categories(self) -> None:
+        if preview := self.preview:
+            self.category_menu.clear()
+            for index in self._numbers(preview):
+                column = preview.table.columns[index]
+                action = self.category_menu.addAction(column.name[:60].replace("&", "&&"))
+                action.setCheckable(True)
+                action.setChecked(column.role == "category")
+                action.triggered.connect(lambda _=False, index=index: self._toggle_category(preview, index))
+            self.category_menu.popup(self.categories.mapToGlobal(self.categories.rect().bottomLeft()))
+
+    def _toggle_category(self, preview: Preview, index: int) -> None:
+        chosen = {*(preview.request.data.options.categories or ())} ^ {index + 1}
+        self._tick_features({*preview.features, index}, categories=list(chosen))
+
+    def _tick_features(self, ticked: set[int], **others: object) -> None:
         # Shown at once, so that a second click builds on the first even while the worker is busy.
         self.features.show_entries(self.features.entries, ticked)
         self._word_all()
-        self.changed.emit({"features": [index + 1 for index in sorted(ticked)]})
+        self.changed.emit({"features": [index + 1 for index in sorted(ticked)], **others})
 
     def _word_all(self) -> None:
         self.all.setText("Untick all" if self.features.ticked else "Tick all numbers")
         self.all.setAccessibleName(self.all.text())
 
     def _pick_label(self, index: int) -> None:
-        if self._preview and index != self._preview.label:
-            chosen = self._preview.request.data.options.features
+        if self.preview and index != self.preview.label:
+            chosen = self.preview.request.data.options.features
             kept = [number for number in chosen or () if number != index + 1]
             self.changed.emit({"label": index + 1, "positive": None, "features": kept or None})
 
@@ -118,8 +152,8 @@ class Choices(QWidget):
         if len(entries) == 2:  # one of two is always positive, so a click swaps them
             ticked = {key} if key in ticked else {entries[1 - place].key}
         self.positive.show_entries(entries, ticked)
-        if self._preview and self._preview.label is not None:
-            self.changed.emit({"label": self._preview.label + 1, "positive": sorted(map(str, ticked))})
+        if self.preview and self.preview.label is not None:
+            self.changed.emit({"label": self.preview.label + 1, "positive": sorted(map(str, ticked))})
 
     def _show_share(self) -> None:
         self._share_text.setText(words.percent(self.holdout))
@@ -127,10 +161,12 @@ class Choices(QWidget):
 
 def _feature(table: Table, index: int) -> Entry:
     column = table.columns[index]
-    if column.numeric and len(column.strays):
+    if column.kind == "numbers" and len(column.strays):
         return Entry(index, column.name, words.count(len(column.strays), "bad cell"), faulty=True)
-    if index == 0 and table.counts_rows:
+    if table.counts_rows(index):
         return Entry(index, column.name, "counts rows")
-    if not column.numeric:
-        return Entry(index, column.name, "empty" if column.empty else "text")
+    if column.kind == "text":
+        return Entry(
+            index, column.name, "empty" if column.empty else "categories" if column.role == "category" else "text"
+        )
     return Entry(index, column.name, f"{gaps:,} missing" if (gaps := int(column.missing.sum())) else "")

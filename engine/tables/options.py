@@ -1,0 +1,57 @@
+"""How a scene names a file, and says how to read it."""
+
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import ValidationInfo, field_validator
+
+from shatterlab.engine.scene import Model, Refusal, choice, quote, setting
+
+READING = ("header", "decimal", "separator", "encoding", "sheet")  # the fields that each file has for itself
+CHOOSING = ("label", "positive", "features", "categories")
+ENCODINGS = {
+    None: "Automatic", "utf_8": "UTF-8", "utf_16_le": "UTF-16", "utf_16_be": "UTF-16, big-endian",
+    "cp1252": "Western", "cp1250": "Central European", "cp1251": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish",
+    "cp1255": "Hebrew", "cp1256": "Arabic", "cp1257": "Baltic", "cp932": "Japanese", "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese", "cp949": "Korean", "mac_roman": "Old Macintosh",
+}  # fmt: skip
+
+
+class FileData(Model):
+    """A table on disk. `Scene.with_tables` turns it into PointsData before any lab runs."""
+
+    file: str = setting(..., "File", "The table's path, relative to the scene file.", pattern=r"^[^\x00]+$")
+    label: str | int | None = setting(None, "Label", "The column to predict: its name, or its number from 1.")
+    positive: tuple[str, ...] | None = setting(None, "Positive class", "The label's values that count as positive.")
+    features: tuple[str | int, ...] | None = setting(
+        None, "Features", "The columns to learn from. Text is one-hot encoded."
+    )
+    categories: tuple[str | int, ...] | None = setting(
+        None, "Categories", "Columns whose numbers are only codes, so that each value is a feature of its own."
+    )
+    header: int | None = setting(None, "Header", "The row that holds the columns' names, or 0 for none.", ge=0)
+    decimal: Literal[".", ","] | None = choice(
+        None, "Decimal mark", "Whether 1,234 and 1.234 are near one or over a thousand.",
+        {None: "Automatic", ".": "Point", ",": "Comma"},
+    )  # fmt: skip
+    separator: str | None = choice(
+        None, "Separator", "What stands between the cells of a row.",
+        {None: "Automatic", "comma": "Comma", "semicolon": "Semicolon", "tab": "Tab", "space": "Space", "bar": "Bar"},
+    )  # fmt: skip
+    encoding: str | None = choice(None, "Encoding", "Change this if the letters look wrong.", ENCODINGS)
+    sheet: str | None = setting(None, "Sheet", "The name of the workbook's sheet to read.")
+
+    @field_validator("label", "sheet", "positive", "features", "categories", mode="before")
+    @classmethod
+    def _as_typed(cls, value: object, info: ValidationInfo) -> object:
+        """A cell may look like a number or like true, and one value needs no list around it."""
+
+        def typed(item: object) -> str | int:
+            if not isinstance(item, str | int | float | Decimal):
+                raise Refusal(f"should be a name or a number, not {quote(item)}")
+            is_position = type(item) is int and info.field_name in ("label", "features", "categories")
+            return item if isinstance(item, int) and is_position else str(item)
+
+        if value is None or info.field_name in ("label", "sheet"):
+            return None if value is None else typed(value)
+        return [typed(item) for item in (value if isinstance(value, list | tuple) else [value])]

@@ -1,0 +1,104 @@
+"""Whole columns, cut and converted by pandas."""
+
+import io
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from shatterlab.engine.lab import Floats
+from shatterlab.engine.scene import Refusal, quote
+from shatterlab.engine.text import words
+
+from .cells import MISSING, SURE_DIGITS, Mark
+from .column import Texts
+from .delimited import SEPARATORS, Lines, extent, joined
+from .layout import Layout
+from .work import Work, within
+
+_CELLS_AT_ONCE, _LEAST_ROWS_AT_ONCE = 200_000, 2000
+_GAPS = sorted({spelled for text in MISSING for spelled in (text, text.upper())} | {"NaN"})
+_GAP = "|".join(map(re.escape, _GAPS))
+_BARE = {mark: re.compile(rf"(?:(?:[-+\d{mark}][-+\d{mark}eE]*|{_GAP})\n)*") for mark in ".,"}
+_LONG = re.compile(rf"(?m)^.{{{SURE_DIGITS + 2}}}")
+_ONE_WAY = {mark: re.compile(rf"(?m)^(?![-+]?[1-9]\d{{0,2}}[{mark}]\d{{3}}$).*[{mark}]") for mark in ".,"}
+
+
+def shown_marks(sample: Sequence[str]) -> set[Mark]:
+    """The decimal marks of the columns of bare numbers. `sample` has some of each column's cells, one to a line."""
+    marks: tuple[Mark, Mark] = ".", ","
+    return {
+        mark for mark in marks if any(_ONE_WAY[mark].search(text) and _BARE[mark].fullmatch(text) for text in sample)
+    }
+
+
+def columns(lines: Lines, layout: Layout, mark: Mark, sure: Collection[int]) -> Work[list[Floats | Texts]]:
+    """A column stays text unless it is all bare numbers, which are whole or `sure` to have this decimal mark."""
+    everything = set(range(layout.length))
+    numeric = {index for index in everything if _BARE[mark].fullmatch(layout.sample[index])}
+    numeric -= {index for index in lines.pointed if mark == ","} | lines.listed.keys()
+    found = yield from within(_read(lines, layout, mark, sure, numeric, everything - numeric), 0, 0.8)
+    for index in numeric & found.keys():  # only the text can tell whether equal values were written alike
+        values = np.asarray(found[index])
+        largest = np.fmax.reduce(np.abs(values))
+        is_long = largest >= 10**SURE_DIGITS or _LONG.search(layout.sample[index])
+        if np.isinf(largest) or (is_long and not np.diff(np.sort(values)).all()):
+            del found[index]
+    if again := everything - found.keys():
+        found |= yield from within(_read(lines, layout, mark, sure, set(), again), 0.8, 1)
+    return [found[index] for index in range(layout.length)]
+
+
+def _read(
+    lines: Lines, layout: Layout, mark: Mark, sure: Collection[int], numeric: set[int], as_text: set[int]
+) -> Work[dict[int, Floats | Texts]]:
+    """Without those of `numeric` that turn out not to be."""
+    rows, step = len(lines.texts), max(_LEAST_ROWS_AT_ONCE, _CELLS_AT_ONCE // layout.length)
+    values, texts = np.empty((layout.length, rows)), {index: np.empty(rows, object) for index in as_text}
+    kept = sorted(numeric)
+    for start in range(0, rows, step):
+        frame = _frame(lines, layout, range(start, min(rows, start + step)), mark, as_text)
+        kinds = [dtype.kind for dtype in frame.dtypes]
+        kept = [index for index in kept if kinds[index] == "i" or (kinds[index] == "f" and index in sure)]
+        values[kept, start : start + step] = frame[kept].to_numpy(float).T[:, 1:]
+        for index, cells in texts.items():
+            cells[start : start + step] = frame[index].to_numpy()[1:]
+        yield start / rows
+    return {**{index: values[index] for index in kept}, **{index: Texts.of(texts.pop(index)) for index in as_text}}
+
+
+def _frame(lines: Lines, layout: Layout, places: range, mark: Mark, as_text: Iterable[int]) -> Any:
+    """Under a row of zeros, by which pandas knows a row that is too long, and takes no word for a number."""
+    import pandas
+
+    separator = SEPARATORS[lines.separator]
+
+    def parse() -> Any:
+        text = "\n".join([separator.join("0" * layout.length), *lines.texts[places.start : places.stop]])
+        return pandas.read_csv(
+            io.BytesIO(text.encode(errors="replace")), sep=separator, quotechar=lines.quote, header=None, decimal=mark,
+            dtype=dict.fromkeys(as_text, object) or None, na_values=_GAPS, keep_default_na=False, skipinitialspace=True,
+            skip_blank_lines=False, low_memory=False,
+        )  # fmt: skip
+
+    try:
+        frame = parse()
+    except pandas.errors.ParserError:
+        frame = None
+    if frame is None or len(frame) != len(places) + 1:
+        for place in places:
+            lines.texts[place] = joined(_even(lines, layout, place), separator, lines.quote)
+        return parse()
+    for row in np.flatnonzero(frame[layout.least - 1].isna()).tolist():  # pandas pads a short row in silence
+        _even(lines, layout, places[row - 1])
+    return frame
+
+
+def _even(lines: Lines, layout: Layout, place: int) -> list[str]:
+    """A row with a cell too many or too few has its values under the wrong names, so it is never padded or cut."""
+    number, cells = lines.row(place)
+    if len(cells) < layout.least or extent(cells) > layout.length:
+        cause = f"row {number:,} has {words.count(len(cells), 'cell')}, but the others have {layout.length:,}"
+        raise Refusal(f"{cause}: {quote(' | '.join(cells))}")
+    return [*cells, *[""] * layout.length][: layout.length]

@@ -1,0 +1,129 @@
+"""A small sheet to type a table in. Its first row holds the names."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QModelIndex, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QBrush, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from shatterlab.engine.data.typed import MOST_COLUMNS, MOST_ROWS, Cells
+from shatterlab.gui.widgets.theme import look
+
+from .sheet import cell_font, style_cells
+
+_SPARE_ROWS, _SPARE_COLUMNS = 12, 3
+_Key = Qt.Key
+
+
+class Editor(QTableWidget):
+    edited = Signal()
+    refused = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._marked: QTableWidgetItem | None = None
+        self.setAccessibleName("The table's cells, to type in")
+        self.setWordWrap(False)
+        self.setCornerButtonEnabled(False)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.itemChanged.connect(self._tell)
+        self._rescale()
+        look.changed.connect(self._rescale)
+
+    def cells(self) -> Cells:
+        """As far as anything is typed."""
+        rows = [[self._text(row, column) for column in range(self.columnCount())] for row in range(self.rowCount())]
+        filled = [(row, column) for row, texts in enumerate(rows) for column, text in enumerate(texts) if text]
+        height, width = (1 + max(places) for places in zip((0, 0), *filled, strict=True))
+        return [texts[:width] for texts in rows[:height]]
+
+    def put(self, cells: Sequence[Sequence[str]], top: int = 0, left: int = 0) -> None:
+        height, width = top + len(cells), left + max(map(len, cells), default=0)
+        if height > MOST_ROWS + 1 or width > MOST_COLUMNS:
+            self.refused.emit(f"This sheet takes {MOST_ROWS} rows and {MOST_COLUMNS} columns. Open more as a file.")
+            return
+        self._make_room(height, width)
+        with QSignalBlocker(self):
+            for row, texts in enumerate(cells, top):
+                for column, text in enumerate(texts, left):
+                    self._item(row, column).setText(text)
+        self._tell()
+
+    def commit(self) -> None:
+        """Take what is still being typed."""
+        if field := self.indexWidget(self.currentIndex()):
+            self.commitData(field)
+
+    def show_uses(self, uses: Mapping[int, str], fault: tuple[int, int] | None) -> None:
+        self.setHorizontalHeaderLabels([uses.get(column, "") for column in range(self.columnCount())])
+        with QSignalBlocker(self):
+            if self._marked:
+                self._marked.setBackground(QBrush())
+            self._marked = self._item(*fault) if fault else None
+            if self._marked:
+                self._marked.setBackground(look.color("error", 0.3))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            pasted = io.StringIO(QApplication.clipboard().text()[: csv.field_size_limit()], newline="")
+            self.put(list(csv.reader(pasted, delimiter="\t")), max(0, self.currentRow()), max(0, self.currentColumn()))
+        elif event.key() in (_Key.Key_Delete, _Key.Key_Backspace):
+            with QSignalBlocker(self):
+                for item in self.selectedItems():
+                    item.setText("")
+            self._tell()
+        elif event.key() not in (_Key.Key_Return, _Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            event.ignore()  # for the dialog
+        elif self.state() != self.State.EditingState:
+            self.setCurrentIndex(self._next_row())
+
+    def closeEditor(self, field: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(field, hint)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache:  # by Enter
+            self.setCurrentIndex(self._next_row())
+
+    def moveCursor(self, action: QTableWidget.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """After an example's last cell, Tab starts the next example."""
+        row, later = self.currentRow(), range(self.currentColumn() + 1, self.columnCount())
+        if action == self.CursorAction.MoveNext and row > 0 and not any(self._text(0, column) for column in later):
+            return self._next_row()
+        return super().moveCursor(action, modifiers)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(look.px(300), look.px(130))
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def _next_row(self) -> QModelIndex:
+        return self.model().index(min(self.currentRow() + 1, self.rowCount() - 1), 0)
+
+    def _text(self, row: int, column: int) -> str:
+        return item.text().strip() if (item := self.item(row, column)) else ""
+
+    def _item(self, row: int, column: int) -> QTableWidgetItem:
+        if (item := self.item(row, column)) is None:
+            self.setItem(row, column, item := QTableWidgetItem())
+        return item
+
+    def _make_room(self, height: int, width: int) -> None:
+        self.setRowCount(max(self.rowCount(), min(MOST_ROWS + 1, height + _SPARE_ROWS)))
+        self.setColumnCount(max(self.columnCount(), min(MOST_COLUMNS, width + _SPARE_COLUMNS)))
+        with QSignalBlocker(self):
+            for column in range(self.columnCount()):
+                self._item(0, column).setFont(cell_font("strong"))
+                if not self.horizontalHeaderItem(column):
+                    self.setHorizontalHeaderItem(column, QTableWidgetItem())
+
+    def _tell(self) -> None:
+        self._make_room(self.currentRow() + 1, self.currentColumn() + 1)
+        self.edited.emit()
+
+    def _rescale(self) -> None:
+        style_cells(self)
+        self.horizontalHeader().setDefaultSectionSize(look.px(110))
+        self._make_room(0, 0)
