@@ -22,6 +22,7 @@ LONGEST = 40_000  # milliseconds, with the final pause; a longer animation is sp
 FINAL_PAUSE = 2000
 FRAME_RATE = 20
 _CLEAR = 255  # the colour that lets the earlier frame show through
+_SAMPLE = 12_000
 _UNSEEN = 6  # a change of so few levels in every channel is left for a later frame
 
 
@@ -66,7 +67,7 @@ class _Reel:
             changed = beyond[..., 0] | beyond[..., 1] | beyond[..., 2]
             np.copyto(shown, pixels, where=changed[..., None])
         left, top, right, bottom = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
-        part = Image.fromarray(pixels[top:bottom, left:right]).quantize(_CLEAR, Image.Quantize.FASTOCTREE)
+        part = _with_palette(pixels[top:bottom, left:right], changed[top:bottom, left:right])
         palette = part.getpalette() or []
         part.putpalette(palette + [0] * (768 - len(palette)))
         part.paste(_CLEAR, mask=Image.fromarray(~changed[top:bottom, left:right]))
@@ -75,3 +76,11 @@ class _Reel:
         yield from GifImagePlugin.getdata(
             part, (left, top), duration=duration, transparency=_CLEAR, disposal=1, include_color_table=True
         )
+
+
+def _with_palette(pixels: NDArray[np.uint8], changed: NDArray[np.bool_]) -> Image.Image:
+    """The colours come from a sample of what has changed. The quicker octree would merge white with pale grey."""
+    places = np.flatnonzero(changed) if changed.any() else np.zeros(1, np.intp)
+    sample = pixels[np.divmod(places[:: 1 + len(places) // _SAMPLE], pixels.shape[1])]
+    colours = Image.fromarray(sample[None]).quantize(_CLEAR, Image.Quantize.MEDIANCUT)
+    return Image.fromarray(pixels).quantize(palette=colours, dither=Image.Dither.NONE)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QWidget
@@ -28,7 +29,7 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._workspace, self._preferences, self._notice = window, workspace, preferences, notice
         self._tables_read = tables_read
-        self._typing = False
+        self._from: Literal["file", "clipboard", "keyboard"] = "file"
         self.tables = TableImporter(window)
         self.tables.chosen.connect(self._take_table)
         self.tables.failed.connect(notice.warn)
@@ -43,7 +44,7 @@ class Files(QObject):
         dialogs.choose_to_open(self._window, "Open a table", self._preferences.folder(), self.open)
 
     def type_table(self) -> None:
-        self._typing = True
+        self._from = "keyboard"
         self.tables.type(self._scene())
 
     def open(self, source: Path | str, assignments: Sequence[str] = (), bundled: bool = False, step: int = 0) -> None:
@@ -60,7 +61,7 @@ class Files(QObject):
         if table and not assignments:
             self._preferences.remember(path)
             self._tables_read.append(path.absolute())
-            self._typing = False
+            self._from = "file"
             self.tables.open(path, self._scene())
             return
         own = path.is_file() and not (bundled or table or assignments)
@@ -78,7 +79,7 @@ class Files(QObject):
         if content and (paths := [url.toLocalFile() for url in content.urls() if url.isLocalFile()]):
             self.open(Path(paths[0]))
         elif content and content.hasText():
-            self._typing = False
+            self._from = "clipboard"
             self.tables.paste(content.text(), self._scene())
         else:
             self._notice.warn("There is nothing to paste. Copy some cells in a spreadsheet first.")
@@ -90,10 +91,10 @@ class Files(QObject):
     def _take_table(self, scene: Scene) -> None:
         """Correcting the scene's own table is an edit. Any other table is other work, with no file yet."""
         before = self._scene()
-        if self._typing and before.lab == scene.lab and hasattr(getattr(before, "data", None), "points"):
+        if self._from == "keyboard" and before.lab == scene.lab and hasattr(getattr(before, "data", None), "points"):
             self._workspace.show_scene(scene)
-        else:
-            self._workspace.offer(scene, stored=False)
+        elif not self._workspace.put_on_slide(scene):
+            self._workspace.offer(scene, stored=self._from == "file")
 
     def _take(self, found: tuple[Scene | Lesson, Origin | None, str, int]) -> None:
         content, origin, key, step = found

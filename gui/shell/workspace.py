@@ -68,7 +68,7 @@ class Workspace(QWidget):
 
     def show_scene(self, scene: Scene) -> None:
         """Put a scene in its lab, as one edit that can be undone."""
-        if self._stays_on_slide(scene):
+        if self.put_on_slide(scene):
             return
         if self.course.teaching:
             self.course.close(partial(self.show_scene, scene))
@@ -80,8 +80,6 @@ class Workspace(QWidget):
         self, scene: Scene, origin: Origin | None = None, stored: bool = True, position: int | None = None
     ) -> None:
         """Open other work in its lab, once any unsaved work there is dealt with."""
-        if not stored and self._stays_on_slide(scene):
-            return
         if self.course.teaching:
             self.course.close(partial(self.offer, scene, origin, stored, position))
             return
@@ -98,7 +96,8 @@ class Workspace(QWidget):
         else:
             self._saver.secure(bench.document, load)
 
-    def _stays_on_slide(self, scene: Scene) -> bool:
+    def put_on_slide(self, scene: Scene) -> bool:
+        """False unless a slide of the scene's lab is on show."""
         if not (self.on_slide and (bench := self.bench) and bench.lab == scene.lab):
             return False
         bench.document.replace(scene)

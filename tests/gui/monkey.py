@@ -1,28 +1,31 @@
 """A seeded monkey, which uses the real window without waiting for it."""
 
+import contextlib
 import random
+import sys
 import time
 from collections import deque
 
-import shiboken6
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from shatterlab.engine import bundled, labs, scenefile
+from shatterlab.engine import bundled, labs, opening, scenefile
 from shatterlab.engine.lab import last
-from shatterlab.gui.bench import runner
 from shatterlab.gui.controls.rows import ChoiceRow, NumberRow
 from shatterlab.gui.export.dialog import ExportDialog
 from shatterlab.gui.export.progress import ExportProgress
 from shatterlab.gui.plotting.plot import Plot
+from shatterlab.gui.shell.preferences import home
 from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import LEFT, PLAIN, RIGHT
+from tests.limits import size_limit
 
-COMMON_KEYS = "Space Left Right Up Down Home End Tab Tab Tab Shift+Tab Return Delete Ins PgDown PgDown PgUp"
+COMMON_KEYS = "Space Left Right Up Down Home End Tab Tab Tab Shift+Tab Return Delete Shift+Return PgDown PgDown PgUp"
 COMMON_KEYS += " Esc N Ctrl+Z Ctrl+Z Ctrl+Shift+Z Shift+Left Shift+Up"
-RARE_KEYS = "H E C S B F5 F2 Ctrl+R Ctrl+C Ctrl+V Ctrl+S Ctrl+E Ctrl+E Ctrl+Shift+E Ctrl+W Ctrl+W"
+RARE_KEYS = "K L O P X V I Ctrl+K"
+RARE_KEYS += " H E C S B F5 F2 Ctrl+R Ctrl+C Ctrl+V Ctrl+S Ctrl+E Ctrl+E Ctrl+Shift+E Ctrl+W Ctrl+W"
 RARE_KEYS += " Ctrl+Return Ctrl++ Ctrl+- Ctrl+0 Alt+1 Alt+2 Alt+3 Ctrl+Shift+M Ctrl+G Ctrl+L Ctrl+Shift+O ?"
 TYPED = [
     "",
@@ -51,7 +54,8 @@ class Monkey:
     def __init__(self, start, folder, seed, reach):
         """`reach` is the share of each slider that it uses; the far end can take a minute to compute."""
         self.start, self.folder, self.random, self.reach = start, folder, random.Random(seed), reach
-        self.user = start()
+        self.ledger = {}  # what each saved file must hold: a scene, a lesson, or a stranger's bytes
+        self._start()
         self.log = deque(maxlen=15)
         self.files = [each.path for lab in labs.TITLES for each in bundled.examples(lab)]
         self.files += [each.path for each in bundled.lessons()]
@@ -61,6 +65,7 @@ class Monkey:
         self.habits = {
             self.drag: 20, self.click: 14, self.wheel: 2, self.key: 22, self.rare_key: 6, self.control: 26,
             self.scrub: 3, self.switch_lab: 4, self.open: 2, self.resize: 0.6, self.restart: 0.25,
+            self.save: 1.2, self.save_to_a_full_disk: 0.5 * (sys.platform != "win32"), self.meddle: 0.6, self.kill: 0.4,
         }  # fmt: skip
 
     def act(self):
@@ -75,16 +80,12 @@ class Monkey:
 
     def check(self):
         """Once idle, what is shown must be what a fresh run shows."""
-        user = self.user
-        user.settle()
-        # Work that ends meanwhile can open a dialog, or start a lesson's animation.
-        while user.dialog or user.bench.playhead.moving:
-            (user.dialog.reject if user.dialog else user.bench.playhead.pause)()
-            user.settle()
+        user = self._come_to_rest()
+        self.check_files()
         user.bench.panel.deselect()
         user.settle()
         bench, before = user.bench, user.bench.view.grab().toImage()
-        if not bench.current:
+        if not (bench.current and bench.isVisible()):
             return  # the run refused the scene, and the last picture stays
         fresh = last(labs.run(user.scene))
         assert scenefile.plain(fresh.report()) == scenefile.plain(user.result.report()), user.scene
@@ -95,6 +96,95 @@ class Monkey:
             before.save(str(self.folder / "shown.png"))
             after.save(str(self.folder / "fresh.png"))
         assert before == after, (user.scene, self.folder)
+
+    def check_files(self):
+        for path, held in self.ledger.items():
+            assert (path.read_bytes() if isinstance(held, bytes) else opening.scene_or_lesson(path)) == held, self.log
+        assert not [*self.folder.rglob("*.damaged")], self.log
+
+    def _start(self):
+        self.user = self.start()
+        self.user.window.saver.saved.connect(lambda path: self.ledger.update({path: opening.scene_or_lesson(path)}))
+
+    def _come_to_rest(self):
+        user = self.user
+        user.settle()
+        # Work that ends meanwhile can open a dialog, or start a lesson's animation.
+        while user.dialog or user.bench.playhead.moving:
+            (user.dialog.reject if user.dialog else user.bench.playhead.pause)()
+            user.settle()
+        return user
+
+    def _work(self):
+        """All that a restart must bring back."""
+        window = self.user.window
+        scenes = {lab: bench.document.scene for lab, bench in window.desk.benches.items()}
+        course = window.course
+        return scenes, (course.lesson, course.index, course.takes) if course.lesson else None
+
+    def _check_restart(self, work):
+        self._start()
+        scenes, lesson = work
+        assert self._work()[1] == lesson, self.log
+        assert self.user.window.desk.bench.document.scene == scenes[self.user.window.desk.bench.lab], self.log
+        for lab, scene in scenes.items():
+            assert opening.scene(home() / "recovery" / f"{lab}.json") == scene, self.log
+        self.check_files()
+
+    def save(self, disk=contextlib.nullcontext):
+        """Whatever the window says of a save must be true of the file."""
+        user, window = self._come_to_rest(), self.user.window
+        window.workspace.finish_typing()
+        as_lesson = window.course.editing or window.workspace.bench is None
+        shown, path = (
+            (window.course.lesson, window.course.path) if as_lesson else (user.scene, user.bench.document.path)
+        )
+        meddled, before = isinstance(self.ledger.get(path), bytes), dict(self.ledger)
+        window.notice.hide()
+        with disk():
+            window.workspace.save()
+            user.settle()
+            if isinstance(user.dialog, QFileDialog):
+                user.name_file(path := self.folder / f"{self.random.getrandbits(48)}.{user.dialog.defaultSuffix()}")
+                self.files.append(path)
+            elif meddled and user.dialog:
+                assert self.ledger == before
+                user.reply("Replace it")
+        if disk is contextlib.nullcontext:
+            assert (user.message, opening.scene_or_lesson(path)) == (f"Saved {path.name}", shown), self.log
+        else:
+            assert "File too large" in user.message and self.ledger == before, self.log
+        self.check_files()
+
+    def save_to_a_full_disk(self):
+        self.save(lambda: size_limit(self.random.randint(1, 60)))
+
+    def meddle(self):
+        """Another program changes a saved file, which nothing may then overwrite unasked."""
+        user = self._come_to_rest()
+        if (path := user.window.course.path or user.bench.document.path) in self.ledger:
+            path.write_bytes(content := path.read_bytes() + b"\n")
+            self.ledger[path], saves = content, []
+            user.window.saver.saved.connect(saves.append)
+            (user.window.course.save if user.window.course.path else user.window.workspace.save)()
+            user.settle()
+            assert isinstance(user.dialog, QMessageBox) and not saves, self.log
+            user.reply("Cancel")
+            self.check_files()
+
+    def kill(self):
+        """At once, when only the last half second may go, or after that, when nothing may."""
+        if self.random.random() < 0.5:
+            self.user.kill()
+            self._start()
+            self.check_files()
+            return
+        user = self._come_to_rest()
+        user.window.recovery.note_change()
+        user.wait_until(lambda: not user.window.recovery.behind)
+        work = self._work()
+        user.kill()
+        self._check_restart(work)
 
     def _place(self):
         plots = [plot for plot in self.user.bench.panel.findChildren(Plot) if plot.isVisible()]
@@ -171,7 +261,9 @@ class Monkey:
         QTest.mouseClick(slider, LEFT, PLAIN, QPoint(self.random.randint(1, slider.width()), slider.height() // 2))
 
     def switch_lab(self):
-        self.key(" ".join(f"Ctrl+{n + 1}" for n in range(len(labs.LABS))))
+        self.key(" ".join(f"Ctrl+{n + 1}" for n in range(min(9, len(labs.LABS)))))
+        if self.random.random() < 0.5 and not self.user.dialog:
+            self.user.window.workspace.visit(self.random.choice(list(labs.TITLES)))
 
     def open(self):
         path = self.random.choice(self.files)
@@ -181,11 +273,13 @@ class Monkey:
         self.user.window.resize(*self.random.choice([(800, 560), (1024, 768), (1600, 900), (1920, 1080)]))
 
     def restart(self):
-        window = self.user.window
-        assert window.close(), "the work is in the recovery files, so there is nothing to ask"
-        runner.stop_all()
-        shiboken6.delete(window)
-        self.user = self.start()
+        user = self.user
+        user.wait_until(lambda: not user.window.saver.busy)
+        if not user.dialog:
+            assert user.window.close(), "the work is in the recovery files, so there is nothing to ask"
+            work = self._work()
+            user.kill()
+            self._check_restart(work)
 
     def answer(self):
         dialog, agree = self.user.dialog, self.random.random() < 0.7

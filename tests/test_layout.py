@@ -1,0 +1,38 @@
+"""The shape of the source."""
+
+import ast
+from collections import defaultdict
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import grimp
+import pytest
+
+from shatterlab.engine import labs
+
+TOP = Path(__file__).resolve().parents[1]
+
+
+def test_no_module_imports_itself_by_any_detour():
+    """Imports inside functions, and those only for types, count too."""
+    graph = grimp.build_graph("shatterlab.engine", "shatterlab.gui", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) > 300
+
+
+@pytest.mark.parametrize("lab", labs.TITLES)
+def test_every_lab_has_the_same_files(lab):
+    engine, panel = TOP / "engine" / "labs" / lab, TOP / "gui" / "panels" / lab
+    assert {"scene", "run", "result", "wording"} <= {path.stem for path in engine.glob("*.py")}
+    assert (panel / "panel.py").exists()
+    for folder in (engine, panel):
+        assert len(ast.parse((folder / "__init__.py").read_bytes()).body) == 1
+
+
+def test_the_worst_names_have_one_meaning():
+    meanings = defaultdict(list)
+    for path in (*(TOP / "engine").rglob("*.py"), *(TOP / "gui").rglob("*.py")):
+        for node in ast.parse(path.read_bytes()).body:
+            if isinstance(node, ast.ClassDef):
+                meanings[node.name].append(path)
+    assert {name: meanings[name] for name in ("Moment", "Grid", "View", "Choices") if meanings[name][1:]} == {}
