@@ -4,6 +4,8 @@ import ctypes
 import gc
 import os
 import sys
+from pathlib import Path
+from types import TracebackType
 from typing import TYPE_CHECKING, NoReturn
 
 from shatterlab.engine.resources import RESOURCES
@@ -77,8 +79,28 @@ def _advice(cause: str) -> str:
     return f"Qt cannot start: {cause}.{remedy}{_WITHOUT_QT}"
 
 
-def show_without_qt(message: str) -> None:
-    """Say something in the system's own message box, where there is no console to say it in."""
+def opened_from_desktop() -> bool:
+    """By a double-click or by dropped files, so that nobody would read what is printed."""
+    unread = sys.__stderr__ is None or (hasattr(sys, "frozen") and not sys.__stderr__.isatty())
+    return unread and all(map(os.path.exists, sys.argv[1:]))
+
+
+def explain_failed_start(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """The hook for errors until there is a window. It must do without Qt, which may be what failed."""
+    import contextlib
+    import tempfile
+    import traceback
+
+    sys.__excepthook__(kind, error, trace)
+    message = f"Shatterlab cannot start: {error}\n\nUnpack its whole folder again, and keep the folder together."
+    with contextlib.suppress(OSError):
+        log = Path(tempfile.gettempdir(), LOG_NAME)
+        log.write_text("".join(traceback.format_exception(kind, error, trace)), "utf-8", "backslashreplace")
+        message += f" If that does not help, send this file:\n{log}"
+    _show_without_qt(message)
+
+
+def _show_without_qt(message: str) -> None:
     if sys.platform == "win32":
         ctypes.windll.user32.MessageBoxW(None, message, "Shatterlab", 0x30)  # with a warning sign
         return
@@ -93,8 +115,8 @@ def show_without_qt(message: str) -> None:
 
 def _give_up(message: str) -> NoReturn:
     print(f"shatterlab: {message}", file=sys.stderr, flush=True)
-    if sys.__stderr__ is None:
-        show_without_qt(message)
+    if opened_from_desktop():
+        _show_without_qt(message)
     os._exit(1)  # returning from Qt's handler of a fatal error would abort
 
 

@@ -1,0 +1,215 @@
+"""A lecturer's hour with the Windows folder. It is driven by keys, and judged by windows, pictures and files."""
+
+import json
+import re
+import shutil
+import struct
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from hall import Failure, Hall, wait_for
+from PIL import Image
+
+SCREENS = ((1366, 768, 100), (1920, 1080, 150))
+ROWS = 60
+TABLE = "größe;Länge;Art\n" + "".join(
+    f"{row % 10},5;{row * 7 % 13};{'Möwe' if row % 10 + row * 7 % 13 > 10 else 'Ente'}\n" for row in range(ROWS)
+)
+
+
+def expect(holds: object, complaint: str) -> None:
+    if not holds:
+        raise Failure(complaint)
+
+
+def is_drawn(picture: Image.Image) -> bool:
+    """Its middle has smoothed lines and text in it."""
+    width, height = picture.size
+    return picture.crop((width // 4, height // 5, 3 * width // 4, 4 * height // 5)).getcolors(100) is None
+
+
+def has_console(program: Path) -> bool:
+    content = program.read_bytes()
+    (header,) = struct.unpack_from("<I", content, 0x3C)
+    return bool(struct.unpack_from("<H", content, header + 0x5C) == (3,))
+
+
+def check_command_line(hall: Hall) -> list[str]:
+    """Returns the labs, which the program lists when it is asked for one that it lacks."""
+
+    def output(*arguments: str, typed: bytes = b"") -> str:
+        done = hall.console(*arguments, typed=typed)
+        expect(done.returncode == 0, f"{' '.join(arguments)} failed: {done.stderr.decode(errors='replace')}")
+        return done.stdout.decode()
+
+    expect(has_console(hall.folder / "shatterlab-console.exe"), "the second program has no console")
+    expect(not has_console(hall.folder / "Shatterlab.exe"), "a double-click would open a console")
+    expect(any((hall.folder / "Licences").glob("PySide6*")), "Qt's licence is missing")
+    expect(re.search(r"\d+\.\d+", output("--version")), "--version gives no version")
+    expect("ε" in output("run", "interval"), "redirected output is not UTF-8")
+    output("render", "interval", "-o", "résumé.pdf")
+    expect((hall.documents / "résumé.pdf").read_bytes().startswith(b"%PDF"), "the PDF is not one")
+    # This needs the solver's library, which no lab loads at first sight.
+    rule = {"lab": "shattering", "family": "typed", "rule": "a <= x^2 + y^2 <= b"}
+    solved = json.loads(output("run", "-", "--json", typed=json.dumps(rule).encode()))
+    expect(solved["count"] and not solved["undecided"], "the solver settled nothing")
+
+    refused = hall.console("run", "-", typed=b'{"lab": "?"}')
+    listed = re.search(r"one of (.*), not", refused.stderr.decode())
+    if refused.returncode != 2 or not listed:
+        raise Failure(f"an unknown lab was not refused: {refused.stderr!r}")
+    return listed[1].split(", ")
+
+
+class Lecture:
+    def __init__(self, hall: Hall, size: str, pictures: Path) -> None:
+        self._hall, self._size, self._pictures = hall, size, pictures
+
+    def give(self, labs: list[str]) -> None:
+        try:
+            self._start()
+            self._visit(labs)
+            self._present()
+            saved = self._open_a_table_and_save()
+            self._export()
+            self._recover_after_a_kill()
+            self._drop(saved)
+        except Failure:
+            self._hall.screenshot().save(self._pictures / f"{self._size}-failed.png")
+            raise
+
+    def _start(self) -> None:
+        began = time.monotonic()
+        self._hall.double_click()
+        print(f"{self._size}: the window opened in {time.monotonic() - began:.1f} s", flush=True)
+        self._look("first-start")
+
+    def _visit(self, labs: list[str]) -> None:
+        for row, lab in reversed(list(enumerate(labs))):
+            self._hall.press("alt+l", *["Down"] * row, "Return")
+            wait_for(f"the lab {lab}", lambda lab=lab: self._kept("whereabouts")["lab"] == lab)  # type: ignore[misc]
+            self._look(lab)
+
+    def _present(self) -> None:
+        hall = self._hall
+        hall.press("ctrl+l")
+        hall.wait_for_window("Lessons")
+        self._look("lessons")
+        hall.press("Return")
+        wait_for("the lesson", lambda: self._kept("whereabouts")["lesson"])
+        hall.press("F5")
+        wait_for("the full screen", lambda: hall.window_size() == self._size)
+        self._look("lesson-start")
+        for _ in range(30):
+            hall.press("Next")
+            hall.screenshot()
+            if self._kept("whereabouts")["lesson"]["position"] >= 2:
+                break
+        else:
+            raise Failure("Page Down does not lead on through the lesson")
+        self._look("lesson-later")
+        hall.press("F5")
+        wait_for("the window to come back", lambda: hall.window_size() != self._size)
+        hall.screenshot()
+        hall.press("ctrl+w")
+        wait_for("the lesson to close", lambda: not self._kept("whereabouts")["lesson"])
+
+    def _open_a_table_and_save(self) -> Path:
+        hall = self._hall
+        table, saved = hall.documents / "birds.csv", hall.documents / f"birds {self._size}.json"
+        table.write_text(TABLE, "cp1252")  # as a German Excel saves it
+        hall.press("ctrl+t")
+        hall.choose_file("Open a table", table)
+        hall.wait_for_window("Open a table – Shatterlab")
+        self._look("table-preview")
+        hall.press("Return")
+        wait_for("the table to reach its lab", lambda: "größe" in str(self._kept(self._kept("whereabouts")["lab"])))
+        self._look("table")
+        hall.press("ctrl+s")
+        hall.choose_file("Save", saved)
+        hall.wait_for_window(saved.name)
+        expect("größe" in str(json.loads(saved.read_bytes())), "the saved scene lacks the table")
+        return saved
+
+    def _export(self) -> None:
+        hall, picture = self._hall, self._hall.documents / f"picture {self._size}.png"
+        hall.press("ctrl+e")
+        hall.wait_for_window("Export")
+        self._look("export")
+        hall.press("Return")
+        hall.screenshot()
+        hall.choose_file("Export", picture)
+        wait_for("the exported picture", picture.exists)
+        with Image.open(picture) as exported:
+            expect(exported.size == (1920, 1080) and is_drawn(exported), "the exported picture is wrong")
+        shutil.copy(picture, self._pictures / f"{self._size}-exported.png")
+        hall.wait_for_window("– Shatterlab")
+
+    def _recover_after_a_kill(self) -> None:
+        hall, lab = self._hall, self._kept("whereabouts")["lab"]
+        saved = self._kept(lab)
+        hall.press("n")
+        wait_for("a new seed", lambda: self._kept(lab) != saved)
+        hall.screenshot()
+        unsaved, title = self._kept(lab), hall.title()
+        hall.kill()
+        hall.double_click()
+        hall.wait_for_window(title)
+        self._look("recovered")
+        again = hall.documents / f"recovered {self._size}.json"
+        hall.press("ctrl+shift+s")
+        hall.choose_file("Save", again)
+        hall.wait_for_window(again.name)
+        recovered = json.loads(again.read_bytes())
+        expect(all(recovered[key] == unsaved[key] for key in ("seed", "data")), "the unsaved scene did not come back")
+        self._quit()
+
+    def _drop(self, scene: Path) -> None:
+        dropped = scene.rename(scene.with_name("scène déposée.json"))
+        self._hall.double_click(dropped)
+        self._hall.wait_for_window(dropped.name)
+        self._look("dropped")
+        self._quit()
+
+    def _quit(self) -> None:
+        self._hall.press("ctrl+q")
+        self._hall.wait_until_closed()
+        self._expect_no_errors()
+
+    def _look(self, name: str) -> None:
+        def drawn() -> Image.Image | None:
+            self._expect_no_errors()
+            return picture if is_drawn(picture := self._hall.screenshot()) else None
+
+        number = len(list(self._pictures.glob(f"{self._size}-*")))
+        wait_for(f"the picture {name}", drawn).save(self._pictures / f"{self._size}-{number:02}-{name}.png")
+
+    def _expect_no_errors(self) -> None:
+        log = (self._hall.home / "Shatterlab-log.txt").read_text("utf-8")
+        expect(not re.search("Traceback|Fatal Python|access violation", log), f"the log holds an error:\n{log}")
+
+    def _kept(self, name: str) -> Any:
+        return json.loads((self._hall.home / "recovery" / f"{name}.json").read_bytes())
+
+
+def check(archive: Path, pictures: Path) -> None:
+    shutil.rmtree(pictures, ignore_errors=True)
+    pictures.mkdir(parents=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        hall = Hall(archive, Path(scratch))
+        with hall.switched_on(*SCREENS[0]):
+            labs = check_command_line(hall)
+        print(f"The command line works, and names {len(labs)} labs", flush=True)
+        for width, height, percent in SCREENS:
+            with hall.switched_on(width, height, percent):
+                Lecture(hall, f"{width}x{height}", pictures).give(labs)
+
+
+if __name__ == "__main__":
+    try:
+        check(Path(sys.argv[1]), Path(sys.argv[2]))
+    except Failure as failure:
+        sys.exit(f"check-windows: {failure}")

@@ -1,0 +1,54 @@
+"""Freeze the installed Shatterlab for the system that this runs on, and pack it into dist/."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+import PyInstaller.__main__
+
+HERE = Path(__file__).resolve().parent
+SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
+
+
+def freeze(work: Path) -> Path:
+    places = ["--workpath", str(work / "build"), "--distpath", str(work)]
+    PyInstaller.__main__.run([str(HERE / "shatterlab.spec"), "--log-level", "WARN", *places])
+    folder = work / "Shatterlab"
+    if SYSTEM == "linux":
+        strip(folder)
+    if SYSTEM == "macos":
+        shutil.rmtree(folder)
+        folder.mkdir()
+        shutil.move(work / "Shatterlab.app", folder)
+    shutil.move(work / "build" / "shatterlab" / "Licences", folder)
+    shutil.copy(HERE / "read-me.txt", folder / "Read me.txt")
+    return folder
+
+
+def strip(folder: Path) -> None:
+    """Drop tables of symbols. A wheel's library with a search path has been patched, and strip could spoil it."""
+    for library in (folder / "_internal").rglob("*.so*"):
+        is_python = library.name.startswith("libpython") or library.parent.name == "lib-dynload"
+        if is_python or b"PATH " not in subprocess.check_output(["objdump", "-p", library]):
+            subprocess.run(["strip", library], check=True)
+
+
+def pack(folder: Path, dist: Path) -> Path:
+    dist.mkdir(exist_ok=True)
+    if SYSTEM == "windows":
+        draft = Path(shutil.make_archive(str(dist / "draft-windows"), "zip", folder.parent, folder.name))
+        return draft.replace(dist / "Shatterlab-windows.zip")
+    with tarfile.open(draft := dist / "draft.tar.gz", "w:gz") as tar:
+        tar.add(folder, folder.name, filter=lambda entry: entry.replace(uid=0, gid=0, uname="", gname="", deep=False))
+    return draft.replace(dist / f"Shatterlab-{SYSTEM}.tar.gz")
+
+
+if __name__ == "__main__":
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with tempfile.TemporaryDirectory() as work:
+        archive = pack(freeze(Path(work)), HERE.parent.parent / "dist")
+    print(f"dist/{archive.name}: {archive.stat().st_size / 1e6:.0f} MB")

@@ -1,0 +1,51 @@
+# PyInstaller's recipe, for Linux, Windows and macOS. freeze.py runs it.
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+sys.path.insert(0, SPECPATH)
+import contents
+import licences
+
+WHOLE = ("ziamath", "ziafont", "latex2mathml", "chardet")  # these load their own parts by name
+
+work = Path(workpath)
+analysis = Analysis(
+    [str(Path(SPECPATH, "launch.py"))],
+    hiddenimports=contents.own_modules() + [name for each in WHOLE for name in collect_submodules(each)],
+    binaries=contents.solver() + contents.system_libraries(),
+    datas=contents.resources()
+    + [entry for each in WHOLE for entry in collect_data_files(each)]
+    + [entry for each in ("shatterlab", *WHOLE) for entry in copy_metadata(each)],
+    excludes=contents.UNUSED_MODULES,
+    # numba keeps a compiled kernel only if it can find the kernel's source.
+    module_collection_mode={"shatterlab": "py"},
+)
+binaries = contents.trim(analysis.binaries)
+if sys.platform == "linux":
+    binaries = contents.only_needed(binaries)
+datas = contents.trim(analysis.datas)
+licences.write(work / "Licences", [source for _, source, _ in [*analysis.pure, *binaries, *datas]])
+datas += contents.bytecode(work / "bytecode")
+
+modules, icon = PYZ(analysis.pure), str(contents.icon(work))
+# numba tells one frozen version from another by the program's file, so that must change with the source.
+options = [(f"X shatterlab_source={contents.fingerprint()}", None, "OPTION")]
+
+
+def program(name, console):
+    return EXE(
+        modules, analysis.scripts, options, exclude_binaries=True, name=name, console=console, upx=False,
+        icon=None if sys.platform == "linux" else icon,
+    )
+
+
+if sys.platform == "win32":
+    programs = [program("Shatterlab", console=False), program("shatterlab-console", console=True)]
+else:
+    programs = [program("shatterlab", console=sys.platform == "linux")]
+folder = COLLECT(*programs, binaries, datas, name="Shatterlab", upx=False)
+if sys.platform == "darwin":
+    BUNDLE(folder, name="Shatterlab.app", icon=icon, version=metadata.version("shatterlab"))
