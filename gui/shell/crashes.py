@@ -12,7 +12,6 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from importlib import metadata
 from pathlib import Path
 from types import TracebackType
 
@@ -20,6 +19,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, QUrl, Signal, qVersion
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from shatterlab.engine import VERSION
 from shatterlab.gui.widgets import dialogs
 
 from .preferences import home
@@ -94,11 +94,7 @@ class Log(io.TextIOBase):
 
 
 def _versions() -> str:
-    try:
-        version = metadata.version("shatterlab")
-    except metadata.PackageNotFoundError:
-        version = "(not installed)"
-    return f"Shatterlab {version}, Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}\n"
+    return f"Shatterlab {VERSION}, Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}\n"
 
 
 class _Watch(QObject):

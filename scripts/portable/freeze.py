@@ -5,18 +5,18 @@ import shutil
 import subprocess
 import sys
 import tarfile
-import tempfile
 from pathlib import Path
 
 import PyInstaller.__main__
 
 HERE = Path(__file__).resolve().parent
+TOP = HERE.parent.parent
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 
 
 def freeze(work: Path) -> Path:
     places = ["--workpath", str(work / "build"), "--distpath", str(work)]
-    PyInstaller.__main__.run([str(HERE / "shatterlab.spec"), "--log-level", "WARN", *places])
+    PyInstaller.__main__.run([str(HERE / "shatterlab.spec"), "--noconfirm", "--log-level", "WARN", *places])
     folder = work / "Shatterlab"
     if SYSTEM == "linux":
         strip(folder)
@@ -49,6 +49,5 @@ def pack(folder: Path, dist: Path) -> Path:
 
 if __name__ == "__main__":
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    with tempfile.TemporaryDirectory() as work:
-        archive = pack(freeze(Path(work)), HERE.parent.parent / "dist")
+    archive = pack(freeze(TOP / "build" / SYSTEM), TOP / "dist")
     print(f"dist/{archive.name}: {archive.stat().st_size / 1e6:.0f} MB")

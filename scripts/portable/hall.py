@@ -106,9 +106,10 @@ class Hall:
         self._xdotool("key", "--delay", "150", *keys)
 
     def choose_file(self, title: str, path: Path) -> None:
+        """One of the documents, where choosers begin. Wine loses accents that are typed."""
         wait_for(f"the file chooser {title!r}", lambda: self.title() == title)
         self.screenshot()
-        self._xdotool("type", "--delay", "40", as_on_windows(path))
+        self._xdotool("type", "--delay", "40", path.name)
         self.press("Return")
 
     def screenshot(self) -> Image.Image:

@@ -45,6 +45,7 @@ def write(folder: Path, sources: Iterable[str | None]) -> None:
     packages = [*_wheels(unclaimed), *_conda_packages(unclaimed), *_python(unclaimed), *_debian_packages(unclaimed)]
     if strays := sorted(path for path in unclaimed if re.search(r"\.(so|dll|dylib|pyd)\b", path)):
         print("No package is known for these, so add their licences yourself:", *strays, sep="\n  ", file=sys.stderr)
+    shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     for package in packages:
         if not package.texts:
@@ -95,7 +96,7 @@ def _python(unclaimed: set[str]) -> Iterator[Package]:
     home = _key(sys.base_prefix)
     own = [path for path in unclaimed if path.startswith(home)] if home != "/usr" else []
     if _claim(unclaimed, own):
-        places = (Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt"))
+        places = (Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), *Path(sys.base_prefix).glob("LICENSE*.txt"))
         yield Package("Python", sys.version.split()[0], [path for path in places if path.exists()])
 
 
