@@ -14,7 +14,7 @@ WHOLE = ("ziamath", "ziafont", "latex2mathml", "chardet")  # these load their ow
 work = Path(workpath)
 analysis = Analysis(
     [str(Path(SPECPATH, "launch.py"))],
-    hiddenimports=contents.own_modules() + [name for each in WHOLE for name in sorted(collect_submodules(each))],
+    hiddenimports=contents.own_modules() + ["z3"] + [name for each in WHOLE for name in sorted(collect_submodules(each))],
     binaries=contents.solver() + contents.system_libraries(),
     datas=contents.resources()
     + [entry for each in WHOLE for entry in collect_data_files(each)]
