@@ -154,7 +154,7 @@ class Column:
             return self.held
         if self.kind == "truths" and self.classes:
             truths: Floats = np.array([*map(float, self.classes.keys), np.nan])
-            return truths[self.classes.codes]
+            return truths.take(self.classes.codes)
         return self.held.both[int(self.mark == ","), self.held.codes]
 
     @cached_property

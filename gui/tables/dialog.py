@@ -153,6 +153,8 @@ class TableDialog(QDialog):
 
     def _finish(self) -> None:
         self.editor.commit()
+        if self.preview and self.preview.request is self._request and not self.preview.ready:
+            return
         self._start(_scene(self._request, self.preview, self._into, self._holdout))
 
     def done(self, result: int) -> None:
@@ -191,6 +193,7 @@ class TableDialog(QDialog):
             self._request = replace(self._request, test=test if test.content else None)
             self._holding_out = bool(into.holdout) and not test.content
             self.side.hold_out(into.holdout)
+        self.title.set_text(source.name)
         self._type(source, cells, (1, 0))
         self.open()
 

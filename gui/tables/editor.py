@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QModelIndex, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
@@ -28,6 +28,7 @@ class Editor(QTableWidget):
         self.setWordWrap(False)
         self.setCornerButtonEnabled(False)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.itemChanged.connect(self._tell)
         self._rescale()
         look.changed.connect(self._rescale)
@@ -79,12 +80,12 @@ class Editor(QTableWidget):
         elif event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             event.ignore()  # for the dialog
         elif self.state() != self.State.EditingState:
-            self.setCurrentIndex(self._next_row())
+            self._go_to_next_row()
 
     def closeEditor(self, field: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(field, hint)
         if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache:  # by Enter
-            self.setCurrentIndex(self._next_row())
+            self._go_to_next_row()
 
     def moveCursor(self, action: QTableWidget.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         """After an example's last cell, Tab starts the next example."""
@@ -101,6 +102,9 @@ class Editor(QTableWidget):
 
     def _next_row(self) -> QModelIndex:
         return self.model().index(min(self.currentRow() + 1, self.rowCount() - 1), 0)
+
+    def _go_to_next_row(self) -> None:
+        self.selectionModel().setCurrentIndex(self._next_row(), QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def _text(self, row: int, column: int) -> str:
         return item.text().strip() if (item := self.item(row, column)) else ""

@@ -27,6 +27,8 @@ def cell_font(style: Style) -> QFont:
 def style_cells(view: QTableView) -> None:
     view.setStyleSheet(
         f"QTableView {{ gridline-color: {look.color('grid').name()}; }}"
+        f"QTableView::item:selected {{ background: {look.color('selection').name()}; "
+        f"color: {look.color('ink').name()}; }}"
         f"QTableCornerButton::section {{ background: {look.color('window').name()}; border: none; }}"
         f"QHeaderView::section {{ color: {look.color('muted').name()}; font-weight: normal; }}"
         f"QLineEdit {{ padding: 0; border-radius: 0; }}"

@@ -35,7 +35,7 @@ class SideColumn(QWidget):
         self.positive.setToolTip(tooltip(_help("positive")))
         self.features.setToolTip(tooltip(_help("features")))
         self.all = button("All numbers", self._tick_all, "Tick or untick every column of numbers.", "flat")
-        self.categories = button("Numbers as categories", self._list_categories, _help("categories"), "flat")
+        self.categories = button("Numbers as categories…", self._list_categories, _help("categories"), "flat")
         self.category_menu = QMenu(self)
         self.category_menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         self.test = ChoiceBox("Test data", "Rows that are only used to measure the error.")
@@ -52,6 +52,7 @@ class SideColumn(QWidget):
         self.share.valueChanged.connect(self._show_share)
         self.share.valueChanged.connect(self.share_changed)
         self._show_share()
+        self.setEnabled(False)  # until there is a table
         features = vbox(
             hbox(label("Features", "muted"), STRETCH, self.all),
             self.features,
@@ -72,6 +73,7 @@ class SideColumn(QWidget):
 
     def show_preview(self, preview: Preview) -> None:
         self.preview, table = preview, preview.table
+        self.setEnabled(True)
         names = {index: column.name[:80] for index, column in enumerate(table.columns)}
         names |= {index: f"{names[index]} ({values} values)" for index, values in preview.candidates.items()}
         self.label.show_options(names, preview.label)
