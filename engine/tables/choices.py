@@ -31,7 +31,7 @@ def label(table: Table, wanted: str | int | None, positive: Sequence[str] | None
     named = [index for index in filled if _LABEL_NAME.fullmatch(name_key(columns[index].name))]
     named = [index for index in named if index == filled[-1] or columns[index].few_classes(_FEW)]
     wekas = [index for index in filled[-1:] if table.lines.format == "ARFF" and columns[index].role == "category"]
-    pairs = two_valued(table)
+    pairs = _two_valued(table)
     last_pair = [index for index in pairs[-1:] if index == filled[-1]]
     groups = [declared, named, [index for index in named if index in pairs], wekas, last_pair, pairs]
     if positive:
@@ -52,7 +52,14 @@ def label(table: Table, wanted: str | int | None, positive: Sequence[str] | None
     raise Question(cause, "label", f"{advice} Candidates: {listing}{more}")
 
 
-def two_valued(table: Table) -> list[int]:
+def rivals(table: Table, label: int) -> list[str]:
+    """The other columns that could be a label which was only guessed."""
+    if table.columns[label].role == "label" or _LABEL_NAME.fullmatch(name_key(table.columns[label].name)):
+        return []
+    return [table.columns[index].name for index in _two_valued(table) if index != label]
+
+
+def _two_valued(table: Table) -> list[int]:
     return [index for index, column in enumerate(table.columns) if column.few_classes(2)]
 
 

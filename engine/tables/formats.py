@@ -30,7 +30,7 @@ _ARFF_ATTRIBUTE = re.compile(
 )
 _ARFF_SPECIAL = re.compile(r"""['"{}\s]|,$""")
 _ARFF_WEIGHT = re.compile(r"(?<=.)\{\s*[\d.]+\s*\}$")
-_LIBSVM_LINE = re.compile(r"([-+.\deE]+)(?:\s+qid:\d+)?((?:\s+\d{1,10}:[^\s:,;]+)*)\s*(#.*)?")
+_LIBSVM_LINE = re.compile(r"([-+.\deE]+)(?:\s+qid:\d+)?((?:\s+\d{1,10}:[^\s:,;#]+)*)\s*(#.*)?")
 _CLOCK_TIME = re.compile(r"\S+\s+[012]\d:[0-5]\d")
 
 

@@ -82,8 +82,7 @@ def training(table: Table, wanted: FileData, most_features: int) -> Examples:
         cause = f"one-hot encoding makes {width:,} features, and the limit here is {most_features:,}"
         raise Question(cause, "features", f"without {choices.some([columns[index].name for index in categories])}")
     notes = [*_column_notes(plan), f"The label is {quote(columns[label].name)}."]
-    is_guessed = wanted.label is None and columns[label].role != "label"
-    if is_guessed and (rivals := [columns[index].name for index in choices.two_valued(table) if index != label]):
+    if wanted.label is None and (rivals := choices.rivals(table, label)):
         notes.append(f"With two values, {choices.some(rivals, 4)} could be the label instead.")
     examples = _examples(plan, table, columns, notes)
     if examples.positive.all() or not examples.positive.any():

@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import IO, TYPE_CHECKING
 
 from shatterlab.engine.data import MAX_COLUMNS, MAX_TABLE_BYTES, MAX_VALUES
@@ -18,6 +19,7 @@ from .work import Work, check_size, within
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
+_DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError
 _XLSX_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,7})(\d{1,10})"[^>/]*>')
 _ODS_PART = re.compile(rb'<table:(?:covered-)?table(-row|-cell|)[ >](?:[^<>]*?-repeated="(\d{1,12})")?')
 
@@ -34,13 +36,14 @@ def read(content: bytes, wanted: str | None) -> Work[Lines]:
         candidates = [name for name in names if wanted is None or name_key(name) == name_key(wanted)]
         if not candidates:
             raise Refusal(f"has no sheet {quote(wanted)}; it has {words.listed([quote(name) for name in names])}")
-        loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in candidates)
+        load = partial(book.get_sheet_by_name, load_merged_cells=False)
         # Past empty sheets, and those with only notes.
-        sheet = next(filter(_holds_numbers, loaded), None) or book.get_sheet_by_name(candidates[0])
+        sheet = next(filter(_holds_numbers, map(load, candidates)), None) or load(candidates[0])
         lines = yield from within(_lines(sheet), 0.3, 1)
-    except Refusal:
-        raise
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError):
+    except BaseException as error:  # where the library's Rust code gives up, it raises no ordinary Exception
+        is_damage = isinstance(error, (CalamineError, *_DAMAGE)) or type(error).__name__ == "PanicException"
+        if isinstance(error, Refusal) or not is_damage:
+            raise
         raise Refusal("is damaged, protected by a password, or no workbook") from None
     lines.sheet, lines.sheets = sheet.name, names
     if len(names) > 1 and wanted is None:

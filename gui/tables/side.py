@@ -151,7 +151,8 @@ class SideColumn(QWidget):
     def _toggle_class(self, place: int) -> None:
         entries, key = self.positive.entries, self.positive.entries[place].key
         ticked = set(self.positive.ticked) ^ {key}
-        if len(entries) == 2:  # one of two is always positive, so a click swaps them
+        classes = self.preview and self.preview.classes
+        if classes and len(classes.keys) == 2 and place < 2:  # one of two is always positive, so a click swaps them
             ticked = {key} if key in ticked else {entries[1 - place].key}
         self.positive.show_entries(entries, ticked)
         if self.preview and self.preview.label is not None:

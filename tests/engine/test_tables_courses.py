@@ -207,8 +207,9 @@ def test_xls_and_ods_are_read(tmp_path):
     for content in (xls, ods([NAMES, *ROWS])):
         data = read(tmp_path, content).data
         assert (tuples(data.points), tuples(data.labels), data.features) == (POINTS, LABELS, NAMES[:2])
-    with pytest.raises(Refusal, match="damaged"):
-        read(tmp_path, xls[:1500])
+    for length in range(300, len(xls) - 600, 500):
+        with pytest.raises(Refusal, match="damaged"):
+            read(tmp_path, xls[:length])
     with pytest.raises(Refusal, match="limit of 200,000 rows"):
         read(tmp_path, ods(ROWS, extra="far away"))
 

@@ -116,6 +116,12 @@ def test_every_guess_can_be_changed(user, table):
     assert scene.data.features == ("bill", "sex = female", "sex = male")
 
 
+def test_a_click_swaps_two_classes_also_beside_missing_labels(table):
+    table.open(text() + "1,2,NA\n")
+    table.tick(table.dialog.side.positive, "no")
+    assert table.use().data.classes == ("yes", "no")
+
+
 def test_the_keyboard_is_enough(user, table):
     table.open(text())
     dialog = table.dialog
