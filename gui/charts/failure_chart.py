@@ -183,7 +183,7 @@ def _paint_simulation(canvas: Canvas, evidence: Evidence) -> None:
     scene, sweep, floor = evidence.scene, evidence.sweep, canvas.y.low
     # Of the sizes at which nothing failed, the first says all that they can.
     others = (np.array(sweep.sizes) != scene.m) & ((sweep.failures > 0) | (np.cumsum(sweep.failures == 0) == 1))
-    grown = min(1.4, max(1, canvas.height / 260))
+    grown = max(1, min(1.6, canvas.height / 170, canvas.width / 600))
     with canvas.part("simulated", "The simulated chances"):
         if sweep.trials:
             _paint_estimates(canvas, np.array(sweep.sizes)[others], sweep.failures[others], sweep.trials, 8 * grown)

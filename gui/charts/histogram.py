@@ -12,7 +12,7 @@ from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.card import Card
 from shatterlab.gui.plotting.spot import Spot
-from shatterlab.gui.widgets.theme import look
+from shatterlab.gui.widgets.theme import Style, look
 
 Replay = Callable[[int], object]
 
@@ -49,8 +49,9 @@ def _paint_histogram(canvas: Canvas, evidence: Evidence, replay: Replay) -> None
     with canvas.part("epsilon", "The error allowed"):
         canvas.vline(scene.epsilon, label=f"ε = {words.decimal(scene.epsilon)}")
     with canvas.part("failed", "The trials that failed"):
+        style: Style = "question" if canvas.width > 900 else "strong"
         middle = (scene.epsilon + edges[-1]) / 2
-        canvas.label(middle, 0.6 * canvas.y.high, f"{evidence.failures:,} failed", "error", gap=0)
+        canvas.label(middle, 0.6 * canvas.y.high, f"{evidence.failures:,} failed", "error", style, gap=0)
     with canvas.part("trial", "The trial on the stage"):
         if staged is not None:
             canvas.box(edges[staged], 0, edges[staged + 1], shares[staged], edge="hypothesis", width=2.4)

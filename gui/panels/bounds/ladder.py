@@ -17,7 +17,7 @@ from .gestures import Edit, grip
 from .stage import role_of, upright
 
 _HEAD, _FOOT, _HEADING = 22, 42, 24  # design pixels above the rows, below them, and for a group's heading
-_LEAST_ROW, _TWO_LINES, _MOST_ROW = 19, 42, 76
+_LEAST_ROW, _TWO_LINES, _MOST_ROW = 19, 42, 120
 _GIVEN = "given", "The samples in hand, or the ε or δ allowed"
 
 
@@ -27,6 +27,7 @@ class Rung:
 
     height: float
     size: int  # of the names and figures
+    small: int  # of the other words
     names: float  # the width that they take
     gist: str  # "under" the name, "beside" it, or ""
     left: float  # of the bars
@@ -46,17 +47,21 @@ def _paint(canvas: Canvas, solved: Solutions, step: int, m: float, concealed: bo
     keys = [key for key in solved.listed if canvas.shows(key)]
     if not keys:
         return
+    # A slide that leaves out a bar has chosen what to keep secret.
+    concealed &= all(canvas.shows(f"{key}_bar") for key in keys)
+    told = [key for key in keys if canvas.shows(f"{key}_bar") and not concealed]
     groups = {title: rows for group, title in wording.HEADINGS.items() if (rows := [k for k in keys if k in group])}
     head = _HEAD * canvas.shows("given")
     room = canvas.height - head - _FOOT
     heading: float = _HEADING if room - _HEADING * len(groups) >= _LEAST_ROW * len(keys) else 0
-    rung = _rung(canvas, solved, keys, min(_MOST_ROW, (room - heading * len(groups)) / len(keys)))
+    rung = _rung(canvas, solved, keys, told, min(_MOST_ROW, (room - heading * len(groups)) / len(keys)))
     used = heading * len(groups) + rung.height * len(keys)
     heading += min(12, (room - used) / len(groups))
     used = heading * len(groups) + rung.height * len(keys)
     top = head + (room - used) / 2
     field = canvas.tile(rung.left, top, rung.length, used, rung.scale, Axis(used, 0))
-    _paint_scale(field, solved)
+    if told or head:
+        _paint_scale(field, solved)
     name, place = ("m", m) if solved.scene.solve_for == "m" else upright(solved)[:2]
     place = min(place, rung.scale.high)
     with canvas.part(*_GIVEN):
@@ -65,7 +70,7 @@ def _paint(canvas: Canvas, solved: Solutions, step: int, m: float, concealed: bo
     for title, rows in groups.items():
         if heading >= _HEADING:
             with canvas.part(*_parts(solved, next(filter(canvas.lights, rows), rows[0]))[0]):
-                canvas.text(8, top + heading - 2, title, "muted", "strong", (0, 1), width=canvas.width, backed=True)
+                canvas.text(8, top + heading - 2, title, "muted", "strong", (0, 1), size=rung.small, backed=True)
         top += heading
         for key in rows:
             cell = canvas.tile(0, top, canvas.width, rung.height, Axis(0, canvas.width), Axis(rung.height, 0))
@@ -87,21 +92,23 @@ def _width(text: str, size: int) -> float:
     return font_metrics("strong", size).horizontalAdvance(text)
 
 
-def _rung(canvas: Canvas, solved: Solutions, keys: list[str], height: float) -> Rung:
-    size = round(max(15, min(0.4 * height, canvas.width / 42, 22)))
+def _rung(canvas: Canvas, solved: Solutions, keys: list[str], told: list[str], height: float) -> Rung:
+    """The scale suits the bars that are `told`, so that it gives no other away."""
+    size = round(max(15, min(0.38 * height, canvas.width / 38, 28)))
+    small = max(15, round(0.66 * size))
     names = 8 + max(_width(wording.name(solved, key), size) for key in keys) + 14
-    gists = max(canvas.text_width(wording.gist(solved, key)) for key in keys) + 22
+    gists = max(font_metrics("small", small).horizontalAdvance(wording.gist(solved, key)) for key in keys) + 26
     gist, left = "", names
     if height >= _TWO_LINES and gists < 0.55 * canvas.width:
         gist, left = "under", max(names, gists)
     elif names + gists < 0.52 * canvas.width:
         gist, left = "beside", names + gists
     if solved.scene.solve_for == "m":
-        longest = max(10, solved.scene.m * canvas.shows("given"), *(solved.needs[key] or 1 for key in keys))
+        longest = max(10, solved.scene.m * canvas.shows("given"), *(solved.needs[key] or 1 for key in told))
         scale = Axis(1, 10.0 ** math.ceil(math.log10(longest)), log=True)
     else:
         scale = Axis(upright(solved)[2], 1, log=True, percent=solved.scene.solve_for == "delta")
-    return Rung(height, size, names, gist, left, max(20, canvas.width - left - 30), scale)
+    return Rung(height, size, small, names, gist, left, max(20, canvas.width - left - 30), scale)
 
 
 def _paint_scale(field: Canvas, solved: Solutions) -> None:
@@ -126,11 +133,11 @@ def _paint_row(cell: Canvas, rung: Rung, solved: Solutions, key: str, step: int,
     role, middle, (row, figure) = role_of(solved, key), cell.height / 2, _parts(solved, key)
     bar = cell.tile(rung.left, 0, rung.length, cell.height, rung.scale, Axis(-middle, middle))
     with cell.part(*row):
-        line = middle - 9.5 * (rung.gist == "under")
+        line = middle - 0.63 * rung.small * (rung.gist == "under")
         name = cell.text(8, line, wording.name(solved, key), role, "strong", (0, 0.5), size=rung.size)
         if rung.gist:
-            x, y = (8.0, line + name.height() / 2 + 8) if rung.gist == "under" else (rung.names, line)
-            cell.text(x, y, wording.gist(solved, key), "muted", anchor=(0, 0.5))
+            x, y = (8.0, line + (name.height() + rung.small) / 2 + 1) if rung.gist == "under" else (rung.names, line)
+            cell.text(x, y, wording.gist(solved, key), "muted", anchor=(0, 0.5), size=rung.small)
         if concealed or not cell.shows(figure[0]):
             bar.text(rung.scale.low, 0, "?", role, "strong", (0, 0.5), (8, 0), size=rung.size)
             return
@@ -141,7 +148,7 @@ def _paint_row(cell: Canvas, rung: Rung, solved: Solutions, key: str, step: int,
 def _paint_bar(bar: Canvas, rung: Rung, solved: Solutions, key: str, step: int, m: float) -> None:
     role: Role = role_of(solved, key)
     low, high = rung.scale.low, rung.scale.high
-    half = min(rung.height / 2 - 1, max(10, min(0.33 * rung.height, 19)))
+    half = min(rung.height / 2 - 1, max(10, min(0.33 * rung.height, 28)))
     length = solved.needs[key] or 0 if solved.scene.solve_for == "m" else solved.height(key, m)
     end = low if math.isnan(length) else max(low, min(length, high))
     if solved.is_vacuous(key, step):

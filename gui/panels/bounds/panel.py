@@ -29,8 +29,8 @@ class BoundsPanel(Panel[BoundsScene, BoundsResult]):
             return self.stage if self.enlarged is self.stage else self.ladder
         return row(self.ladder, self.stage) if self.wide else self.stage
 
-    def available(self) -> dict[str, Card]:
-        """The curves can be enlarged or exported without being asked for first."""
+    def in_any_room(self) -> dict[str, Card]:
+        """The curves can be enlarged, exported or put on a slide without being asked for first."""
         return dict(self.cards)
 
     def controls(self, scene: BoundsScene) -> Controls:

@@ -1,7 +1,7 @@
 """The stage for [0, a] and [a, b]: samples pile up under the density, above bars for the target and the fit."""
 
 from contextlib import nullcontext
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -66,7 +66,7 @@ def paint(whole: Canvas, moment: Moment, gestures: Gestures, selected: object) -
         _paint_guess(canvas, moment, gestures, ground, rows["guess"])
     with canvas.part(*parts.STRIP):
         for strip in moment.strips:
-            _paint_strip(canvas, curve, moment, training, *strip[0].tolist())
+            _paint_strip(canvas, curve, moment, training, strip, rows["target"])
     if not scene.hide_target:
         _paint_learned(canvas, moment, ground, rows["learned"])
         with canvas.part(*parts.TARGET):
@@ -114,7 +114,8 @@ def _wrong_spans(moment: Moment, guess: Floats | None = None) -> list[list[float
     return [[low, high] for low, high in spans if low < high]
 
 
-def _paint_strip(canvas: Canvas, curve: Canvas, moment: Moment, profile: Profile, low: float, high: float) -> None:
+def _paint_strip(canvas: Canvas, curve: Canvas, moment: Moment, profile: Profile, strip: Floats, row: Row) -> None:
+    low, high = strip[0].tolist()
     profile.fill(curve, low, high, None, hatch="error", edge="error")
     top = curve.pixel(0, profile.peak_within(low, high)).y() - canvas.rect.top() - 3
     if isinstance(profile.line, Atoms):
@@ -125,13 +126,14 @@ def _paint_strip(canvas: Canvas, curve: Canvas, moment: Moment, profile: Profile
         name += f", of mass {words.decimal(float(profile.line.mass(np.array(low), np.array(high))))}"
     # The name runs inwards from the target's line, unless the curve rises into its way there.
     edge, inwards = (high, -1) if high == moment.trial.world.target[0, 1] else (low, 1)
-    half = (canvas.text_width(name, "strong") / 2 + 7) / canvas.width
+    half = (_width(name, row) / 2 + 7) / canvas.width
     middle = edge + inwards * max(half, (high - low) / 2)
     blocked = curve.pixel(0, profile.peak_within(middle - half, middle + half)).y() - canvas.rect.top() < top - 3
+    write = partial(canvas.text, text=name, role="error", style="strong", size=row.size, backed=True)
     if blocked and top > HEAD + 10 and 0 < edge - 2 * inwards * half < 1:
-        canvas.text(edge, top, name, "error", "strong", (inwards > 0, 0.5), (-7 * inwards, 0), backed=True)
+        write(edge, top, anchor=(inwards > 0, 0.5), offset=(-7 * inwards, 0))
     elif len(moment.strips) == 1 and top > HEAD + 10 and middle > half:
-        canvas.text(middle, top - 2, name, "error", "strong", (0.5, 1), backed=True)
+        write(middle, top - 2, anchor=(0.5, 1))
     else:
         canvas.label(middle, top, name, "error", gap=3)
 
@@ -283,7 +285,7 @@ def _paint_remarks(canvas: Canvas, remarks: list[Remark], first: float, last: fl
 
 
 def _paint_samples(canvas: Canvas, moment: Moment, ground: float) -> None:
-    size, count = moment.marker * min(1.6, max(0.9, min(ground / 150, canvas.width / 650))), moment.in_sight
+    size, count = moment.marker * min(1.6, max(0.9, min(ground / 150, canvas.width / 480))), moment.in_sight
     levels = _levels(moment.trial, max(1, round(canvas.width / size)))
     rise = min(size, 0.8 * (ground - HEAD - size) / max(1, levels.max(initial=0)))
     xs, ys = moment.trial.points[0, :count], ground - size / 2 - 1 - levels[:count] * max(0.0, rise)
