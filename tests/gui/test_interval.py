@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from shatterlab.engine import bundled
+from shatterlab.engine.lessons.beats import Picture
 from tests.gui.driver import RIGHT
 
 
@@ -223,3 +224,25 @@ def test_nothing_clips_or_overlaps(user, room):
 def test_every_example_is_listed():
     listed = [listing.path for listing in bundled.examples("interval")]
     assert sorted(listed) == sorted(listed[0].parent.glob("interval-*.json"))
+
+
+def test_the_guess_of_the_lessons_first_step_is_kept_and_scored(user):
+    user.keys("Ctrl+Shift+M")
+    user.window.files.open(next(each.path for each in bundled.lessons() if each.path.stem == "interval"), bundled=True)
+    user.settle()
+    handle = user.place("stage", ("guess", "a"))
+    user.drag("stage", handle, QPoint(user.place("stage", [0.5, 0]).x(), handle.y()))
+    assert not [text for text in user.texts("stage") if "target" in text or "error" in text]
+    user.keys("PgDown")
+    assert {"your guess  [0, 0.5]", "true error 0.07"} <= set(user.texts("stage"))
+    user.keys("PgDown")
+    assert "you win, 0.07 against" in user.window.slideshow.text()
+
+
+@pytest.mark.parametrize("concept", ["zero-to-a", "rectangle"])
+def test_whatever_gives_an_answer_away_is_a_part_that_can_be_left_out(user, concept):
+    load(user, concept=concept, guess=[0.3] if concept == "zero-to-a" else [0.1, 0.4, 0.1, 0.4], show_vc_bound=True)
+    for name in ("stage", "histogram", "failures"):
+        user.card(name).plot.show_parts(Picture(name, frozenset()))
+        user.settle()
+        assert set(user.texts(name)) <= {"0", "0.5", "1", "true error", "samples m", "chance of failure"}

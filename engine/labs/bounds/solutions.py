@@ -14,7 +14,8 @@ from .problems import Problem
 from .promises import BOOKS, EXACT, Relation, relations
 from .scene import BoundsScene
 
-_POINTS = 70  # on a curve, besides the player's stops
+# Points on a curve, besides the player's stops. Curves of δ bend sharply; each point of ε takes a search.
+_POINTS = {"delta": 110, "epsilon": 36, "m": 36}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,7 @@ class Solutions:
         }
         usual = tuple(key for key in found if found[key].applies and (scene.show_books or key not in BOOKS))
         stops = _stops(scene.m, {need for key in usual if (need := needs[key])})
-        fine = np.geomspace(1, float(stops[-1]), _POINTS).round()
+        fine = np.geomspace(1, float(stops[-1]), _POINTS[scene.solve_for]).round()
         d = chosen.dimension_at_most or 1
         sizes = np.unique([*fine[:-1], *map(float, stops), min(float(d), float(stops[-1]))])
         curves = {key: _curve(scene, relation, sizes) for key, relation in found.items()}

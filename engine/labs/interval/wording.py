@@ -164,9 +164,9 @@ def guess_verdict(guess_error: float | None, learner_error: float) -> str:
         return "you made no guess"
     yours, its = words.told_apart(guess_error, learner_error)
     if guess_error == learner_error:
-        return f"you and the learner tie, at {its}"
+        return f"you tie, at a true error of {its}"
     return (
-        f"you win, {yours} against {its}" if guess_error < learner_error else f"the learner wins, {its} against {yours}"
+        f"you win, {yours} against its {its}" if guess_error < learner_error else f"it wins, {its} against your {yours}"
     )
 
 

@@ -34,6 +34,11 @@ class Rung:
     length: float
     scale: Axis
 
+    @property
+    def half(self) -> float:
+        """Of a bar's thickness."""
+        return min(self.height / 2 - 1, max(10, min(0.33 * self.height, 28)))
+
 
 def show(plot: Plot, solved: Solutions, step: int, m: float, concealed: bool, bare: bool, edit: Edit) -> None:
     plot.display(None, _paint, solved, step, m, concealed, bare, edit)
@@ -99,10 +104,11 @@ def _rung(canvas: Canvas, solved: Solutions, keys: list[str], told: list[str], h
     names = 8 + max(_width(wording.name(solved, key), size) for key in keys) + 14
     gists = max(font_metrics("small", small).horizontalAdvance(wording.gist(solved, key)) for key in keys) + 26
     gist, left = "", names
-    if height >= _TWO_LINES and gists < 0.55 * canvas.width:
+    if height >= _TWO_LINES and canvas.width > max(500, gists / 0.55):
         gist, left = "under", max(names, gists)
     elif names + gists < 0.52 * canvas.width:
         gist, left = "beside", names + gists
+    left = max(120, 20 * math.ceil(left / 20))  # so that two scenes side by side tend to share a scale
     if solved.scene.solve_for == "m":
         longest = max(10, solved.scene.m * canvas.shows("given"), *(solved.needs[key] or 1 for key in told))
         scale = Axis(1, 10.0 ** math.ceil(math.log10(longest)), log=True)
@@ -139,6 +145,7 @@ def _paint_row(cell: Canvas, rung: Rung, solved: Solutions, key: str, step: int,
             x, y = (8.0, line + (name.height() + rung.small) / 2 + 1) if rung.gist == "under" else (rung.names, line)
             cell.text(x, y, wording.gist(solved, key), "muted", anchor=(0, 0.5), size=rung.small)
         if concealed or not cell.shows(figure[0]):
+            bar.box(rung.scale.low, -rung.half, rung.scale.high, rung.half, "density", 0.6, radius=3)
             bar.text(rung.scale.low, 0, "?", role, "strong", (0, 0.5), (8, 0), size=rung.size)
             return
     with cell.part(*(row if cell.lights(key) else figure)):  # a lit row lights its bar
@@ -147,8 +154,7 @@ def _paint_row(cell: Canvas, rung: Rung, solved: Solutions, key: str, step: int,
 
 def _paint_bar(bar: Canvas, rung: Rung, solved: Solutions, key: str, step: int, m: float) -> None:
     role: Role = role_of(solved, key)
-    low, high = rung.scale.low, rung.scale.high
-    half = min(rung.height / 2 - 1, max(10, min(0.33 * rung.height, 28)))
+    low, high, half = rung.scale.low, rung.scale.high, rung.half
     length = solved.needs[key] or 0 if solved.scene.solve_for == "m" else solved.height(key, m)
     end = low if math.isnan(length) else max(low, min(length, high))
     if solved.is_vacuous(key, step):
