@@ -201,18 +201,22 @@ def test_true_error_is_against_the_target_and_the_other_against_noisy_labels(noi
     points = np.random.default_rng(0).random((200_000, 2))
     differs = says_positive(votes_at(result.history, 30, points)) != (np.abs(points - 0.5).max(axis=1) < 0.35)
     report, answer = result.report(), result.caption(result.steps).answer
-    assert report["target_error"] == pytest.approx(differs.mean(), abs=0.005)
+    assert report["noise_free_error"] == pytest.approx(differs.mean(), abs=0.005)
     assert report["true_error"] == pytest.approx(np.where(differs, 1 - noise, noise).mean(), abs=0.005)
     said = [
         float(figure) / 100 for figure in re.search(r"True error: (.+)%. Error on noisy labels: (.+)%", answer).groups()
     ]
-    assert said == pytest.approx([report["target_error"], report["true_error"]], abs=0.001)
+    assert said == pytest.approx([report["noise_free_error"], report["true_error"]], abs=0.001)
 
 
 def test_overlapping_classes_have_no_target_and_so_no_true_error():
     result = computed(data={"preset": "gaussians"}, test={"preset": "gaussians", "size": 200_000}, noise=0.1, rounds=3)
     data, summary = result.history.data, " ".join(result.summary())
-    assert (result.report()["target_error"], "True error" in summary, "noisy labels" in summary) == (None, False, True)
+    assert (result.report()["noise_free_error"], "True error" in summary, "noisy labels" in summary) == (
+        None,
+        False,
+        True,
+    )
     assert result.noise_floor == pytest.approx(((data.test_x @ (0.9, 0.6) > 0) != (data.test_y > 0)).mean(), abs=0.004)
     assert "noisy" not in " ".join(computed(data={"preset": "square"}).summary())
 
@@ -383,10 +387,13 @@ def test_what_the_lesson_says_in_words_is_so():
     def result(title):
         return lab.last(labs.run(steps[title]))
 
-    history = result("Three rounds").history
-    assert sum(history.wrong(done.rule).astype(int) for done in history.rounds).max() == 1
-    assert [done.mistakes for done in history.rounds] == [3, 3, 3]
-    assert result("One point's vote").track.says.tolist() == [True, True, False]
-    assert result("Why it must reach zero").report()["product_z"] < 1 / 200
-    assert result("Past zero training error").report()["first_zero"] == 12
-    assert computed(data={"preset": "xor-corners"}, weak_learner="tree-2").report()["played"] == 1
+    history = result("The stumps vote").history
+    wrong = [history.wrong(done.rule) for done in history.rounds]
+    assert np.sum(wrong, axis=0).max() == 1
+    assert not (wrong[1] & (history.weights(1) > 0.1)).any()
+    first = result("One cut is a weak rule")
+    assert computed(data=TEN, draft={"threshold": 2.5}).attempt(0).error == pytest.approx(first.attempt(0).best)
+    proved = result("Every edge shrinks the product")
+    assert proved.report()["first_zero"] <= proved.quotable(0)["sure_zero"] <= proved.history.played
+    assert result("Should it stop at zero training error?").report()["first_zero"] == 12
+    assert result("Is an edge in every round enough?").report()["stopped"] == "rounds"

@@ -34,7 +34,9 @@ def show_errors(card: Card, showing: ChartInput) -> None:
     decades = math.ceil(math.log10(1.5 * max(history.data.rows, len(history.data.test_y), 10)))
     ticks = tuple((10.0**-power, words.percent(10.0**-power)) for power in range(decades))
     highest = max(0.1, history.curves.train_error.max(initial=0), *history.test_errors)
-    if not result.noise_floor:  # with noise the bounds stay far above, and would squash the rise of the true error
+    highest = max([highest, *(error.noisy for error in result.exact_errors.values())])
+    # With noise the bounds stay far above, and would squash the rise of the true error.
+    if showing.bounded and not result.noise_floor:
         highest = np.exp(history.curves.log_bound[:1]).max(initial=highest)
     y = Axis(-0.02 * highest, math.ceil(10 * highest + 0.3) / 10 if highest < 0.9 else 1.02, percent=True)
     if result.scene.scale == "log":
@@ -72,7 +74,7 @@ def _paint_errors(canvas: Canvas, showing: ChartInput) -> None:
     _draw_levels(canvas, ends)
     for part, at, errors, name, role in _measured(result, horizon):
         with canvas.part(*part):
-            showing.curve(canvas, at, errors, role, width=2.2)
+            showing.curve(canvas, at, errors, role, width=2.2 if canvas.height < 260 else 2.8)
         ends.append(End(errors[-1], name, role, part))
     name_ends(canvas, ends, None if horizon == history.played else horizon)
     rounds = np.arange(1.0, horizon + 1)
@@ -115,7 +117,7 @@ def _draw_levels(canvas: Canvas, levels: list[End]) -> None:
 
 def show_edges(card: Card, showing: ChartInput) -> None:
     card.say(wording.edges_title(showing.result.history, showing.done))
-    upper = (promised, "3/7") if (promised := showing.result.promised_error) else (0.4, "0.4")
+    upper = (promised, "3/7") if (promised := showing.result.promised_error) and showing.bounded else (0.4, "0.4")
     ticks = (0, "0"), (0.1, "0.1"), (0.2, "0.2"), (0.3, "0.3"), upper, (0.5, "½")
     y = Axis(0, 0.52, "rule's error ε", ticks=ticks)
     card.plot.display(Axes(showing.rounds_axis(), y, top=showing.top, right=ENDS), _paint_edges, showing)
@@ -188,7 +190,7 @@ def _shade_wrong_side(canvas: Canvas, low: bool = False) -> None:
 def show_loss(card: Card, showing: ChartInput) -> None:
     card.say(wording.loss_title(showing.done))
     low, high = proof.score_range(showing.result.history)
-    x, y = Axis(low, high, "score: the label times the sum of says, yF"), Axis(0, 3.4, "cost", whole=True)
+    x, y = Axis(low, high, "score yF: the label times the weighted vote"), Axis(0, 3.4, "cost", whole=True)
     card.plot.display(Axes(x, y, top=showing.top), _paint_loss, showing)
 
 

@@ -34,6 +34,7 @@ TABS = {
     "loss": "Cost",
 }
 SCALE_TABS = {"linear": "Linear", "log": "Log error", "log-rounds": "Log round"}
+BOUNDS = "bound", "product", "promise"  # parts of the charts
 SHOW = {
     "errors": charts.show_errors,
     "edges": charts.show_edges,
@@ -121,7 +122,9 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
             known = {"edges": MARK, "point": REWEIGHT, "weights": REWEIGHT, "table": 0}.get(card.name)
             done = voted(t) if known is None or hurried else number - (phase < known)
             tabs = self._tabs(result, card, shown) if self.live and not self.bare else ()
-            showing = ChartInput(result, done, self._seek_round, tabs)
+            staged = [picture for picture in self._staged if picture.name == card.name]
+            bounded = not staged or any(map(staged[0].shows, BOUNDS))
+            showing = ChartInput(result, done, self._seek_round, tabs, bounded)
             if card.name == "weights":
                 tables.show_weights(card, showing, number - (phase < MARK), self._follow)
             else:

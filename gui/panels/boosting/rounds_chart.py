@@ -26,6 +26,7 @@ class ChartInput(NamedTuple):
     done: int  # rounds
     seek: Callable[[int], object]  # to the end of a round
     tabs: tuple[chips.Chip, ...]
+    bounded: bool  # false on a slide that leaves the chart's bounds out, so that its axis need not serve them
 
     @property
     def top(self) -> float:

@@ -27,7 +27,7 @@ from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.card import Card
 from shatterlab.gui.plotting.motion import eased
 from shatterlab.gui.plotting.tint import tint
-from shatterlab.gui.widgets.theme import Role, look
+from shatterlab.gui.widgets.theme import Role, Style, look
 
 from . import chips, key
 from .gestures import StumpInHand
@@ -243,7 +243,8 @@ def _frame(whole: Canvas, data: Dataset, trying: bool, bare: bool) -> Canvas:
             pass  # a part that is left out has no place in the key, but is still named
     (x0, x1, y0, y1), (left, top, bottom) = data.view, point_stage.axes_room(data)
     top += 0 if bare else chips.ROOM - 4
-    wide, high = whole.width - left - GAUGE, whole.height - top - bottom
+    gauge = GAUGE if whole.shows("gauge") or whole.shows(key.RULE[0]) else 12
+    wide, high = whole.width - left - gauge, whole.height - top - bottom
     aspect, column = (x1 - x0) / (y1 - y0) if data.equal else None, max(entry.width for entry in listed)
     beside = wide - column >= (0.85 * aspect if aspect else 1.3) * high and high + bottom >= key.LINE * len(listed)
     rows = [[entry] for entry in shown] if beside else key.in_rows(shown, whole.width)
@@ -251,12 +252,12 @@ def _frame(whole: Canvas, data: Dataset, trying: bool, bare: bool) -> Canvas:
     room, wide, high = high, max(wide, 20), max(high, 20)
     if aspect:
         wide, high = min(wide, high * aspect), min(high, wide / aspect)
-    left += (whole.width - left - wide - GAUGE - column * beside) / 2
+    left += (whole.width - left - wide - gauge - column * beside) / 2
     top += max(0, room - high) / 2
     canvas = whole.tile(left, top, wide, high, Axis(x0, x1), Axis(y0, y1))
     point_stage.draw_axes(canvas, data)
     if beside:
-        key.draw(whole, rows, left + wide + GAUGE + 12, top - 4)
+        key.draw(whole, rows, left + wide + gauge + 12, top - 4)
     else:
         longest = max((sum(entry.width for entry in row) for row in rows), default=0)
         key.draw(whole, rows, max(0, (whole.width - longest) / 2), top + high + bottom)
@@ -277,10 +278,12 @@ def _label_points(canvas: Canvas, result: BoostingResult, after: int, sizes: Flo
     if not numbered and min(canvas.width, canvas.height) < 240:
         return
     rows = range(data.rows)
+    style: Style = "answer" if canvas.height > 420 else "small"
     texts = [f"{data.row_number(row):,}" for row in rows] if numbered else result.weight_texts(after, rows)
     with canvas.part(*part):
-        for x, y, size, text in zip(data.across.tolist(), data.up.tolist(), sizes.tolist(), texts, strict=True):
-            canvas.label(x, y, text, style="small", gap=0.65 * size + 3)
+        for row, text in enumerate(texts):
+            gap = sizes.item(row) * (0.62 if data.y[row] > 0 else 0.76) + 6  # a square's corner reaches further
+            canvas.label(data.across.item(row), data.up.item(row), text, "ink", style, gap)
 
 
 def _paint_gauge(

@@ -108,7 +108,7 @@ def _paint_weights(canvas: Canvas, showing: ChartInput, marked: int, follow: Cal
         return
     horizon, top = showing.horizon(canvas), chips.ROOM if showing.tabs else 0
     marked = max(marked, horizon)
-    high = min(max((canvas.height - top) / (history.played + 2), LINE + 4), 56)
+    high = min(max((canvas.height - top) / (history.played + 2), LINE + 4), 76)
     fit = max(1, int((canvas.height - top) / high + 1e-6) - 1)
     first = max(0, min(showing.done - fit // 2, horizon + 1 - fit))
     rounds = range(first, min(first + fit, horizon + 1))
