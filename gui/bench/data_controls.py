@@ -14,7 +14,7 @@ from .point_editor import TOOLS, PointEditor
 BLANK = "blank"
 _TOOL_HELP = (
     "What the mouse does to the points. By keyboard, Tab to the picture: the arrow keys walk or carry, "
-    "Enter flips or adds, Insert sprays and Delete erases."
+    "Enter flips or adds, Shift+Enter sprays and Delete erases."
 )
 
 
