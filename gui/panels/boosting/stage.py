@@ -280,6 +280,7 @@ def _label_points(canvas: Canvas, result: BoostingResult, after: int, sizes: Flo
     rows = range(data.rows)
     style: Style = "answer" if canvas.height > 420 else "small"
     texts = [f"{data.row_number(row):,}" for row in rows] if numbered else result.weight_texts(after, rows)
+    canvas.vline(canvas.x.high, "neutral", 1)  # labels avoid a line, and past this one they would seem to be the bar's
     with canvas.part(*part):
         for row, text in enumerate(texts):
             gap = sizes.item(row) * (0.62 if data.y[row] > 0 else 0.76) + 6  # a square's corner reaches further
