@@ -1,14 +1,16 @@
 """One grown decision tree."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.lab import Bools, Floats, Ints
 
 from . import loops
 
@@ -82,6 +84,28 @@ class DecisionTree:
     def parent(self, node: int) -> int:
         """The root is its own parent."""
         return int(np.flatnonzero(self.depth[:node] < self.depth[node])[-1]) if node else 0
+
+    def way_to(self, node: int) -> list[int]:
+        """The nodes from the root down to this one."""
+        nodes = [0]
+        while (last := nodes[-1]) != node:
+            nodes.append(last + 1 if node < self.right[last] else int(self.right[last]))
+        return nodes
+
+    def after(self, answers: Iterable[bool]) -> int:
+        """The node that these answers lead to, or the leaf on the way."""
+        node = 0
+        for yes in answers:
+            if self.feature[node] != LEAF:
+                node = node + 1 if yes else int(self.right[node])
+        return node
+
+    def reaching(self, node: int, points: Floats) -> Ints:
+        """Which of some points, one in each row, come to a node."""
+        rows = np.arange(len(points))
+        for above, below in pairwise(self.way_to(node)):
+            rows = rows[(points[rows, self.feature[above]] <= self.threshold[above]) == (below == above + 1)]
+        return rows
 
     def path(self, point: Floats) -> list[int]:
         """The nodes that a point passes, down to its leaf."""

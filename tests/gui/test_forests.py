@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from shatterlab.engine import scenefile
 from shatterlab.engine.labs.forests.wording import share
@@ -34,8 +36,8 @@ def colour(user, x, y):
 def test_it_opens_on_a_vote_and_steps_through_a_tree(user):
     user.go("forests")
     report = user.result.report()
-    assert f"The vote of 100 errs on {share(report['test_error'])}" in user.answer
-    assert f"out of bag {share(report['oob_error'])}" in user.texts("chart")
+    assert f"The vote of 100 trees errs on {share(report['test_error'])}" in user.answer
+    assert f"vote, out of bag {share(report['oob_error'])}" in user.texts("chart")
     assert colour(user, 1.0, 0.3).blue() > colour(user, 1.0, 0.3).red()
     assert colour(user, -1.0, -0.3).blue() < colour(user, -1.0, -0.3).red()
     user.keys("Home", "Right")
@@ -43,7 +45,7 @@ def test_it_opens_on_a_vote_and_steps_through_a_tree(user):
     assert str(report["first_tree"]["out_of_bag"]) in user.texts("chart")
     assert "0.366" in user.formula
     user.keys("Right")
-    assert title(user, "diagram") == f"Tree 1: {report['first_tree']['splits']} splits"
+    assert title(user, "diagram") == f"Tree 1: {report['first_tree']['splits']} questions"
     user.keys("Right")
     assert user.texts("wall") == [share(report["first_tree"]["error"])]
     user.click("chart", [50, 0.1])
@@ -57,15 +59,18 @@ def test_one_control_goes_to_bagging_and_each_node_names_its_offer(user):
     user.load(**TEN)
     used = "xy"[user.result.grove.tree(9).feature[0]]
     user.click("diagram", ("node", 0))
-    assert note(user, "diagram").endswith(f"Offered {used}.")
+    assert f"This question was offered only {used}, by lot." in user.texts("diagram")
     user.choose("max_features", 2)
-    user.click("diagram", ("node", 0))
+    user.window.bench.panel.deselect()
     assert (user.scene.max_features, title(user, "stage")) == ("all", "The vote of 9 trees: bagging")
-    assert note(user, "diagram").endswith("Offered x and y.")
+    assert not any("offered" in text for text in user.texts("diagram"))
     user.choose("preset", "breast-cancer")
     user.type("max_features", 3)
     user.click("diagram", ("node", 0))
-    assert all(user.result.grove.data.features[n] in note(user, "diagram") for n in user.result.grove.offered_to(9, 0))
+    assert all(
+        user.result.grove.data.features[n] in user.texts("diagram")[0].replace("\n", " ")
+        for n in user.result.grove.offered_to(9, 0)
+    )
     assert "Wolberg" in note(user, "notes")
     user.choose("across", 0)
     assert "mean radius" in user.texts("stage")
@@ -85,17 +90,48 @@ def test_the_keyboard_reaches_every_level_of_a_tree_and_every_tree_of_the_wall(u
         right = deepest >= tree.right[node]
         user.keys("Right" if right else "Left")
         node = int(tree.right[node]) if right else node + 1
-    assert note(user, "diagram").startswith("A leaf with")
+    assert "end here" in note(user, "diagram")
     assert user.card("diagram").plot.find_spot(("node", node))
     user.click("diagram", "top")
     assert user.card("diagram").plot.find_spot(("node", 0))
     user.tab_to("wall", "trees")
     user.keys(*["Left"] * 12)
-    assert title(user, "stage") == "Tree 1: its splits"
+    assert title(user, "stage") == "Tree 1: each question is a cut"
     user.click("wall", ("tree", 2))
     assert title(user, "diagram").startswith("Tree 2:")
     user.keys("Left")
     assert title(user, "stage").startswith("The vote of 11 trees")
+
+
+def test_a_node_asks_a_question_and_lights_its_region(user):
+    user.load(**TEN, max_features="all", bootstrap=False)
+    plot, tree = user.card("diagram").plot, user.result.grove.tree(9)
+    assert {f"Is {'xy'[tree.feature[0]]} ≤ {tree.threshold[0]:g}?", "yes", "no"} <= set(user.texts("diagram"))
+    assert "yes" not in user.texts("stage")
+    QTest.mouseMove(plot, user.place("diagram", ("node", 0)))
+    user.settle()
+    assert {"yes", "no"} <= set(user.texts("stage"))
+    assert note(user, "diagram") == "5 ● and 5 ■ of the sample are asked."
+    QApplication.sendEvent(plot, QEvent(QEvent.Type.Leave))
+    assert title(user, "stage").startswith("The vote of 9 trees")
+
+
+def test_a_scene_names_a_node_and_only_its_points_stay_strong(user):
+    user.load(**TEN, max_features="all", bootstrap=False, node=["no"])
+    user.seek(2)
+    grove = user.result.grove
+    past = grove.data.x[:, grove.tree(1).feature[0]] > grove.tree(1).threshold[0]
+    strong = [look.color("positive" if label > 0 else "negative") for label in grove.data.y]
+    assert [colour(user, *point) == wanted for point, wanted in zip(grove.data.x, strong, strict=True)] == past.tolist()
+    lit = user.result.quotable(2)["lit"]
+    assert (lit["plus"], lit["minus"]) == ((grove.data.y[past] > 0).sum(), (grove.data.y[past] < 0).sum())
+
+
+def test_a_tables_label_and_classes_are_named(user, real_tables):
+    user.window.show_scene(scenefile.parse({**TEN, "data": {"file": "penguins.csv", "label": "sex"}}, real_tables))
+    user.settle()
+    assert "The label is 'sex'." in note(user, "stage")
+    assert {"male", "female"} <= set(user.texts("stage"))
 
 
 def test_the_mouse_moves_flips_adds_and_erases_points(user):
@@ -113,8 +149,8 @@ def test_the_mouse_moves_flips_adds_and_erases_points(user):
     del before[9, 9]
     assert points(user) == before | {(4, 6): -1}
     user.choose("tool", "minus")
-    user.click("stage", [12, 5])  # beyond the preset's own view
-    assert (user.result.grove.data.x[-1], user.result.grove.data.y[-1]) == (pytest.approx((12, 5), abs=0.06), -1)
+    user.click("stage", [10.5, 5])
+    assert (user.result.grove.data.x[-1], user.result.grove.data.y[-1]) == (pytest.approx((10.5, 5), abs=0.06), -1)
     assert user.place("stage", [1, 1]) == corner
     user.choose("tool", "flip")
     user.click("stage", [1, 5])
@@ -170,7 +206,7 @@ def test_the_comparison_shows_four_errors_and_hides_them(user):
     user.choose("show", "compare")
     user.type("noise", "10%")
     for found in user.result.report()["comparison"].values():
-        assert any(text.startswith(f"test {share(found['test_error'])}") for text in user.texts("stage"))
+        assert any(text.startswith(f"test error {share(found['test_error'])}") for text in user.texts("stage"))
     assert "Noise flipped" in note(user, "stage")
     user.keys("H")
     assert not any("%" in text for text in user.texts("stage"))
@@ -227,7 +263,7 @@ def test_the_diagram_holds_still_while_trees_rush_by(user):
 def test_the_stage_says_when_points_hide_each_other(user):
     data = {"points": [[0, 0], [0, 0], [1, 1], [1, 1]], "labels": [1, 1, -1, -1], "classes": ["2", "4"]}
     user.load(lab="forests", trees=3, data=data)
-    assert note(user, "stage").endswith("● is 4; ■ is 2. The points share 2 places.")
+    assert note(user, "stage") == "4 training points. The points share 2 places."
 
 
 def test_a_dragged_point_follows_the_pointer_before_the_trees_do(user, monkeypatch):

@@ -76,18 +76,18 @@ class Ensemble:
         kept, plus = next(((size, plus) for size, plus in reversed(self.sums) if size <= members), (0, None))
         if plus is None:
             return self._painted(self.members[:members])
-        return plus + self._painted(self.members[kept:members]) if kept < members else plus
+        total: NDArray[Any] = plus + self._painted(self.members[kept:members]) if kept < members else plus
+        return total
 
     def _painted(self, members: Sequence[Member]) -> NDArray[Any]:
         """The sum of their weights over their boxes: each box marks its corners, and running sums fill it in."""
         x0, x1, y0, y1 = np.concatenate([member.boxes for member in members]).T.astype(np.intp)
-        steps: NDArray[Any] = np.zeros((self.height + 1, COLUMNS + 1), np.int16 if members[0].tree else float)
+        steps = np.zeros((self.height + 1, COLUMNS + 1), np.int16 if members[0].tree else float)
         weights = np.repeat([member.weight for member in members], [len(member.boxes) for member in members])
         for ys, xs, sign in ((y0, x0, 1), (y0, x1, -1), (y1, x0, -1), (y1, x1, 1)):
             np.add.at(steps.ravel(), ys * (COLUMNS + 1) + xs, (sign * weights).astype(steps.dtype))
-        for axis in (1, 0):
-            steps.cumsum(axis, steps.dtype, steps)
-        return steps[:-1, :-1]
+        filled: NDArray[Any] = steps.cumsum(1, steps.dtype, steps).cumsum(0, steps.dtype, steps)[:-1, :-1]
+        return filled
 
 
 def grow_forest(

@@ -124,6 +124,11 @@ class Grove:
         tree = self.tree(number)
         return list(range(self.data.width)) if tree.offers is None else tree.offered(node)
 
+    def lit_node(self, number: int) -> int | None:
+        """The node of a tree that the scene names."""
+        answers = self.scene.node
+        return None if answers is None else self.tree(number).after(answer == "yes" for answer in answers)
+
     def draws_seen(self, number: int, share: float, most: int) -> Ints:
         """How many rows a tree has drawn 0, 1, 2… times. The last count also holds all that came more than `most`."""
         return np.bincount(np.minimum(self.counts(number, share), most), minlength=most + 1)

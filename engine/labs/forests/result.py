@@ -1,10 +1,12 @@
 """What the Forests lab gives its front ends."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 from shatterlab.engine.lab import Caption, Numbers, Result
 from shatterlab.engine.learners import forest
+from shatterlab.engine.learners.decision_tree import LEAF
 
 from . import wording
 from .grove import Grove
@@ -53,6 +55,21 @@ class ForestsResult(Result[ForestsScene]):
                 for name in LEARNERS
             }
         return report
+
+    def quotable(self, step: int) -> dict[str, Any]:
+        grove, turn = self.grove, self.grove.turn(step)
+        number, rows = max(1, turn.tree), grove.data.rows
+        vote, own = grove.score(turn.voters), grove.score(number)
+        now = {name: getattr(vote, name, None) for name in ("train_error", "test_error", "oob_error", "tree_error")}
+        now |= {"trees": turn.voters, "tree": number, "out_of_bag": int((grove.counts(number) == 0).sum())}
+        now |= {"splits": own and grove.tree(number).splits, "own_error": own and own.own_error}
+        chances = {"one_draw_misses": 1 - 1 / rows if rows else None, "oob_share_limit": 1 / math.e}
+        if not own:
+            return {"now": now, **chances}
+        tree, node = grove.tree(number), grove.lit_node(number) or 0
+        asked = None if tree.feature[node] == LEAF else " ".join(wording.question(tree, node, grove.data.features))
+        lit = {"question": asked, "plus": int(tree.plus[node]), "minus": int(tree.minus[node])}
+        return {"now": now, "lit": lit, **chances}
 
     def numbers(self) -> Numbers:
         grove = self.grove

@@ -18,10 +18,8 @@ from .scene import ForestsScene
 
 QUICK = 50_000  # values in a table whose first tree comes at once
 PATIENCE = 0.02  # seconds that the first result waits for more trees
-TOUCH_VALUES, TREE_VALUES = (
-    1_000_000,
-    600,
-)  # the work that a touch waits for, and any tree's overhead, in values searched
+TOUCH_VALUES = 500_000  # the work that a touch waits for, in values searched
+TREE_VALUES = 600  # any tree's overhead, likewise
 
 
 def run(scene: ForestsScene, earlier: ForestsResult | None) -> Iterator[ForestsResult]:

@@ -1,15 +1,20 @@
 """The Forests lab's sentences and formulas."""
 
+from itertools import accumulate
+
 from shatterlab.engine.lab import Caption
 from shatterlab.engine.learners import forest
+from shatterlab.engine.learners.decision_tree import LEAF, DecisionTree
 from shatterlab.engine.text import words
 
-from .grove import Grove
+from .grove import Grove, Turn
 from .scene import LEARNERS
 
 QUESTION = "Why is a vote of many trees better than one tree?"
 COMPARING = "One tree, bagging, a forest or AdaBoost: which errs least here?"
 _VOTE = r"H(x) = \mathrm{sign}\, \sum_{t=1}^{%s}\, h_t(x)"
+_PHASES = {"sample": "sample", "splits": "questions", "vote": "vote"}
+_RULES = {"stump": "stump", "tree-2": "small tree", "tree-3": "small tree"}
 
 
 def caption(grove: Grove, step: int) -> Caption:
@@ -19,7 +24,7 @@ def caption(grove: Grove, step: int) -> Caption:
         return Caption(question, "There are no points yet. Add some to the picture.", (_VOTE % "T",), "No points")
     if phase == "points":
         return Caption(question, _points(grove), (_VOTE % "T",), "Before the first tree")
-    position = f"Tree {tree:,} of {total:,}" + (f" · {phase}" if tree <= grove.slow else "")
+    position = f"Tree {tree:,} of {total:,}" + (f" · {_PHASES[phase]}" if tree <= grove.slow else "")
     if grove.comparing:
         return Caption(question, _comparison(grove, tree), _two_votes(tree), position)
     answer, formula = {"sample": _sample, "splits": _splits, "vote": _vote}[phase](grove, tree)
@@ -36,7 +41,7 @@ def summary(grove: Grove) -> list[str]:
     lines += [
         f"{grove.method.capitalize()}: {trees}; features offered at each node: {offered}.",
         f"Training error: {share(score.train_error)}",
-        f"Test error: {share(score.test_error)} on {data.tested_on}" if data.has_test else "Test error: no test data",
+        f"Test error: {share(score.test_error)} on {tested_on(grove)}" if data.has_test else "Test error: no test data",
         f"Out-of-bag error: {share(score.oob_error)}, over the {words.count(score.oob_rows, 'row')} with a vote"
         if score.oob_rows
         else "Out-of-bag error: no row is out of bag",
@@ -50,10 +55,94 @@ def summary(grove: Grove) -> list[str]:
 
 
 def share(value: float | None) -> str:
-    """A measured share, to a tenth of a percent."""
+    """A measured share, to a tenth of a percent or finer."""
     if value is None:
         return "unknown"
-    return words.percent(value, 3 if value >= 0.1 else 2 if value >= 0.01 else 1)
+    return words.percent(value, 3 if value >= 0.1 else 2)
+
+
+def tested_on(grove: Grove) -> str:
+    return grove.data.tested_on + " with noisy labels" * (grove.data.noise > 0)
+
+
+def stage_title(grove: Grove, turn: Turn) -> str:
+    if turn.phase == "points":
+        return grove.data.name
+    if turn.phase == "vote":
+        return f"The vote of {words.count(turn.tree, 'tree')}: {grove.method}"
+    if turn.phase == "splits":
+        return f"Tree {turn.tree:,}: each question is a cut"
+    return f"Tree {turn.tree:,}: its {'bootstrap ' * grove.scene.bootstrap}sample"
+
+
+def about_point(grove: Grove, turn: Turn, row: int) -> str:
+    if turn.phase == "points":
+        return "no tree has voted yet"
+    if turn.phase == "vote":
+        return f"{grove.votes_for(row, turn.tree):,} of {words.count(turn.tree, 'tree')} say ●"
+    times = int(grove.counts(turn.tree)[row])
+    drawn = f"drawn {words.count(times, 'time')}" if times else "out of bag"
+    return drawn if turn.phase == "sample" else f"{drawn}; the tree says {_mark(grove.says(turn.tree)[row])}"
+
+
+def tree_title(grove: Grove, number: int, grown: bool) -> str:
+    if not grown:
+        return f"Tree {max(1, number):,} is not grown yet"
+    return f"Tree {number:,}: {words.count(grove.tree(number).splits, 'question')}"
+
+
+def question(tree: DecisionTree, node: int, features: tuple[str, ...]) -> tuple[str, str]:
+    """In two halves, which may stand on two lines."""
+    return f"Is {features[tree.feature[node]]}", f"≤ {words.decimal(float(tree.threshold[node]), tree.digits(node))}?"
+
+
+def node_reach(tree: DecisionTree, node: int) -> str:
+    reach = f"{tree.plus[node]:,} ● and {tree.minus[node]:,} ■ of the sample"
+    return (
+        f"{reach} end here: it says {_mark(tree.positive[node])}."
+        if tree.feature[node] == LEAF
+        else f"{reach} are asked."
+    )
+
+
+def about_node(grove: Grove, number: int, node: int) -> str:
+    tree = grove.tree(number)
+    if tree.feature[node] == LEAF:
+        return f"A leaf. {node_reach(tree, node)}"
+    asked = " ".join(question(tree, node, grove.data.features))
+    return f"{asked}\n{node_reach(tree, node)} {offer(grove, number, node, 600)}"
+
+
+def offer(grove: Grove, number: int, node: int | None, length: int) -> str:
+    """What a question could choose from, in about so many characters. With no node, the first question."""
+    if grove.tree(number).feature[node or 0] == LEAF:
+        return ""
+    names = [grove.data.features[feature] for feature in grove.offered_to(number, node or 0)]
+    start = f"{'The first' if node is None else 'This'} question was offered"
+    if grove.recipe.offered == grove.data.width:
+        return f"{start} every feature."
+    end = "; those drawn first were constant here." if len(names) > grove.recipe.offered else ", by lot."
+    ends = accumulate((len(name) + 2 for name in names), initial=len(start + end) + 12)
+    fitting = max(1, sum(used <= length for used in ends) - 1)
+    listed = words.listed(names[:fitting] + [f"{len(names) - fitting:,} more"] * (len(names) > fitting))
+    return f"{start} {'only ' * (len(names) == 1)}{listed}{end}"
+
+
+def about_learner(grove: Grove, name: str, voters: int) -> str:
+    """What one of the four in a comparison is made of."""
+    members, width = grove.members(voters, name), grove.data.width
+    if name == "tree":
+        tree = grove.ensemble(name).members[0].tree if members else None
+        return words.count(tree.splits, "question") if tree else ""
+    if name != "adaboost":
+        return f"offered {grove.scene.recipes(width)[name].offered:,} of {words.count(width, 'feature')}"
+    if voters and not members:
+        return "no rule beats ½"
+    return words.count(members, _RULES[grove.scene.weak_learner]) + ", then it stops" * (members < voters)
+
+
+def _mark(positive: bool) -> str:
+    return "●" if positive else "■"
 
 
 def _tex(value: float) -> str:
@@ -72,11 +161,13 @@ def _points(grove: Grove) -> str:
 def _sample(grove: Grove, tree: int) -> tuple[str, tuple[str, ...]]:
     rows, counts = grove.data.rows, grove.counts(tree)
     if not grove.scene.bootstrap:
-        return f"Tree {tree:,} gets every point once, so none is out of bag.", (r"\Pr[\text{out of bag}] = 0",)
+        return f"Tree {tree:,} gets every point once, so no point is left out of its bag.", (
+            r"\Pr[\text{out of bag}] = 0",
+        )
     out, m = int((counts == 0).sum()), words.tex(rows)
     answer = (
-        f"Tree {tree:,} draws {words.count(rows, 'time')} with replacement, and misses {words.count(out, 'point')}: "
-        f"{share(out / rows)} are out of bag."
+        f"Tree {tree:,} draws a point {words.count(rows, 'time')}, with replacement. It never draws "
+        f"{words.count(out, 'point')} ({share(out / rows)}), which {'is' if out == 1 else 'are'} “out of bag”."
     )
     exact = rf"\Pr[\text{{out of bag}}] = \left(1 - \frac{{1}}{{{m}}}\right)^{{{m}}}"
     return answer, (rf"{exact} = {words.tex(forest.out_of_bag_chance(rows))}", r"\qquad \text{limit: } 1/e = 0.368")
@@ -84,17 +175,17 @@ def _sample(grove: Grove, tree: int) -> tuple[str, tuple[str, ...]]:
 
 def _splits(grove: Grove, tree: int) -> tuple[str, tuple[str, ...]]:
     grown, score, width, offered = grove.tree(tree), grove.score(tree), grove.data.width, grove.recipe.offered
-    choice = f"{offered:,} of {width:,} features, drawn afresh" if offered < width else "every feature"
-    answer = f"Tree {tree:,} makes {words.count(grown.splits, 'split')}, each offered {choice}."
+    choice = f", each offered {offered:,} of the {width:,} features by lot" if offered < width else ""
+    answer = f"Tree {tree:,} has {words.count(grown.splits, 'question')}{choice}."
     if not grown.splits:
         reason = "its points all lie in one place" if grown.plus[0] and grown.minus[0] else "its sample has one label"
-        answer = f"Tree {tree:,} makes no split: {reason}."
+        answer = f"Tree {tree:,} asks no question: {reason}."
     if score and score.own_error is not None:
         answer += f" Alone, it errs on {share(score.own_error)} of {_judged_on(grove)}."
     p = int(grown.plus[0]) / grove.data.rows
     product = rf"2 \cdot {words.tex(p)} \cdot {words.tex(1 - p)}"
-    gini = rf"\qquad \text{{at the root: }} {product} = {words.tex(2 * p * (1 - p))}"
-    return answer, (r"\text{a split lowers the impurity } 2p(1-p)", gini)
+    gini = rf"\qquad \text{{before the first: }} {product} = {words.tex(2 * p * (1 - p))}"
+    return answer, (r"\text{a question aims to lower the impurity } 2p(1-p)", gini)
 
 
 def _judged_on(grove: Grove) -> str:
@@ -117,13 +208,13 @@ def _vote(grove: Grove, trees: int) -> tuple[str, tuple[str, ...]]:
         rf"\qquad {measured}(H) = {_tex(error)}",
     )
     if abs(int(data.y.sum())) == data.rows:
-        return "All the points have one label, so no tree splits and every tree says the same.", formula
+        return "All the points have one label, so no tree asks a question and every tree says the same.", formula
     if trees == 1:
         return f"One tree errs on {share(error)} of {_judged_on(grove)}. So far it is the whole vote.", formula
     answer = (
         f"On average one tree errs on {share(score.tree_error)} of {_judged_on(grove)}. "
-        + (f"The vote of {trees:,}" if data.has_test else "The out-of-bag vote")
-        + f" errs on {share(error)}"
+        + (f"The vote of {trees:,} trees" if data.has_test else "The out-of-bag vote")
+        + f" errs on {share(error)} of {'them' if data.has_test else 'the points'}"
     )
     if score.agreement is None:
         return answer + ".", formula

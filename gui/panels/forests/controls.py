@@ -17,16 +17,16 @@ def features_control(scene: ForestsScene, edit: Callable[..., object]) -> Contro
         edit(max_features="all" if number == width else number)
 
     if width > 4:
-        label = "Features: bagging" if offered == width else "Features at a node"
+        label = "Features: bagging" if offered == width else "Features offered"
         return Number("max_features", label, help, offered, change, (1, width))
     options = {n: f"{n} of {width}: random forest" for n in range(1, width)} | {width: f"All {width}: bagging"}
-    return Choice("max_features", "Features at a node", help, offered, options, change)
+    return Choice("max_features", "Features offered", help, offered, options, change)
 
 
 def depth_control(scene: ForestsScene, edit: Callable[..., object]) -> Control:
     depths = sorted({*DEPTHS, scene.max_depth or DEPTHS[0]})
     return Choice(
-        "max_depth", "Depth", "How many splits may lie between a root and a leaf.",
-        scene.max_depth or 0, {0: "Until every leaf is pure"} | {n: f"At most {n}" for n in depths},
+        "max_depth", "Depth", ForestsScene.model_fields["max_depth"].description or "",
+        scene.max_depth or 0, {0: "No limit"} | {n: f"At most {n}" for n in depths},
         lambda depth: edit(max_depth=depth or None),
     )  # fmt: skip

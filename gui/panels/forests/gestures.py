@@ -3,7 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QMouseEvent
+
 from shatterlab.engine.learners.decision_tree import LEAF, DecisionTree
+from shatterlab.gui.plotting.plot import Plot
+from shatterlab.gui.widgets.theme import look
 
 from .tree_layout import NodePlace
 
@@ -13,7 +18,27 @@ class NodeFocus(NamedTuple):
 
     tree: DecisionTree | None = None
     root: int = 0
-    node: int | None = None
+    node: int | None = None  # clicked, or reached by the keys
+    hovered: int | None = None
+
+
+class NodeHover(QObject):
+    """Tells which node of a diagram the pointer came to last, and None when it leaves the diagram."""
+
+    def __init__(self, plot: Plot, tell: Callable[[int | None], object]) -> None:
+        super().__init__(plot)
+        self._tell = tell
+        plot.installEventFilter(self)
+
+    def eventFilter(self, plot: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self._tell(None)
+        elif event.type() == QEvent.Type.MouseMove and isinstance(event, QMouseEvent) and isinstance(plot, Plot):
+            for found in () if plot.outdated else plot.record.touchables:
+                match found.spot.key:
+                    case ("node", int(node)) if found.area.contains(event.position() / look.scale):
+                        self._tell(node)
+        return False
 
 
 def walk_nodes(

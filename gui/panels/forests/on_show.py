@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from shatterlab.engine.labs.forests.grove import Grove, Phase
+from shatterlab.engine.labs.forests.grove import Grove, Phase, Turn
 from shatterlab.gui.plotting.motion import share_of_step
 
 
@@ -16,12 +16,17 @@ class TreeOnShow(NamedTuple):
     concealed: bool
 
     @classmethod
-    def at(cls, grove: Grove, t: float, inspected: int | None, concealed: bool) -> "TreeOnShow":
-        """An inspected tree is shown alone with its splits, wherever the player stands."""
+    def at(cls, grove: Grove, t: float, concealed: bool) -> "TreeOnShow":
         turn = grove.turn(math.ceil(t))
-        if inspected and inspected <= turn.voters:
-            return cls(inspected, "splits", 1.0, turn.voters, False, concealed)
         return cls(turn.tree, turn.phase, share_of_step(t), turn.voters, turn.tree <= grove.slow, concealed)
+
+    @property
+    def turn(self) -> Turn:
+        return Turn(self.tree, self.phase)
+
+    def alone(self, tree: int) -> "TreeOnShow":
+        """One tree with all its cuts, wherever the player stands."""
+        return self._replace(tree=tree, phase="splits", share=1.0, slow=False)
 
     @property
     def grown(self) -> float:

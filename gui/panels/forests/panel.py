@@ -4,21 +4,23 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from shatterlab.engine.labs.forests import wording
 from shatterlab.engine.labs.forests.grove import Grove
 from shatterlab.engine.labs.forests.result import ForestsResult
 from shatterlab.engine.labs.forests.scene import ForestsScene
 from shatterlab.gui.bench.data_controls import DataControls, data_controls
 from shatterlab.gui.bench.panel import Controls, Panel
 from shatterlab.gui.bench.point_editor import PointEditor
-from shatterlab.gui.charts.point_stage import stage_axes
+from shatterlab.gui.charts.point_stage import FramedPlot
 from shatterlab.gui.charts.table_notes import with_notes
 from shatterlab.gui.plotting.arrangement import Split, column, fixed, row, share
+from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.card import Card
 
 from . import charts, comparison, diagram, stage, wall
 from .controls import depth_control, features_control
-from .gestures import NodeFocus
+from .gestures import NodeFocus, NodeHover
 from .on_show import TreeOnShow
 
 HURRIED, SAMPLED = 4, 10  # beyond this many trees a second, the diagram shows only one tree in so many
@@ -26,7 +28,8 @@ HURRIED, SAMPLED = 4, 10  # beyond this many trees a second, the diagram shows o
 
 class ForestsPanel(Panel[ForestsScene, ForestsResult]):
     def build(self) -> None:
-        self.stage = self.card("stage", "The vote")
+        self._framed = FramedPlot()
+        self.stage = self.card("stage", "The vote", body=self._framed)
         self.diagram = self.card("diagram", "One tree")
         self.chart = self.card("chart", "Errors and samples")
         self.agreement = self.card("agreement", "How much the trees agree", gives_away=True)
@@ -36,6 +39,8 @@ class ForestsPanel(Panel[ForestsScene, ForestsResult]):
         self.inspected: int | None = None  # a tree that is shown alone
         self._focus = NodeFocus()
         self._position = 0.0
+        for card in (self.diagram, self.chart):
+            NodeHover(card.plot, self._hover)
 
     def arrangement(self, result: ForestsResult) -> Card | Split:
         data = result.grove.data
@@ -58,7 +63,7 @@ class ForestsPanel(Panel[ForestsScene, ForestsResult]):
         if not tall:
             return row(share(1.2, self.stage), self.diagram, self.chart)
         if square:
-            return column(share(1.7, row(share(1.3, self.stage), self.diagram)), row(share(1.3, self.chart), self.wall))
+            return column(share(1.9, row(share(1.3, self.stage), self.diagram)), row(share(1.3, self.chart), self.wall))
         left = column(self.stage, fixed(128, self.wall))
         return row(left, column(share(1.25, self.diagram), self.chart))
 
@@ -83,12 +88,17 @@ class ForestsPanel(Panel[ForestsScene, ForestsResult]):
         grove = result.grove
         if t != self._position:
             self._position, self.inspected = t, None
-        now = TreeOnShow.at(grove, t, None if grove.comparing else self.inspected, self.concealed)
+        now = TreeOnShow.at(grove, t, self.concealed)
+        if self.inspected and self.inspected <= now.voters and not grove.comparing:
+            now = now.alone(self.inspected)
         diagrammed = self._diagrammed(grove, now)
         tree = grove.tree(diagrammed.tree) if diagrammed.grown else None
         if self._focus.tree is not tree:
             self._focus = NodeFocus(tree)
-        self._draw_stage(grove, now)
+        lit = self._lit(grove, diagrammed) if diagrammed.tree == now.tree and not grove.comparing else None
+        # The scene's node waits for its tree's turn, and one that the user picks out brings that tree back.
+        picked = self._focus.hovered is not None or self._focus.node is not None
+        self._draw_stage(grove, now.alone(now.tree) if lit is not None and picked else now, lit)
         if self.diagram.isVisibleTo(self):
             self._draw_diagram(self.diagram, grove, diagrammed)
         if self.chart.isVisibleTo(self):
@@ -98,38 +108,52 @@ class ForestsPanel(Panel[ForestsScene, ForestsResult]):
         if self.wall.isVisibleTo(self):
             self.wall.say(wall.title(grove, now), wall.note(grove) if grove.scene.show == "wall" else "")
             inspected = now.tree if now.tree == self.inspected else None
-            self.wall.plot.display(None, wall.paint, grove, now.voters, inspected, self.concealed, self._inspect)
+            self.wall.plot.display(
+                None, wall.paint, grove, now.voters, inspected, self.concealed, self.bare, self._inspect
+            )
 
-    def _draw_stage(self, grove: Grove, now: TreeOnShow) -> None:
+    def _draw_stage(self, grove: Grove, now: TreeOnShow, lit: int | None) -> None:
         data, editor = grove.data, self.editor
-        hint = editor.hint(data) if self.tall else ""
+        hint = editor.hint(data) if self.tall and not self.bare else ""
         if grove.comparing:
             self.stage.say("Four learners on the same points", comparison.note(grove), hint)
             self.stage.plot.display(None, self._paint_comparison, grove, now._replace(share=1.0), editor.state)
             return
-        if self.inspected:
+        if self.inspected and not self.bare:
             hint = "Click its tile again, or move the player, to go back to the vote"
-        self.stage.say(stage.title(grove, now), stage.note(grove, now, editor.row(data)), hint)
-        node = self._focus.node if now.grown and self._focus.tree is grove.tree(now.tree) else None
-        self.stage.plot.display(stage_axes(data), self._paint_stage, grove, now, node, editor.state)
+        self.stage.say(wording.stage_title(grove, now.turn), stage.note(grove, now, editor.row(data)), hint)
+        blank = Axis(0, 1, hidden=True)
+        self.stage.plot.display(Axes(blank, blank, equal=data.equal), self._paint_stage, grove, now, lit, editor.state)
 
-    def _paint_stage(self, canvas: Canvas, grove: Grove, now: TreeOnShow, node: int | None, _: object) -> None:
-        stage.paint(canvas, grove, now, node)
-        self.editor.attach(canvas, grove.data, lambda row: stage.about_point(grove, now, row).capitalize())
+    def _paint_stage(self, plot: Canvas, grove: Grove, now: TreeOnShow, lit: int | None, _: object) -> None:
+        canvas = self._framed.picture = stage.frame(plot.in_pixels(), grove, now)
+        stage.paint(canvas, grove, now, lit)
+        self.editor.attach(canvas, grove.data, lambda row: wording.about_point(grove, now.turn, row).capitalize())
+
+    def _lit(self, grove: Grove, now: TreeOnShow) -> int | None:
+        """The node under the pointer, or the one picked out, or the scene's."""
+        if not now.grown:
+            return None
+        nodes = self._focus.hovered, self._focus.node, grove.lit_node(now.tree)
+        return next((node for node in nodes if node is not None), None)
 
     def _paint_comparison(self, canvas: Canvas, grove: Grove, now: TreeOnShow, _: object) -> None:
+        self._framed.picture = canvas
         comparison.paint(canvas, grove, now.voters, now.concealed, partial(self.editor.attach, data=grove.data))
 
     def _draw_diagram(self, card: Card, grove: Grove, now: TreeOnShow) -> None:
-        card.say(diagram.title(grove, now), diagram.note(grove, now, self._focus.node))
-        selected = self.editor.row(grove.data)
-        card.plot.display(None, diagram.paint, grove, now.during("splits"), self._focus, selected, self._go)
+        lit, selected = self._lit(grove, now), self.editor.row(grove.data)
+        note = "Point at a question to light its region." if now.grown and self.live and not self.bare else ""
+        if lit is not None:
+            note = wording.node_reach(grove.tree(now.tree), lit)
+        card.say(wording.tree_title(grove, now.tree, now.grown > 0), note)
+        card.plot.display(None, diagram.paint, grove, now.during("splits"), self._focus, lit, selected, self._go)
 
     def _diagrammed(self, grove: Grove, now: TreeOnShow) -> TreeOnShow:
         """Diagrams that follow each other too fast could not be read, and would take most of each frame."""
         playhead = self.playhead
         if playhead.playing and now.tree >= SAMPLED and grove.pace(playhead.step) * playhead.speed > HURRIED:
-            return TreeOnShow.at(grove, grove.step_of(now.tree // SAMPLED * SAMPLED), None, now.concealed)
+            return TreeOnShow.at(grove, grove.step_of(now.tree // SAMPLED * SAMPLED), now.concealed)
         return now
 
     def _draw_chart(self, grove: Grove, now: TreeOnShow) -> None:
@@ -157,6 +181,11 @@ class ForestsPanel(Panel[ForestsScene, ForestsResult]):
         self.playhead.pause()
         self.inspected = tree
         self.changed.emit()
+
+    def _hover(self, node: int | None) -> None:
+        tree = self._focus.tree
+        if tree and node != self._focus.hovered and (node or 0) < len(tree.nodes) and not self.playhead.playing:
+            self._go(self._focus._replace(hovered=node))
 
     def _go(self, focus: NodeFocus) -> None:
         self._focus = focus

@@ -1,19 +1,23 @@
 """The stage: a tree's sample is drawn, its splits appear, and its vote melts into the map."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shatterlab.engine.data.dataset import Dataset
 from shatterlab.engine.lab import Bools, Floats, Ints
-from shatterlab.engine.labs.forests.grove import Grove
+from shatterlab.engine.labs.forests import wording
+from shatterlab.engine.labs.forests.grove import PHASES, Grove
 from shatterlab.engine.learners import tree_plane
 from shatterlab.engine.learners.decision_tree import LEAF, DecisionTree
 from shatterlab.engine.text import words
-from shatterlab.gui.charts.point_stage import data_note, draw_boundary, draw_map, draw_points, drawn_rows, marker_size
+from shatterlab.gui.charts import point_stage
+from shatterlab.gui.charts.point_key import KeyLine, keyed_picture, label_lines
+from shatterlab.gui.charts.point_stage import draw_boundary, draw_map, draw_points, drawn_rows, marker_size
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.motion import ease
+from shatterlab.gui.widgets.theme import Role
 
 from .on_show import TreeOnShow
 
@@ -21,64 +25,116 @@ MOST_CELLS = 1_001  # of a tree's boxes that are drawn one by one
 WASH = 0.3
 FEW = 20  # points that can each have a label
 
-
-def title(grove: Grove, now: TreeOnShow) -> str:
-    if now.phase == "points":
-        return grove.data.name
-    if now.phase == "vote":
-        return f"The vote of {words.count(now.voters, 'tree')}: {grove.method}"
-    return f"Tree {now.tree:,}: " + ("its bootstrap sample" if now.phase == "sample" and grove.scene.bootstrap
-                                       else "its sample" if now.phase == "sample" else "its splits")  # fmt: skip
+CUTS = "cuts", "The tree's cuts"
+OUT_OF_BAG = "out-of-bag", "The points that are out of bag"
+REPEATS = "repeats", "Each point's area as the times it was drawn"
+MISTAKES = "mistakes", "The rims on the out-of-bag vote's mistakes"
+NODE = "node", "The lit node's region"
 
 
 def note(grove: Grove, now: TreeOnShow, row: int | None) -> str:
-    data, marks = grove.data, ""
+    """Never empty, or the picture would move under the pointer as a point is selected."""
+    data, marks = grove.data, f"{words.count(grove.data.rows, 'training point')}."
     if row is not None and now.phase != "points":
-        marks = f"Point {data.row_number(row):,}: {about_point(grove, now, row)}."
-    elif now.phase in ("sample", "splits") and grove.scene.bootstrap:
-        marks = "Area: times drawn. Hollow: out of bag."
-    elif now.phase == "vote":
-        marks = "Pale: trees disagree. " * data.planar
-        marks += "Ringed: wrong out of bag." * (grove.scene.bootstrap and not now.concealed)
+        marks = f"Point {data.row_number(row):,}: {wording.about_point(grove, now.turn, row)}."
     if now.phase == "splits" and not data.planar:
         marks += " Only cuts true in this view show."
     elif now.phase == "splits" and grove.tree(now.tree).splits > MOST_CELLS // 2:
         marks += f" The first {MOST_CELLS // 2} cuts are drawn."
-    return f"{marks.strip()} {data_note(data)}".strip()
+    return f"{marks.strip()} {point_stage.data_note(data, keyed=True)}".strip()
 
 
-def about_point(grove: Grove, now: TreeOnShow, row: int) -> str:
-    if now.phase == "points":
-        return "no tree has voted yet"
-    if now.phase == "vote":
-        return f"{grove.votes_for(row, now.voters):,} of {words.count(now.voters, 'tree')} say ●"
-    times = int(grove.counts(now.tree)[row])
-    drawn = f"drawn {words.count(times, 'time')}" if times else "out of bag"
-    return drawn if now.phase == "sample" else f"{drawn}; the tree says {'●' if grove.says(now.tree)[row] else '■'}"
+def frame(whole: Canvas, grove: Grove, now: TreeOnShow) -> Canvas:
+    """Draws the axes and the key, and gives the picture's own canvas."""
+    keys = {phase: label_lines(grove.data) + _key(grove, phase, now.concealed) for phase in ("points", *PHASES)}
+    return keyed_picture(whole, grove.data, keys[now.phase], list(keys.values()))
+
+
+def _key(grove: Grove, phase: str, concealed: bool) -> list[KeyLine]:
+    sampled, planar, lines = grove.scene.bootstrap, grove.data.planar, []
+    if phase in ("sample", "splits") and sampled:
+        lines += [
+            KeyLine(REPEATS, "area: times drawn", lambda on, x, y: on.dots((x - 7, x + 4), y, "neutral", (7, 14))),
+            KeyLine(OUT_OF_BAG, "never drawn", lambda on, x, y: on.dots(x, y, "muted", 11, "circle", "muted", 1.6, 0)),
+        ]
+    if phase == "splits":
+        lines.append(KeyLine(CUTS, "cut", partial(_stroke, "hypothesis")))
+    if phase == "vote" and planar and grove.scene.trees > 1:
+        lines.append(KeyLine(point_stage.REGIONS, "pale: trees disagree", _shades))
+    if phase == "vote" and planar:
+        lines.append(KeyLine(point_stage.BOUNDARY, "boundary", partial(_stroke, "ink")))
+    if phase == "vote" and sampled and not concealed:
+        lines.append(
+            KeyLine(MISTAKES, "wrong out of bag", lambda on, x, y: on.dots(x, y, "card", 13, "circle", "error", 4))
+        )
+    return lines
+
+
+def _stroke(role: Role, on: Canvas, x: float, y: float) -> None:
+    on.segments(x - 9, y, x + 9, y, role, 2.4)
+
+
+def _shades(on: Canvas, x: float, y: float) -> None:
+    on.box(x - 10, y - 7, x - 3, y + 7, "positive", WASH)
+    on.box(x + 3, y - 7, x + 10, y + 7, "negative", WASH)
+    on.box(x - 10, y - 7, x + 10, y + 7, edge="neutral", width=1)
 
 
 def paint(canvas: Canvas, grove: Grove, now: TreeOnShow, node: int | None) -> None:
+    """A lit `node` is one of the tree on show."""
     data, share = grove.data, now.share
     if now.phase == "points":
-        draw_points(canvas, data)
+        draw_points(canvas, data, _size(canvas, data))
     elif now.phase == "sample":
         fading = 1 - ease(share * 6)
         if now.voters and fading and data.planar:
             _paint_vote(canvas, data, grove.ensemble().vote_map(now.voters), fading)
         _paint_sample(canvas, data, grove.counts(now.tree, now.drawn), 1 - fading)
-    elif now.phase == "splits":
+    elif now.phase == "vote":
+        _paint_melting(canvas, grove, now)
+    elif node is None:
         _paint_splits(canvas, grove, now.tree, now.grown)
         _paint_sample(canvas, data, grove.counts(now.tree), 1)
     else:
-        _paint_melting(canvas, grove, now)
-    if node is not None and (cell := tree_plane.cell_of(grove.tree(now.tree), data.drawn, node)):
+        _paint_node(canvas, grove, now, node)
+
+
+def _size(canvas: Canvas, data: Dataset) -> float:
+    return marker_size(canvas, data.rows) * (1.25 if data.rows <= FEW else 1)
+
+
+def _paint_node(canvas: Canvas, grove: Grove, now: TreeOnShow, node: int) -> None:
+    """All fades but the points that reach the node, and its box with the two answers, where that lies in this plane."""
+    data, tree, counts = grove.data, grove.tree(now.tree), grove.counts(now.tree)
+    cell, rows = tree_plane.cell_of(tree, data.drawn, node), drawn_rows(data)
+    reaching = rows[tree.reaching(node, data.x[rows])]
+    with canvas.clipped(0.25):
+        _paint_splits(canvas, grove, now.tree, now.grown)
+        _paint_sample(canvas, data, counts, 1, rows[~np.isin(rows, reaching)])
+    if cell:
         x0, x1, y0, y1 = _within(canvas, np.array([cell[1:]]))[:, 0].tolist()
-        canvas.box(x0, y0, x1, y1, edge="accent", width=5)
+        with canvas.part(*NODE):
+            canvas.box(x0, y0, x1, y1, "card")
+            label: Role = "positive" if tree.positive[node] else "negative"
+            canvas.box(x0, y0, x1, y1, label if tree.feature[node] == LEAF else None, WASH, "accent", 3)
+    _paint_sample(canvas, data, counts, 1, reaching)
+    if cell and tree.feature[node] in data.drawn:
+        with canvas.part(*NODE):
+            _paint_question(canvas, tree.feature[node] == data.drawn[0], float(tree.threshold[node]), x0, x1, y0, y1)
 
 
-def ring(canvas: Canvas, xs: Floats, ys: Floats, size: float) -> None:
-    """Mark mistakes."""
-    canvas.dots(xs, ys, "error", 1.35 * size + min(5, size / 2), edge="error", width=1.6, alpha=0.55)
+def _paint_question(canvas: Canvas, upright: bool, at: float, x0: float, x1: float, y0: float, y1: float) -> None:
+    """A cut through a box, with each answer on its side of it."""
+    canvas.segments(*((at, y0, at, y1) if upright else (x0, at, x1, at)), role="hypothesis", width=5)
+    pixels, start = (
+        canvas.in_pixels(),
+        (canvas.pixel(at, y1) if upright else canvas.pixel(x0, at)) - canvas.rect.topLeft(),
+    )
+    x = min(max(start.x(), 40 * upright), canvas.width - (32 if upright else 44))
+    y = min(max(start.y(), 0 if upright else 26), canvas.height - 28)
+    for answer, anchor in (("yes", (1, 0) if upright else (0, 0)), ("no", (0, 0) if upright else (0, 1))):
+        offset = 7 - 14 * anchor[0], 4 - 8 * anchor[1]
+        pixels.text(x, y, answer, "hypothesis", "title", anchor, offset, backed=True)
 
 
 def _paint_vote(canvas: Canvas, data: Dataset, votes: NDArray[np.float32], opacity: float = 1) -> None:
@@ -104,25 +160,28 @@ def _paint_melting(canvas: Canvas, grove: Grove, now: TreeOnShow) -> None:
         _paint_cuts(canvas, grove.tree(now.tree), data, np.inf, 1 - done)
         _paint_sample(canvas, data, grove.counts(now.tree), 1 - done)
         return
-    if not now.concealed:
+    if grove.scene.bootstrap and not now.concealed:
         rows = drawn_rows(data)
         wrong = rows[ensemble.wrong(now.voters, data)[0][rows]]
-        ring(canvas, data.across[wrong], data.up[wrong], marker_size(canvas, data.rows))
-    draw_points(canvas, data)
+        size = _size(canvas, data)
+        point_stage.mark_mistakes(canvas, data, wrong, size, min(8, 0.8 * size), MISTAKES)
+    draw_points(canvas, data, _size(canvas, data))
 
 
-def _paint_sample(canvas: Canvas, data: Dataset, counts: Ints, strength: float) -> None:
+def _paint_sample(canvas: Canvas, data: Dataset, counts: Ints, strength: float, rows: Ints | None = None) -> None:
     """With strength 0 the points are as usual, and with 1 as they are in the sample."""
-    size, rows = marker_size(canvas, data.rows), drawn_rows(data)
+    size, rows = _size(canvas, data), drawn_rows(data) if rows is None else rows
     out, taken = rows[counts[rows] == 0], rows[counts[rows] > 0]
     fill = round(4 * (1 - strength)) / 4  # a few levels, since crowds are stamped from a picture for each
     plus, minus, small = out[data.y[out] > 0], out[data.y[out] < 0], size * (1 - 0.2 * strength)
-    canvas.dots(data.across[minus], data.up[minus], "negative", small, "square", "negative", 1.6, fill)
-    canvas.dots(data.across[plus], data.up[plus], "positive", small, "circle", "positive", 1.6, fill)
-    draw_points(canvas, data, size * np.sqrt(1 + strength * (0.85 * counts - 1)), taken)
-    if data.rows <= FEW and strength == 1:
-        for row in np.flatnonzero(counts > 1).tolist():
-            canvas.label(float(data.across[row]), float(data.up[row]), f"×{counts[row]}", gap=size)
+    with canvas.part(*OUT_OF_BAG):
+        canvas.dots(data.across[minus], data.up[minus], "negative", small, "square", "negative", 1.6, fill)
+        canvas.dots(data.across[plus], data.up[plus], "positive", small, "circle", "positive", 1.6, fill)
+    sizes = size * np.sqrt(1 + strength * (0.85 * counts - 1)) if canvas.shows(REPEATS[0]) else size
+    draw_points(canvas, data, sizes, taken)
+    with canvas.part(*REPEATS):
+        for row in taken[counts[taken] > 1].tolist() if data.rows <= FEW and strength == 1 else ():
+            canvas.label(float(data.across[row]), float(data.up[row]), f"×{counts[row]}", style="title", gap=size)
 
 
 def _paint_splits(canvas: Canvas, grove: Grove, number: int, share: float) -> None:
@@ -140,7 +199,8 @@ def _paint_splits(canvas: Canvas, grove: Grove, number: int, share: float) -> No
         lean = np.where(leaf, np.where(plus > minus, 8, -8), np.rint(8 * (plus - minus) / (plus + minus)))
         for step in np.unique(lean[outer]).tolist():
             x0, x1, y0, y1 = _within(canvas, boxes[outer & (lean == step)])
-            canvas.boxes(x0, y0, x1, y1, "positive" if step > 0 else "negative", WASH * abs(step) / 8)
+            with canvas.part(*point_stage.REGIONS):
+                canvas.boxes(x0, y0, x1, y1, "positive" if step > 0 else "negative", WASH * abs(step) / 8)
     _paint_cuts(canvas, tree, data, level, 1)
 
 
@@ -154,7 +214,8 @@ def _paint_cuts(canvas: Canvas, tree: DecisionTree, data: Dataset, level: float,
     for near, far, width in ((0, 0, 3.6), (1, 2, 2.4), (3, np.inf, 1.5)):
         if (these := (tree.depth[nodes] >= near) & (tree.depth[nodes] <= far)).any():
             from_x, from_y, to_x, to_y = ends[:, these]
-            canvas.segments(from_x, from_y, to_x, to_y, "hypothesis", width, alpha=opacity)
+            with canvas.part(*CUTS):
+                canvas.segments(from_x, from_y, to_x, to_y, "hypothesis", width, alpha=opacity)
 
 
 @lru_cache(maxsize=4)

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from shatterlab.engine.labs.forests.ensemble import COLUMNS
 from shatterlab.engine.labs.forests.grove import Grove
-from shatterlab.engine.labs.forests.wording import share
+from shatterlab.engine.labs.forests.wording import share, tree_title
 from shatterlab.engine.learners.decision_tree import LEAF, DecisionTree
-from shatterlab.engine.text import words
 from shatterlab.gui.charts.gestures import anywhere
 from shatterlab.gui.charts.point_stage import data_tile, draw_map
 from shatterlab.gui.plotting.canvas import Canvas
@@ -22,6 +21,7 @@ from .on_show import TreeOnShow
 
 GAP, LABEL, NARROWEST = 7, 20, 58
 LEVELS, SLICES = 7, 96  # of a tree's outline
+TREES = "trees", "The single trees"
 
 
 def title(grove: Grove, now: TreeOnShow) -> str:
@@ -36,13 +36,14 @@ def note(grove: Grove) -> str:
 
 
 def paint(
-    canvas: Canvas, grove: Grove, voters: int, inspected: int | None, concealed: bool,
+    canvas: Canvas, grove: Grove, voters: int, inspected: int | None, concealed: bool, bare: bool,
     inspect: Callable[[int | None], object],
 ) -> None:  # fmt: skip
     if not voters:
         canvas.text(canvas.width / 2, canvas.height / 2, "No tree has voted yet.", "muted")
         return
     columns, rows, wide, high = _grid(canvas.width, canvas.height, grove.scene.trees)
+    kind = "test" if grove.data.has_test else "out-of-bag"
     newest, page = inspected or voters, columns * rows
     # One row slides along; several turn over as pages. Counted from the end, so that the last is full.
     last = voters - (voters - newest) // page * page
@@ -55,15 +56,17 @@ def paint(
     for place, number in enumerate(range(first, min(first + page, voters + 1))):
         left, top = place % columns * (wide + GAP), place // columns * (high + LABEL + GAP)
         _paint_tile(canvas, grove, number, left, top, wide, high)
-        chosen = number == newest
+        chosen = number == (inspected if bare else newest)
         canvas.box(
             left, top, left + wide, top + high, edge="hypothesis" if chosen else "border", width=3 if chosen else 1
         )
         score = grove.score(number)
         error = "" if concealed or not score or score.own_error is None else share(score.own_error)
-        canvas.text(left + wide / 2, top + high + 1, error or f"{number:,}", "ink" if chosen else "muted",
-                    "strong" if chosen else "small", (0.5, 0))  # fmt: skip
-        tip = f"Tree {number:,}: {words.count(grove.tree(number).splits, 'split')}. Click to see it alone."
+        text = f"{kind} error {error}" if error and wide > 170 else f"errs {error}" if error and wide > 85 else error
+        with canvas.part("errors", "Each tree's own error"):
+            canvas.text(left + wide / 2, top + high + 1, text or f"{number:,}", "ink" if chosen else "muted",
+                        "strong" if chosen else "small", (0.5, 0))  # fmt: skip
+        tip = f"{tree_title(grove, number, True)}. Click to see it alone."
         click = anywhere(inspect, None if number == inspected else number)
         canvas.region(
             Spot(("tree", number), tip, click, nudge=walk, tab=False),
@@ -87,9 +90,10 @@ def _paint_tile(canvas: Canvas, grove: Grove, number: int, left: float, top: flo
     if grove.data.planar:
         coarse = max(1, int(COLUMNS // (wide * look.scale)))  # about a cell to a pixel
         says = grove.ensemble().single_map(number - 1)[::coarse, ::coarse].view(np.int8) * 2 - 1
-        draw_map(data_tile(canvas, grove.data, left, top, wide, high), grove.data, says, 0.45)
+        draw_map(data_tile(canvas, grove.data, left, top, wide, high), grove.data, says, 0.45, part=TREES)
     else:
-        canvas.image(tint(_outline(grove.tree(number)), 0.6), left, top, left + wide, top + high)
+        with canvas.part(*TREES):
+            canvas.image(tint(_outline(grove.tree(number)), 0.6), left, top, left + wide, top + high)
 
 
 @lru_cache(maxsize=256)
