@@ -58,7 +58,8 @@ def acceptance_times(examples: Bools, struck: Ints) -> Ints:
     >>> acceptance_times(np.array([[1, 0], [0, 0], [1, 1]], bool), np.array([[4, 1], [1, 3]])).tolist()
     [1, 4, 3]
     """
-    times: Ints = np.where(examples, struck[1], struck[0]).max(axis=1)
+    if_zero, if_one = struck.astype(np.int32)  # half the memory, for a large table
+    times: Ints = np.where(examples, if_one, if_zero).max(axis=1).astype(np.int64)
     return times
 
 

@@ -94,6 +94,11 @@ def test_a_grid_agrees_with_sets_of_cells(chosen):
     assert survival.errors.tolist() == sorted(len(each) / cells for each in wrong)
     assert survival.errors[survival.survivors(chosen.m)].tolist() == sorted(len(each) / cells for each in consistent)
     assert survival.bad_living[-1] == len(bad)
+    drawn = [
+        sorted(y * chosen.grid + x for x0, x1, y0, y1 in blocks for x in range(x0, x1) for y in range(y0, y1))
+        for blocks in survival.grid.wrong_blocks(np.arange(survival.size)).T.tolist()
+    ]
+    assert sorted(drawn) == sorted(map(sorted, wrong))
     assert blame(survival, chosen.m).ravel().tolist() == [sum(cell in each for each in bad) for cell in range(cells)]
     error, (rng, place) = survival.errors[survival.chosen(chosen.m)], trials.replay(chosen, chosen.experiment())
     assert chosen.experiment().errors(rng, (chosen.m,), place + 1)[0, place] == error

@@ -89,6 +89,18 @@ class GridClass:
                 living ^= dying
         return Deaths(steps, cells, luck)
 
+    def wrong_blocks(self, hypotheses: Ints) -> Ints:
+        """Where each is wrong, as shapes that do not overlap, some of them empty. Shape (4, 9, hypotheses)."""
+        own, target = self.shapes[:, hypotheses], np.array(self.target)[:, None].repeat(len(hypotheses), axis=1)
+        # The edges of both cut the grid into three by three blocks, on each of which both are constant.
+        across, up = (np.sort(np.vstack([own[axis : axis + 2], target[axis : axis + 2]]), axis=0) for axis in (0, 2))
+        column, row = np.divmod(np.arange(9), 3)
+        left, right, bottom, top = across[column], across[column + 1], up[row], up[row + 1]
+        first, second = (
+            (x0 <= left) & (left < x1) & (y0 <= bottom) & (bottom < y1) for x0, x1, y0, y1 in (own, target)
+        )
+        return np.stack([left, np.where(first != second, right, left), bottom, top])
+
     def blame(self, hypotheses: Ints) -> Ints:
         """How many of these hypotheses are wrong on each cell, shape (rows, columns)."""
         left, right, bottom, top = self.shapes[:, hypotheses]

@@ -80,6 +80,7 @@ class OccamResult(Result[OccamScene]):
             "survivors_now": int(survival.living[step]),
             "bad_survivors_now": int(survival.bad_living[step]),
             "killed_now": survival.killed(step),
+            "bad_killed_now": int(survival.bad_living[max(0, step - 1)] - survival.bad_living[step]),
             "close_up_error": float(survival.errors[watched]),
             "close_up_survival": near_tight.survival(scene.m, float(survival.errors[watched])),
             "pass_bound": float(1 - words.as_written(scene.epsilon)),

@@ -32,9 +32,9 @@ def headings(survival: Survival, first: int, end: int, crowd: int) -> list[str]:
 
 def error_spans(survival: Survival, first: int, end: int) -> list[str]:
     """Ways to give their true errors, the longest first."""
-    low, high = (words.decimal(survival.errors[each], 2 if survival.grid else 6) for each in (first, end - 1))
+    low, high = (words.decimal(survival.errors[each], 3 if survival.grid else 6) for each in (first, end - 1))
     span = low if low == high else f"{low} to {high}"
-    return [f"true error {span}", f"error {span}", f"error ≤ {high}", f"≤ {high}"]
+    return [f"true error {span}", f"error {span}", f"error up to {high}", span]
 
 
 def narration(survival: Survival, step: int) -> str:

@@ -58,7 +58,7 @@ class Board:
 
     @property
     def name_size(self) -> int:
-        return max(15, min(26, int(self.pitch / 3), int(self.target.height * 0.64)))
+        return max(15, min(26, int(self.pitch / 3), int(self.literals[0].height * 0.66)))
 
     def name(self, canvas: Canvas, lane: Lane, text: str, role: Role = "ink") -> None:
         """Write beside a lane what it holds."""
@@ -96,7 +96,7 @@ def naming_width(n: int) -> float:
 def lay_out(
     width: float, height: float, n: int, monotone: bool, lanes: Collection[str], most_rows: float = math.inf
 ) -> Board:
-    """`lanes` are those that are wanted, of "columns", "chances", "examples", "literals" and "harms"."""
+    """`lanes` are those that are wanted, by their parts' names, and "columns" for a table's column names."""
     spacious = width - LEFT_MARGIN - WIDE_MARGIN >= 58 * n
     room = width - LEFT_MARGIN - (WIDE_MARGIN if spacious else RIGHT_MARGIN)
     pitch = max(0.5, min(130.0, room / n))
@@ -104,7 +104,7 @@ def lay_out(
     row = max(20.0, min(42.0, pitch * 0.6, height / (14 if full else 10 if "examples" in lanes else 9)))
     row = row if pitch >= 50 else max(20.0, min(30.0, height / 20))
     numbers = Lane(0, 20 if pitch < NAMED else 42 if "columns" in lanes else 0)
-    target = Lane(numbers.bottom, numbers.bottom + row + 2)
+    target = Lane(numbers.bottom, numbers.bottom + (row + 2) * ("variables" in lanes or "target" in lanes))
     chances = Lane(target.bottom + 4, target.bottom + 4 + row * ("chances" in lanes and (height >= 280 or not full)))
     kinds, gap = 1 if monotone else 2, 12 if height >= 340 else 7
     learned = 2 + kinds * (row + 4) if "literals" in lanes else 0

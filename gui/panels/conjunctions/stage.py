@@ -22,7 +22,7 @@ from .rows import Arrival, arrival, paint_examples
 
 def paint_trial(canvas: Canvas, result: RandomBitsResult, now: Arrival, concealed: bool) -> Board:
     scene, strikes = result.scene, result.strikes
-    lanes = list(filter(canvas.shows, ("chances", "examples", "literals", "harms")))
+    lanes = list(filter(canvas.shows, ("variables", "target", "chances", "examples", "literals", "harms")))
     board = lay_out(canvas.width, canvas.height, scene.n, scene.monotone, lanes)
     with canvas.part("variables", "The variables"):
         _paint_variables(canvas, board, strikes.target if canvas.shows("target") and not concealed else None)
@@ -45,7 +45,7 @@ def paint_table(canvas: Canvas, result: BitTableResult, t: float) -> None:
     scene, strikes, now = result.scene, result.strikes, arrival(result.strikes, t)
     names = strikes.data.features
     own_names = any(name != f"x{number}" for number, name in enumerate(names, 1))
-    lanes = [*filter(canvas.shows, ("examples", "literals")), *["columns"] * own_names]
+    lanes = ["variables", *filter(canvas.shows, ("examples", "literals")), *["columns"] * own_names]
     board = lay_out(canvas.width, canvas.height, scene.variables, scene.monotone, lanes, strikes.steps)
     with canvas.part("variables", "The variables"):
         _paint_variables(canvas, board, None)
@@ -194,7 +194,9 @@ def _paint_harms(canvas: Canvas, board: Board, strikes: TrialStrikes, now: Arriv
         paint_bars(bad, "error")
     with canvas.part("threshold", "The harm above which a literal is bad"):
         canvas.segments(board.left, level, board.right + 6, level, "bound", 2, "dashed")
-        rule = f"ε/{'2' * (len(board.literals) - 1)}n = " * board.spacious + words.decimal(strikes.threshold, 2)
+        rule = f"ε/{'2' * (len(board.literals) - 1)}n = " * board.spacious + words.decimal(
+            strikes.threshold, 2 + board.spacious
+        )
         board.remark(canvas, min(level, base - 22), f"bad above\n{rule}", "bound")
 
 

@@ -12,7 +12,6 @@ from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.motion import eased
 from shatterlab.gui.widgets.theme import Role
 
-from . import tiles
 from .gestures import MoveCorner, offer_corner
 from .grid import paint_samples
 from .stage import LANDING, dying
@@ -97,7 +96,7 @@ def _square_of_cells(canvas: Canvas, grid: GridClass) -> Canvas:
 
 
 def _row_of_cells(canvas: Canvas, grid: GridClass) -> Canvas:
-    high = min(130.0, 0.36 * (canvas.height - KEY))
+    high = min(200.0, 0.42 * (canvas.height - KEY))
     top = 22 + (canvas.height - KEY - 22 - high - 2 * _bar_height(canvas) - 16) / 2
     return canvas.tile(8, top, canvas.width - 16, high, Axis(0, grid.columns), Axis(0, 1))
 
@@ -114,8 +113,9 @@ def _paint_cells(cells: Canvas, survival: Survival, grid: GridClass, hypothesis:
             cells.segments(np.arange(grid.columns), 0, np.arange(grid.columns), grid.rows, "border", 1)
             cells.segments(0, np.arange(grid.rows), grid.columns, np.arange(grid.rows), "border", 1)
     with cells.part(*WRONG):
-        cells.shape(tiles.wrong_region(grid, hypothesis, cells.rect), "error", 0.6)
-    size = max(7.0, min(22.0, 0.55 * cell))
+        left, right, bottom, top = grid.wrong_blocks(np.array([hypothesis])).reshape(4, -1)
+        cells.boxes(left, bottom, right, top, "error", 0.6)
+    size = max(7.0, min(30.0, (0.5 if grid.rows == 1 else 0.36) * cell))
     with cells.part(*SAMPLES):
         paint_samples(cells, survival, grid, t, size)
     with cells.part(*KILLER):

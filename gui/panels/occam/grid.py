@@ -119,20 +119,20 @@ def _paint_intervals(whole: Canvas, survival: Survival, grid: GridClass, t: floa
 
 def _paint_stack(canvas: Canvas, survival: Survival, grid: GridClass, t: float, high: float) -> tuple[float, bool]:
     """Returns the top of the stack, and whether it leaves any bad survivor out."""
-    step, (start, end) = math.ceil(t), grid.target[:2]
+    step = math.ceil(t)
     # Those that this step's sample kills stay in view, faded, so that one sees it cut through them all.
     bad = survival.bad_survivors(max(0, step - 1))
     shown = bad[np.linspace(0, len(bad) - 1, min(len(bad), max(1, int(high // 11)))).astype(int)]
     shown = shown[np.lexsort(grid.shapes[1::-1, shown])]
-    pitch = min(24.0, high / max(1, len(shown)))
+    pitch = min(38.0, high / max(1, len(shown)))
     tops = high - pitch * np.arange(1, len(shown) + 1)
     killed = survival.deaths.steps[shown] == step
     for which, alpha in ((~killed, 1.0), (killed, 1 - 0.75 * dying(t))):
         left, right = grid.shapes[:2, shown[which]]
         top, bottom = tops[which], tops[which] + 0.7 * pitch
-        # Two sets differ between the first and second of their ends, and between the third and fourth.
-        ends = np.sort(np.vstack([left, right, np.full_like(left, start), np.full_like(left, end)]), axis=0)
-        canvas.boxes(ends[::2].ravel(), np.tile(top, 2), ends[1::2].ravel(), np.tile(bottom, 2), "error", 0.6 * alpha)
+        x0, x1, y0, y1 = grid.wrong_blocks(shown[which])
+        block, line = np.nonzero((x0 < x1) & (y0 < y1))
+        canvas.boxes(x0[block, line], top[line], x1[block, line], bottom[line], "error", 0.6 * alpha)
         middle = (top + bottom) / 2
-        canvas.boxes(left, middle - min(2, pitch / 8), right, middle + min(2, pitch / 8), "hypothesis", alpha)
+        canvas.boxes(left, middle - pitch / 8, right, middle + pitch / 8, "hypothesis", alpha)
     return high - pitch * len(shown), len(shown) < len(bad)
