@@ -298,6 +298,8 @@ def test_a_file_of_bits_is_learned_in_its_own_words_and_tested(tmp_path):
     chosen = scenefile.parse({"lab": "conjunctions", "data": {"file": "a.csv"}, "test": test}, tmp_path)
     report = last(labs.run(chosen)).report()
     assert (report["rule"], report["test_error"], report["hypotheses"]) == ("sunny and not windy", 1 / 3, 28)
+    one_hot = {"points": [[0, 1]], "labels": [1], "features": ["sky = rainy", "sky = clear"]}
+    assert run(data=one_hot).report()["rule"] == "sky ≠ rainy and sky = clear"
     assert last(labs.run(chosen.edit(test=None, holdout=0.25))).report()["rows"] == 3
 
 

@@ -169,11 +169,17 @@ def describe_column(scene: ConjunctionsScene, strikes: TableStrikes, variable: i
     return "\n".join([f"{notation.literal(variable)} is the column “{strikes.data.features[variable - 1]}”.", *fates])
 
 
+def _named_literal(feature: str, negated: bool) -> str:
+    if not negated:
+        return feature
+    return feature.replace(" = ", " ≠ ", 1) if " = " in feature else f"not {feature}"
+
+
 def named_hypothesis(strikes: TableStrikes, step: int, most: int = 100) -> str:
     """In the table's own words."""
     if strikes.held(step).all(axis=0).any():
         return "always negative"
-    names = [f"{'not ' * (z < 0)}{strikes.data.features[abs(z) - 1]}" for z in strikes.hypothesis(step)]
+    names = [_named_literal(strikes.data.features[abs(z) - 1], z < 0) for z in strikes.hypothesis(step)]
     if len(names) > most:
         names[most - 1 :] = [f"{len(names) - most + 1} more literals"]
     return " and ".join(names) or "always positive"
