@@ -70,7 +70,7 @@ def readings(text: str) -> Readings | None:
 
 
 def is_number(text: str) -> bool:
-    return bool(_BARE.fullmatch(text)) or readings(text) is not None
+    return not text[:1].isalpha() and (bool(_BARE.fullmatch(text)) or readings(text) is not None)
 
 
 def is_word(text: str) -> bool:

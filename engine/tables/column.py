@@ -57,7 +57,8 @@ class Texts:
         codes, distinct = pandas.factorize(column)
         values = distinct.tolist()
         texts = map(str.strip, values, repeat(cells.BLANK)) if column.dtype == object else map(cells.written, values)
-        return cls([*texts, ""], codes % (len(values) + 1))  # pandas gives a missing cell the code −1
+        codes[codes < 0] = len(values)  # a missing cell
+        return cls([*texts, ""], codes)
 
     @cached_property
     def counts(self) -> Ints:
@@ -155,7 +156,8 @@ class Column:
         if self.kind == "truths" and self.classes:
             truths: Floats = np.array([*map(float, self.classes.keys), np.nan])
             return truths.take(self.classes.codes)
-        return self.held.both[int(self.mark == ","), self.held.codes]
+        values: Floats = self.held.both[int(self.mark == ",")]
+        return values.take(self.held.codes)
 
     @cached_property
     def strays(self) -> Ints:

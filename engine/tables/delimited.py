@@ -88,7 +88,7 @@ def read(text: str, texts: list[str], separator: str | None) -> Lines:
     if (quote in text and _has_odd_line(text, quote.encode())) or max(map(len, texts)) > csv.field_size_limit():
         _join_broken_cells(texts, SEPARATORS[separator], quote)
     blank = BLANK + SEPARATORS[separator] + quote
-    kept = list(map(str.lstrip, texts, repeat(blank)))
+    kept = list(map(str.rstrip, texts, repeat(blank)))
     return Lines(list(compress(texts, kept)), list(compress(range(1, len(kept) + 1), kept)), "text", separator, quote)
 
 

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import filterfalse, pairwise, takewhile
 from operator import itemgetter
 
 from shatterlab.engine.scene import Refusal, quote
@@ -78,8 +78,9 @@ class _Profile:
     def classes(self, index: int, row: Row) -> Counter[str]:
         """A column's values in the rows below `row` (or above, for a last row), if they are few and repeat."""
         others = [other for other in self.body if other.number > row.number] or self.body
-        cells = [other.cells[index] for other in others if other is not row]
-        keys = Counter(class_key(cell) for cell in cells if not is_missing(cell))
+        cells, keys = Counter(other.cells[index] for other in others if other is not row), Counter[str]()
+        for cell in filterfalse(is_missing, cells if len(cells) <= 3 * _FEW else ()):
+            keys[class_key(cell)] += cells[cell]
         return keys if len(keys) <= min(_FEW, keys.total() - 1) else Counter()
 
     def has_class(self, row: Row) -> bool:
