@@ -68,7 +68,7 @@ def hard_bias(epsilon: float, n: int) -> float:
 
 @lru_cache(maxsize=64)
 def hard_problem(n: int, monotone: bool, epsilon: float, delta: float) -> HardProblem:
-    """Its need is exact, and so a floor under any promise about elimination. Other problems are harder still."""
+    """Its need is exact, and so a floor under any promise about elimination. Others may be harder still."""
     q = hard_bias(epsilon, n)
     law = failure_law((), (q,) * n, monotone)
     assert law, "bits that share a chance have few outcomes"
