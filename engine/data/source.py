@@ -52,6 +52,9 @@ class PointsData(Model):
             raise Refusal(f"a point should have from 1 to {MAX_COLUMNS:,} features, not {width:,}")
         if rows and self.points.shape[1] != width:
             raise Refusal(f"point 1 has {self.points.shape[1]:,} features, not {width:,}")
+        told = [note for note in self.notes if note.startswith("The label is ")]
+        if self.label and told and f"The label is {quote(self.label)}." not in told:  # as after --set data.label=…
+            raise Refusal(f"holds its labels already ({told[0][:-1]}); to learn another column, name the table's file")
         if not rows:
             vars(self)["points"] = self.points.reshape(0, width)
 

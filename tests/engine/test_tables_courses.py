@@ -248,3 +248,8 @@ def test_every_digit_of_a_long_table_is_kept(tmp_path):
         read(tmp_path, "".join(f"{str(row)[1:-1]}, {n % 2}\n" for n, row in enumerate(values.tolist()))).data.points,
         values,
     )
+
+
+def test_the_label_of_a_saved_table_cannot_be_changed_by_renaming_it(tmp_path):
+    with pytest.raises(Refusal, match=r"holds its labels already .*'sail'.*name the table's file"):
+        read(tmp_path, SAILING).edit(**{"data.label": "wind"})
