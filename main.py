@@ -19,7 +19,9 @@ from typing import Any, NoReturn
 
 USAGE = """shatterlab [FILE]
        shatterlab run SCENE [--json] [--set FIELD=VALUE ...]
-       shatterlab render SCENE -o OUT [--size WxH] [--step N] [--theme NAME] ..."""
+       shatterlab render SCENE -o OUT [--size WxH] [--step N] [--theme NAME] ...
+       shatterlab exercise --list | KIND [--seed N] [--json] [--answer TEXT]
+       shatterlab worksheet KIND... [--copies N] [--seed N] -o SHEETS.pdf"""
 
 
 class Parser(argparse.ArgumentParser):
@@ -50,7 +52,29 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
 
 
+def _parse_practice(name: str, argv: list[str]) -> argparse.Namespace:
+    parser = Parser(prog=f"shatterlab {name}")
+    add = parser.add_argument
+    add("--seed", type=int, default=1, metavar="N", help="the same seed gives the same problems; default: 1")
+    if name == "exercise":
+        add("kind", metavar="KIND", nargs="?")
+        add("--list", action="store_true", help="name every kind")
+        add("--json", action="store_true", help="print JSON, with the answer and the working")
+        add("--answer", metavar="TEXT", help="have this answer marked")
+    else:
+        add("kinds", metavar="KIND", nargs="+")
+        add("--copies", type=int, default=1, metavar="N", help="how many variants; default: 1")
+        add("-o", "--output", type=Path, required=True, metavar="SHEETS.pdf", help="the key goes to SHEETS-key.pdf")
+    parser.set_defaults(command=_exercise if name == "exercise" else _worksheet)
+    if "--answer" in argv[:-1]:  # an answer such as -+-+ is no option
+        at = argv.index("--answer")
+        argv[at : at + 2] = [f"--answer={argv[at + 1]}"]
+    return parser.parse_args(argv)
+
+
 def _parse(argv: list[str]) -> argparse.Namespace:
+    if argv and argv[0] in ("exercise", "worksheet"):
+        return _parse_practice(argv[0], argv[1:])
     name = argv[0] if argv and argv[0] in ("run", "render") else ""
     if name:
         parser = Parser(prog=f"shatterlab {name}")
@@ -154,6 +178,32 @@ def _render(arguments: argparse.Namespace) -> int:
         arguments.size, arguments.theme, arguments.chart, arguments.hide_answer, bare=arguments.bare
     )
     export = request.asked(content, arguments.output, framing, arguments.step, arguments.steps, arguments.slides)
+    with _interruptible():
+        lab.last(_with_progress(job.write_here(export, arguments.output)))
+    return 0
+
+
+def _exercise(arguments: argparse.Namespace) -> int:
+    from shatterlab.engine import scenefile
+    from shatterlab.engine.exercises import reports
+
+    data, lines = (
+        reports.listing() if arguments.list else reports.problem(arguments.kind, arguments.seed, arguments.answer)
+    )
+    print(json.dumps(scenefile.plain(data), allow_nan=False) if arguments.json else "\n".join(lines))
+    return 0
+
+
+def _worksheet(arguments: argparse.Namespace) -> int:
+    from shatterlab.engine import lab
+    from shatterlab.engine.exercises import catalog
+    from shatterlab.gui.shell import startup
+
+    kinds = list(map(catalog.find, arguments.kinds))
+    startup.application(screen=False)
+    from shatterlab.gui.export import job, worksheets
+
+    export = worksheets.worksheets(kinds, arguments.copies, arguments.seed, worksheets.key_of(arguments.output))
     with _interruptible():
         lab.last(_with_progress(job.write_here(export, arguments.output)))
     return 0

@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import hashlib
+import itertools
 import os
 import secrets
 import shutil
@@ -60,3 +61,12 @@ def write(path: Path, content: bytes) -> Origin:
         with contextlib.suppress(OSError):
             draft.unlink()
     return Origin(path.absolute(), hashlib.sha256(content).hexdigest())
+
+
+def set_aside(path: Path) -> Path:
+    """Keep a file that cannot be read, under a name that nothing will write to."""
+    names = (path.with_name(f"{path.stem}{f'-{n}' * (n > 1)}.damaged") for n in itertools.count(1))
+    aside = next(name for name in names if not name.exists())
+    with contextlib.suppress(OSError):
+        path.replace(aside)
+    return aside

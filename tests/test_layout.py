@@ -22,7 +22,7 @@ def test_no_module_imports_itself_by_any_detour():
 
 @pytest.mark.parametrize("lab", labs.TITLES)
 def test_every_lab_has_the_same_files(lab):
-    engine, panel = TOP / "engine" / "labs" / lab, TOP / "gui" / "panels" / lab
+    engine, panel = TOP / "engine" / "labs" / labs.package(lab), TOP / "gui" / "panels" / labs.package(lab)
     assert {"scene", "run", "result", "wording"} <= {path.stem for path in engine.glob("*.py")}
     assert (panel / "panel.py").exists()
     for folder in (engine, panel):

@@ -28,10 +28,14 @@ LABS = (
 TITLES = {listing.name: listing.title for listing in LABS}
 
 
+def package(name: str) -> str:
+    return name.replace("-", "_")
+
+
 def find(name: object) -> Lab:
     if not isinstance(name, str) or name not in TITLES:
         raise Refusal(f"lab: should be one of {', '.join(TITLES)}, not {quote(name)}")
-    lab: Lab = import_module(f".{name}.run", __name__).LAB
+    lab: Lab = import_module(f".{package(name)}.run", __name__).LAB
     return lab
 
 

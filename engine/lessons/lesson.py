@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, JsonValue, SerializeAsAny, field_validator
 
 from shatterlab.engine import scenefile
+from shatterlab.engine.exercises import catalog
 from shatterlab.engine.scene import Model, Refusal, Scene, setting
 
 MAX_STEPS = 200
@@ -33,6 +34,22 @@ class Change(Model):
 class Prediction(Change):
     question: Words
     answer: Words
+    expects: Title | None = None  # the name of the value that a guess is marked against
+    within: float = setting(0.0, "Within", "How far off a guess may be. With 0 it is a whole number.", ge=0)
+    choices: tuple[Title, ...] = setting((), "Choices", "To pick from, instead of a number.", max_length=6)
+    right: int = setting(1, "Right", "The right choice, from 1.", ge=1)
+
+    def complete(self) -> None:
+        if self.right > max(1, len(self.choices)):
+            raise Refusal(f"right: there are only {len(self.choices)} choices")
+
+
+class Exercise(Model):
+    kind: Title
+    seed: int = setting(1, "Seed", "Which problem of that kind.", ge=0, le=catalog.MOST_SEED)
+
+    def complete(self) -> None:
+        catalog.find(self.kind)
 
 
 class Line(Change):
@@ -49,6 +66,7 @@ class Step(Model):
     notes: Words = ""  # for the presenter alone
     scene: SerializeAsAny[Scene] | None = None
     beside: SerializeAsAny[Scene] | None = None
+    exercise: Exercise | None = None  # instead of a scene
     captions: tuple[Title, ...] = setting((), "Captions", "Over the two scenes.", max_length=2)
     show: Names | None = None  # None is the lab's first picture
     hide: Names = ()
@@ -71,7 +89,7 @@ class Step(Model):
 
     @property
     def texts(self) -> list[str]:
-        asked = [self.prediction.question, self.prediction.answer] if self.prediction else []
+        asked = [self.prediction.question, self.prediction.answer, *self.prediction.choices] if self.prediction else []
         lines = (text for line in self.lines for text in (line.text, line.value))
         return [self.title, self.text, *self.captions, *asked, *lines, self.notes]
 
@@ -85,6 +103,8 @@ class Step(Model):
         return (scene, self.beside) if self.beside else (scene,)
 
     def complete(self) -> None:
+        if self.exercise and self.scene:
+            raise Refusal("exercise: a step has an exercise or a scene, not both")
         if self.beside and (self.scene is None or self.scene.lab != self.beside.lab):
             raise Refusal("beside: should be a second scene of the same lab as the first")
         try:

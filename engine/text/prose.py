@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
 from shatterlab.engine.lab import Result
 from shatterlab.engine.scene import Model, Scene
 
@@ -40,6 +42,12 @@ def values(scene: Scene, result: Result[Any] | None = None, step: int | None = N
 @lru_cache(maxsize=2)
 def _report(result: Result[Any]) -> dict[str, Any]:
     return result.report()
+
+
+def number(name: str, known: Mapping[str, Any]) -> float | None:
+    value = _look_up(known, name)
+    value = value.item() if isinstance(value, np.generic) else value
+    return value if isinstance(value, int | float) and abs(value) < 1e300 else None
 
 
 def unknown_names(text: str, known: Mapping[str, Any]) -> list[str]:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from shatterlab.engine.text import glossary, prose
 from shatterlab.gui.widgets.layout import vbox
+from shatterlab.gui.widgets.text import Text
 from shatterlab.gui.widgets.theme import look
 
 from .prose import Passage, Prose
@@ -69,6 +70,10 @@ def on_hover(widget: QWidget, words_at: Callable[[QPoint], str], focus: bool = F
     widget.installEventFilter(_Watcher(widget, words_at, focus))
     if focus:
         widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+
+def on_text(text: Text, focus: bool = False) -> None:
+    on_hover(text, lambda point: text.text(), focus)
 
 
 class _Watcher(QObject):

@@ -1,9 +1,8 @@
 """A lab as it is seen: question, answer, panel and formula. The window and the exports both use it."""
 
-from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QElapsedTimer, QPoint, Signal
+from PySide6.QtCore import QElapsedTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -100,7 +99,7 @@ class LabView(QWidget):
     def _explain_on_hover(self) -> None:
         explain.on_hover(self.formula, lambda point: " ".join(self.formula.parts), focus=True)
         for text in self.findChildren(Text):
-            explain.on_hover(text, partial(_whole, text), focus=text is self.answer)
+            explain.on_text(text, focus=text is self.answer)
         for plot in self.panel.plots:
             explain.on_hover(plot, plot.text_at)
 
@@ -142,7 +141,3 @@ class LabView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), look.color("card" if self.panel.bare else "window"))
-
-
-def _whole(text: Text, point: QPoint) -> str:
-    return text.text()

@@ -9,16 +9,19 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from shatterlab.engine import labs, storage
+from shatterlab.engine.exercises.problem import Kind
 from shatterlab.engine.lab import Result
 from shatterlab.engine.lessons.lesson import Lesson
 from shatterlab.engine.scene import Refusal
 from shatterlab.gui.bench.saver import Saver
 from shatterlab.gui.bench.workbench import Workbench
+from shatterlab.gui.practice.logbook import Logbook
 from shatterlab.gui.widgets import dialogs
 from shatterlab.gui.widgets.notice import Notice
 from shatterlab.gui.widgets.theme import look
 
-from . import handout, request, slides
+from . import handout, request, slides, worksheets
+from .class_dialog import WorksheetDialog
 from .dialog import ExportDialog, Steps
 from .job import Export, InWorker
 from .progress import ExportProgress
@@ -55,18 +58,38 @@ class Exporter:
     def slides(self, lesson: Lesson) -> None:
         self._save("slides.pdf", partial(slides.slides, lesson, Framing(theme=look.theme)))
 
+    def worksheets(self) -> None:
+        def make(kinds: list[Kind], copies: int, seed: int) -> None:
+            self._save_by_name(
+                "sheets.pdf", lambda path: worksheets.worksheets(kinds, copies, seed, worksheets.key_of(path))
+            )
+
+        WorksheetDialog(self._window, make)
+
+    def answers(self, logbook: Logbook) -> None:
+        def named(name: str) -> None:
+            logbook.rename(name)
+            self._save("my-answers.pdf", partial(worksheets.answers, logbook.record))
+
+        logbook.update()
+        dialogs.ask_for_text(self._window, "Your name, for the top of the page", logbook.record.name, named)
+
     def _picture(self, bench: Workbench, suffix: str, framing: Framing, steps: Steps) -> None:
         make = partial(request.export, suffix=suffix, framing=framing, position=bench.bookmark, steps=steps)
         self._save(f"{bench.lab}{suffix}", _of_whole_result(bench, make))
 
     def _save(self, name: str, export: Callable[[], Export]) -> None:
+        self._save_by_name(name, lambda path: export())
+
+    def _save_by_name(self, name: str, export: Callable[[Path], Export]) -> None:
         def start(path: Path) -> None:
             try:
                 storage.spare(path, self._saver.tables())
+                work = export(path)
             except Refusal as refusal:
                 self._notice.warn(f"Not exported: {refusal}")
                 return
-            progress = ExportProgress(self._window, path.name, export(), partial(storage.write, path))
+            progress = ExportProgress(self._window, path.name, work, partial(storage.write, path))
             progress.failed.connect(self._notice.warn)
             progress.accepted.connect(partial(self._notice.inform, f"Exported {path.name}"))
 

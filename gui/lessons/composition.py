@@ -20,6 +20,7 @@ from .words import Words
 FOOT = 44
 CONTROL = 250, 66  # the room of one control in a row of them
 _GAP = 16
+_GUESS = 38
 _SIZES_BELOW, _SIZES_BESIDE, _SIZES_ALONE = (24, 22, 20), (24, 22, 20, 18, 16), (34, 31, 28, 26, 24, 22, 20, 18, 16)
 _TOO_SMALL = (14, 12, 10, 8, 6)  # better than losing the end of a long text
 _LEAST_PICTURE = 0.42  # of the height under the headline
@@ -51,6 +52,7 @@ class Column:
     height: float = 0
     blocks: list[Block] = field(default_factory=list)
     bands: list[Band] = field(default_factory=list)
+    guess: QRectF = field(default_factory=QRectF)
 
     def write(self, passage: Passage, shown: bool = True, inset: float = 0) -> None:
         if (flow := Flow([passage], self.width - 2 * inset, self.size)).height:
@@ -93,10 +95,12 @@ class Composition:
     bands: list[Band] = field(default_factory=list)
     pictures: list[QRectF] = field(default_factory=list)  # one for each scene
     controls: QRectF = field(default_factory=QRectF)
+    guess: QRectF = field(default_factory=QRectF)  # where a prediction is answered
     fits: bool = True
 
     def add(self, column: Column, corner: QPointF) -> None:
         self.blocks += [block._replace(corner=block.corner + corner) for block in column.blocks]
+        self.guess = column.guess.translated(corner)
         self.bands += [band._replace(area=band.area.translated(corner)) for band in column.bands]
 
 
@@ -212,7 +216,10 @@ def _column(column: Column, step: Step, beat: Beat, words: Words, pictured: bool
     stay = step.kind == "proof" or not pictured
     top = column.height
     column.write(words.question, stay or not beat.lines)
-    column.write(words.answer, not beat.asking and (stay or not beat.lines))
+    if step.prediction:
+        column.guess = QRectF(0, column.height, column.width, _GUESS)
+        column.write(words.answer, not beat.asking and (stay or not beat.lines))
+        column.height = max(column.height, column.guess.bottom())
     for number, (text, value) in enumerate(zip(words.lines, words.values, strict=True), 1):
         age, reached = beat.lines - number, column.height
         if stay:

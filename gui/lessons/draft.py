@@ -60,7 +60,7 @@ class Draft:
             self.removed.pop()
             self._course.changed.emit()
 
-    def ask(self, **changes: str) -> None:
+    def ask(self, **changes: object) -> None:
         """Change the question or the answer. The answer is on show while it is typed."""
         if step := self._course.step:
             asked = {**dict(step.prediction or {"question": "", "answer": ""}), **changes}

@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QMenu, QScrollArea, QTabBar, QTabWidget, QWidget
 
 from shatterlab.engine import labs
+from shatterlab.engine.exercises import catalog
+from shatterlab.engine.exercises.problem import Kind
 from shatterlab.engine.lessons.lesson import KINDS, MAX_TITLE, Line, Step
 from shatterlab.engine.text import prose
 from shatterlab.gui.bench.workbench import Workbench
@@ -95,8 +97,11 @@ class LessonEditor(QScrollArea):
         self.note = TextField("A sentence or two. $…$ is a formula.", lambda text: draft.edit(text=text), 4)
         self.question = TextField("A prediction to ask for", lambda text: draft.ask(question=text), 2)
         self.answer = TextField("Its answer", lambda text: draft.ask(answer=text), 2)
+        self.marking = button(
+            "Mark guesses by…", self._offer_marking, "The value that a reader's guess is compared with", "foot"
+        )
         self.notes = TextField("Notes for the presenter", lambda text: draft.edit(notes=text), 2)
-        return [self.kind, self.title, self.note, self.question, self.answer, self.notes, STRETCH]
+        return [self.kind, self.title, self.note, self.question, self.answer, self.marking, self.notes, STRETCH]
 
     def _lines(self) -> list[Item]:
         draft, self.lines = self.draft, _list("Lines")
@@ -155,6 +160,7 @@ class LessonEditor(QScrollArea):
             if number >= 0
             else "Tick what the slide shows, or click a part of the picture."
         )
+        self.marking.setVisible(step.prediction is not None)
         self.put_back.setVisible(bool(self.draft.removed))
         for part in (self.up, self.down, self.remove, self.tabs, self.quote, self.try_it):
             part.setEnabled(course.step is not None)
@@ -233,14 +239,32 @@ class LessonEditor(QScrollArea):
         step, bench, edit = self._course.step, self._bench(), self.draft.edit
         same_lab = step and bench and step.scene and step.scene.lab == bench.lab
         shown = bench.document.scene if bench else None
-        afresh = {} if same_lab else {"beside": None, "show": None, "hide": (), "controls": None}
+        afresh = {} if same_lab else {"exercise": None, "beside": None, "show": None, "hide": (), "controls": None}
         self._menu(self.more, {
             "Add a step of words alone": self._add_words,
+            "Add an exercise…": self._offer_exercises,
             "Open this step's scene in its lab": partial(self.step_asked.emit, step) if step and step.scene else None,
             "Give this step the scene on show": partial(edit, **_staged(bench), **afresh) if step and bench else None,
             "Put the scene on show beside it": partial(edit, beside=shown) if same_lab else None,
             "Take away the second scene": partial(edit, beside=None) if step and step.beside else None,
         })  # fmt: skip
+
+    def _offer_marking(self) -> None:
+        """A whole number must be hit, and any other to within a tenth of itself."""
+        known, entries = quotable(self._slideshow.sources), dict[str, Callable[[], object] | None]()
+        entries["Nothing: only show the guess"] = partial(self.draft.ask, expects=None)
+        for name in _numbers(known):
+            if (value := prose.number(name, known)) is not None:
+                within = 0 if isinstance(value, int) else float(f"{abs(value) / 10 or 0.01:.1g}")
+                entries[f"{name}\twithin {within:g}"] = partial(self.draft.ask, expects=name, within=within)
+        self._menu(self.marking, entries)
+
+    def _offer_exercises(self) -> None:
+        def add(kind: Kind) -> None:
+            self.draft.add(title=kind.title, exercise={"kind": kind.name})
+            self._preview()
+
+        self._menu(self.more, {f"{kind.topic}: {kind.title}": partial(add, kind) for kind in catalog.kinds().values()})
 
     def _offer_values(self) -> None:
         self._preview()

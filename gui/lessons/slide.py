@@ -32,6 +32,7 @@ class Slide(QWidget):
         self._pictures: Sequence[QWidget] = ()
         self._controls: ControlColumn | None = None
         self._square = False
+        self.guess: QWidget | None = None
         self.setMouseTracking(True)
 
     def show_step(
@@ -56,6 +57,8 @@ class Slide(QWidget):
         self.composition = made
         for picture, area in zip(self._pictures, made.pictures, strict=True):
             picture.setGeometry(_in_pixels(area))
+        if self.guess:
+            self.guess.setGeometry(_in_pixels(made.guess))
         if controls:
             controls.setGeometry(_in_pixels(made.controls))
             controls.setVisible(not made.controls.isEmpty())

@@ -6,19 +6,22 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from shatterlab.engine.exercises import catalog
 from shatterlab.engine.lessons import beats
 from shatterlab.engine.lessons.beats import Beat
-from shatterlab.engine.lessons.lesson import Step
+from shatterlab.engine.lessons.lesson import Exercise, Step
 from shatterlab.engine.scene import Scene
 from shatterlab.gui import panels
 from shatterlab.gui.bench import explain
 from shatterlab.gui.bench.runner import Runner
 from shatterlab.gui.bench.workbench import Workbench
+from shatterlab.gui.practice.exercise import ExerciseView
 from shatterlab.gui.widgets.theme import look
 
 from .composition import FOOT
 from .course import Course
 from .footer import Footer
+from .guess import GuessBar
 from .slide import LEAST_ROOM, Slide
 from .words import NO_WORDS, Source, Words, worded
 
@@ -46,6 +49,16 @@ class Slideshow(QWidget):
         self.slide.setParent(self)
         self.footer = Footer(course.close, self.restore, self.toggle_lab, self.back, self._go_on)
         self.footer.setParent(self.slide)
+        self.slide.guess = self.guess = GuessBar()
+        self.exercise = ExerciseView()
+        self.exercise.lab.hide()  # it would leave the lesson
+        for part in (self.guess, self.exercise):
+            part.setParent(self.slide)
+            part.hide()
+        self.guess.entered.connect(self.forward)
+        self._quiet = False
+        self._guesses: dict[str, str] = {}
+        self._posed: Exercise | None = None
         self._runner = Runner(self)
         self._hold = QTimer(self, singleShot=True, interval=LONGEST_HOLD)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -97,6 +110,20 @@ class Slideshow(QWidget):
         elif course.lesson and course.index > 0:
             course.go(course.index - 1, beats.last_press(course.lesson.steps[course.index - 1]))
 
+    def set_quiet(self, quiet: bool) -> None:
+        """In front of a room there is a clicker, and the slide has no buttons and no field for a guess."""
+        self._quiet = quiet
+        self.footer.set_quiet(quiet)
+        self._offer_guess()
+
+    def _offer_guess(self) -> None:
+        prediction = self._at[1].prediction if self._at and self._at[2].asking else None
+        if self.guess.field.hasFocus() and not prediction:
+            self.setFocus()
+        self.guess.setVisible(bool(prediction) and not (self._quiet or self.whole_lab))
+        if prediction:
+            self.guess.ask(prediction)
+
     def restore(self) -> None:
         self._course.take(None)
         self._at = None
@@ -109,7 +136,7 @@ class Slideshow(QWidget):
 
     def set_aside(self) -> None:
         self._use([])
-        self._at, self.whole_lab = None, False
+        self._at, self.whole_lab, self._guesses = None, False, {}
         self._runner.cancel()
 
     def follow(self) -> None:
@@ -117,6 +144,13 @@ class Slideshow(QWidget):
         course, earlier = self._course, self._at
         if course.lesson is None or (step := course.step) is None:
             return
+        if earlier and earlier[1].prediction and earlier[2].asking:
+            self._guesses[earlier[1].prediction.question] = self.guess.field.text().strip()
+        self.guess.field.setText(self._guesses.get(step.prediction.question, "") if step.prediction else "")
+        self.exercise.setVisible(step.exercise is not None)
+        if step.exercise and step.exercise != self._posed:
+            self._posed = step.exercise
+            self.exercise.pose(catalog.find(step.exercise.kind), step.exercise.seed)
         arrived = earlier is None or earlier[0] != course.index or earlier[1].scene is not step.scene
         beat = beats.beat(step, course.press, beats.END if arrived else self._player_steps)
         self._at = course.index, step, beat
@@ -223,7 +257,7 @@ class Slideshow(QWidget):
         ]
         if not self.sources or [source[1:] for source in sources] != [source[1:] for source in self.sources]:
             self.sources = sources
-            self._runner.start(partial(_word, self._at[1], sources))
+            self._runner.start(partial(_word, self._at[1], sources, self.guess.field.text()))
 
     def _take_words(self, found: tuple[Step, Words, bool]) -> None:
         step, words, pictured = found
@@ -239,9 +273,11 @@ class Slideshow(QWidget):
             return
         (_, step, beat), words = self._at, self.words or NO_WORDS
         controls = self.benches[0].controls if self.benches else None
+        pictures = [self.exercise] if step.exercise else self.benches
         views = [bench.view for bench in self.benches]
         self.slide.setProperty("lab", step.scene.lab if step.scene else "")
-        self.slide.show_step(None if self.whole_lab else (step, beat, words), self.benches, views, controls)
+        self.slide.show_step(None if self.whole_lab else (step, beat, words), pictures, views, controls)
+        self._offer_guess()
         self.setAccessibleDescription(self.text())
         self._refresh_footer()
         self.shown.emit()
@@ -269,5 +305,5 @@ class Slideshow(QWidget):
         self._fit()
 
 
-def _word(step: Step, sources: list[Source]) -> list[tuple[Step, Words, bool]]:
-    return [(step, worded(step, sources).typeset(), all(source.result for source in sources))]
+def _word(step: Step, sources: list[Source], guess: str) -> list[tuple[Step, Words, bool]]:
+    return [(step, worded(step, sources, guess).typeset(), all(source.result for source in sources))]

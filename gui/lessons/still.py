@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
 
 from shatterlab.engine import labs
+from shatterlab.engine.exercises import catalog
+from shatterlab.engine.exercises.problem import Task
 from shatterlab.engine.lab import Result
 from shatterlab.engine.lessons import beats
 from shatterlab.engine.lessons.beats import Beat
@@ -15,6 +18,7 @@ from shatterlab.gui.bench.document import Document
 from shatterlab.gui.bench.offscreen import Offscreen
 from shatterlab.gui.bench.playhead import Playhead
 from shatterlab.gui.bench.view import LabView
+from shatterlab.gui.practice.exercise import ExerciseView
 from shatterlab.gui.widgets.theme import look
 
 from .slide import LEAST_ROOM, Slide
@@ -27,6 +31,7 @@ class Prepared(NamedTuple):
     last_press: int
     results: Sequence[Result[Any]]
     words: Words  # typeset
+    task: Task | None
 
 
 def prepare(step: Step, press: int, earlier: Sequence[Result[Any]] = ()) -> Iterator[Prepared | None]:
@@ -41,7 +46,8 @@ def prepare(step: Step, press: int, earlier: Sequence[Result[Any]] = ()) -> Iter
     steps = results[0].steps if results else 0
     beat = beats.beat(step, press, steps)
     words = worded(step, [Source(result.scene, result, beat.position) for result in results])
-    yield Prepared(step, beat, beats.last_press(step, steps), results, words.typeset())
+    task = step.exercise and catalog.find(step.exercise.kind).task(step.exercise.seed)
+    yield Prepared(step, beat, beats.last_press(step, steps), results, words.typeset(), task)
 
 
 class Still(Offscreen):
@@ -49,7 +55,7 @@ class Still(Offscreen):
         self, prepared: Prepared, size: tuple[int, int], theme: str, place_in_lesson: tuple[int, int] | None = None
     ) -> None:
         """Without a place in its lesson, it is the pictures alone."""
-        step, beat, _, results, words = prepared
+        step, beat, _, results, words, task = prepared
         whole = beat.staging.shows("lab")
         super().__init__(size, LEAST_ROOM if place_in_lesson else (960, 620 if whole else 400), theme, "card")
         with look.borrowed(theme):
@@ -65,13 +71,18 @@ class Still(Offscreen):
                 view.panel.concealed = beat.asking
                 view.stage(None if whole else beat.staging)
                 self.views.append(view)
+            pictures: list[QWidget] = [*self.views]
+            if task:
+                pictures = [exercise := ExerciseView(live=False)]
+                exercise.setParent(self.slide)
+                exercise.take(task)
             self.open()
             for view, other, result in zip(self.views, self.views[::-1], results, strict=True):
                 view.share_axes(other if other is not view else None)
                 view.show_result(result)
                 if whole and step.enlarge:
                     view.panel.enlarge(view.panel.available().get(step.enlarge))
-            self.slide.show_step((step, beat, words) if place_in_lesson else None, self.views, self.views)
+            self.slide.show_step((step, beat, words) if place_in_lesson else None, pictures, self.views)
             for view in self.views:
                 view.playhead.seek(beat.position)
             self.settle()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from shatterlab.engine.lab import Result
+from shatterlab.engine.lessons import guesses
 from shatterlab.engine.lessons.lesson import Step
 from shatterlab.engine.scene import Scene
 from shatterlab.engine.text import prose
@@ -45,16 +46,24 @@ def quotable(sources: Sequence[Source]) -> dict[str, Any]:
     return {**known[0], "beside": known[1]} if known[1:] else known[0] if known else {}
 
 
-def worded(step: Step, sources: Sequence[Source]) -> Words:
+def worded(step: Step, sources: Sequence[Source], guess: str = "") -> Words:
     """Whatever a result cannot tell yet is an ellipsis."""
     waiting = any(source.result is None or source.result.progress < 1 for source in sources)
-    passage = _writer(quotable(sources), waiting)
+    passage = _writer(known := quotable(sources), waiting)
     question, answer = (step.prediction.question, step.prediction.answer) if step.prediction else ("", "")
+    answered = passage(answer, "hypothesis")
+    if step.prediction and guess and not waiting:
+        said = prose.Piece("strong", f"{guesses.marked(step.prediction, known, guess)} ")
+        answered = answered._replace(pieces=(said, *answered.pieces))
+    choices = step.prediction.choices if step.prediction else ()
+    question += "".join(
+        f"   ({letter})\N{NO-BREAK SPACE}{text}" for letter, text in zip("abcdef", choices, strict=False)
+    )
     return Words(
         title=passage(step.title, strong=True),
         text=passage(step.text),
         question=passage(question, "accent", strong=True),
-        answer=passage(answer, "hypothesis"),
+        answer=answered,
         notes=passage(step.notes),
         captions=tuple(passage(caption, strong=True) for caption in step.captions),
         lines=tuple(passage(line.text) for line in step.lines),

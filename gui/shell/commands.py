@@ -12,6 +12,7 @@ from shatterlab.engine.labs import LABS
 from shatterlab.engine.lessons.lesson import Lesson
 from shatterlab.gui.bench.workbench import Workbench
 from shatterlab.gui.export.exporter import Exporter
+from shatterlab.gui.practice.page import PracticePage
 from shatterlab.gui.widgets.layout import native
 from shatterlab.gui.widgets.theme import THEMES
 
@@ -36,7 +37,7 @@ class Commands:
     preferences: Preferences
 
     def fill(self) -> None:
-        for menu in (self._file, self._edit, self._lab, self._view, self._lesson, self._help):
+        for menu in (self._file, self._edit, self._lab, self._view, self._lesson, self._practice, self._help):
             menu()
 
     def show_lessons(self) -> None:
@@ -128,7 +129,7 @@ class Commands:
         self._on_lab("&Enlarge the next chart", lambda b: b.panel.enlarge_next(), "E", when=lambda b: not b.panel.bare)
         add(
             "Pin this scene, to co&mpare", workspace.desk.toggle_pin, "K", on=lambda: workspace.desk.pinned,
-            when=lambda: not workspace.on_slide,
+            when=lambda: workspace.bench and not workspace.on_slide,
         )  # fmt: skip
         menus.separate()
         add("Pe&n", partial(pen.take, "pen"), "P")
@@ -170,6 +171,20 @@ class Commands:
         add("Export a &handout…", partial(exporter.handout, answers=False))
         add("Export a handout &with answers…", partial(exporter.handout, answers=True))
         add("&Close the lesson", lambda _: course.close(), "Ctrl+W")
+
+    def _practice(self) -> None:
+        menus = self.menus
+        menus.begin("&Practice")
+        menus.add("&Practise", self.workspace.practise, "Ctrl+J")
+        menus.add("Export my &answers…", self._export_answers)
+        menus.add("Make &worksheets…", self.exporter.worksheets)
+
+    def serve_practice(self, page: PracticePage) -> None:
+        page.export_asked.connect(lambda: self._export_answers())
+        page.worksheets_asked.connect(lambda: self.exporter.worksheets())
+
+    def _export_answers(self) -> None:
+        self.exporter.answers(self.workspace.logbook)
 
     def _help(self) -> None:
         menus = self.menus

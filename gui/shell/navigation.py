@@ -20,7 +20,7 @@ Action = Callable[[], object]
 class Navigation(QScrollArea):
     chosen = Signal(str)
 
-    def __init__(self, lessons: Action, examples: Action, present: Action, dismiss: Action) -> None:
+    def __init__(self, lessons: Action, examples: Action, practice: Action, present: Action, dismiss: Action) -> None:
         super().__init__(widgetResizable=True)
         self.buttons: dict[str, QPushButton] = {}
         items: list[Item] = [label("Shatterlab", "brand")]
@@ -38,6 +38,7 @@ class Navigation(QScrollArea):
         self.welcome.setLayout(vbox(head, self.take_lesson, gap=6, margin=(9, 9)))
         foot = (
             button("Lessons", lessons, native("Ctrl+L"), "flat"),
+            button("Practice", practice, native("Ctrl+J"), "flat"),
             button("Examples", examples, native("Ctrl+Shift+O"), "flat"),
             button("Present   F5", present, "Full screen, with large text", "flat"),
         )

@@ -1,13 +1,11 @@
 """Keeping the open scenes and lesson on disk, so that the app reopens where it was, even after a kill."""
 
-import contextlib
 import errno
 import os
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -107,7 +105,8 @@ class Recovery(QObject):
         def take(found: T | Refusal) -> None:
             self._unread.discard(name)
             if isinstance(found, Refusal):
-                self._set_aside(path, found)
+                aside = storage.set_aside(path)
+                self.warned.emit(f"A recovery file could not be read ({found}), and has been set aside as {aside}.")
             then(None if isinstance(found, Refusal) else found)
 
         if path.stat().st_size < SMALL:
@@ -161,13 +160,6 @@ class Recovery(QObject):
         if not self._failing:
             self.warned.emit(f"The recovery copy is not up to date: {cause}. {_NO_COPY}")
         self._failing = True
-
-    def _set_aside(self, path: Path, cause: Refusal) -> None:
-        names = (path.with_name(f"{path.stem}{f'-{n}' * (n > 1)}.damaged") for n in count(1))
-        aside = next(name for name in names if not name.exists())
-        with contextlib.suppress(OSError):
-            path.replace(aside)
-        self.warned.emit(f"A recovery file could not be read ({cause}), and has been set aside as {aside}.")
 
 
 def _locked(path: Path) -> int | None:

@@ -57,11 +57,14 @@ class Window(QMainWindow):
         self.tables = self.files.tables
         self.presenter, self.menus = Presenter(self, self.workspace, self.preferences), Menus(self)
         exporter = Exporter(self, self.notice, self.saver)
-        commands = Commands(self, self.menus, self.workspace, self.files, exporter, self.presenter, self.preferences)
+        self._commands = commands = Commands(
+            self, self.menus, self.workspace, self.files, exporter, self.presenter, self.preferences
+        )
         commands.fill()
         self.navigation = Navigation(
             lessons=commands.show_lessons,
             examples=commands.show_examples,
+            practice=self.workspace.practise,
             present=self.presenter.toggle,
             dismiss=partial(self.preferences.change, welcomed=True),
         )
@@ -74,6 +77,7 @@ class Window(QMainWindow):
 
         self.navigation.chosen.connect(self.workspace.visit)
         self.workspace.table_asked.connect(self.files.choose_table)
+        self.workspace.practice_made.connect(commands.serve_practice)
         self.workspace.edited.connect(self._refresh)
         self.slideshow.shown.connect(self._note_progress)
         self.saver.saved.connect(self.preferences.remember)
@@ -105,14 +109,14 @@ class Window(QMainWindow):
     def _rearrange(self) -> None:
         self.presenter.fit()
         presenting, course = self.presenter.presenting, self.course
-        roomy = self.width() / look.scale >= NARROW and not self.desk.pinned
+        roomy = self.width() / look.scale >= NARROW and not (self.desk.pinned or self.workspace.practising)
         self.menuBar().setVisible(not presenting)
         self.navigation.setVisible(not presenting and course.lesson is None and roomy)
         self.navigation.show_state(self.desk.bench.lab, welcome=not self.preferences.now.welcomed)
         self.editor.setVisible(course.editing and not presenting)
         self.desk.side.setVisible(self.presenter.controls_wanted)
         self.desk.bench.view.show_hints(not presenting and not self.desk.pinned)
-        self.slideshow.footer.set_quiet(presenting)
+        self.slideshow.set_quiet(presenting)
         if course.editing or course.lesson is None:
             self.editor.refresh(self.desk.bench.lab)
         self.notice.place()

@@ -14,22 +14,28 @@ from shatterlab.gui.lessons.course import Course
 from shatterlab.gui.lessons.editor import LessonEditor
 from shatterlab.gui.lessons.overview import Overview
 from shatterlab.gui.lessons.slideshow import Slideshow
+from shatterlab.gui.practice.logbook import Logbook
+from shatterlab.gui.practice.page import PracticePage
 from shatterlab.gui.widgets.layout import hbox
 from shatterlab.gui.widgets.notice import Notice
 
 from .desk import Desk
+from .preferences import home
 
 
 class Workspace(QWidget):
     changed = Signal()  # other parts are on show
     edited = Signal()
     table_asked = Signal()
+    practice_made = Signal(object)
 
     def __init__(self, desk: Desk, course: Course, saver: Saver, notice: Notice) -> None:
         super().__init__()
         self.desk, self.course, self._saver, self._notice = desk, course, saver, notice
         self.slideshow = Slideshow(course)
         self.editor = LessonEditor(course, self.slideshow, lambda: self.bench)
+        self.logbook = Logbook(home() / "practice.json", self)
+        self.practice: PracticePage | None = None
         self.stack = QStackedWidget()
         self.stack.addWidget(desk)
         self.stack.addWidget(self.slideshow)
@@ -41,7 +47,9 @@ class Workspace(QWidget):
         desk.changed.connect(self.changed)
         self.editor.lab_chosen.connect(desk.show_lab)
         self.editor.step_asked.connect(self._open_step)
-        self.editor.warned.connect(notice.warn)
+        self.slideshow.exercise.answered.connect(self.logbook.note)
+        for part in (self.editor, self.logbook, self.slideshow.exercise):
+            part.warned.connect(notice.warn)
 
     @property
     def on_slide(self) -> bool:
@@ -49,8 +57,31 @@ class Workspace(QWidget):
 
     @property
     def bench(self) -> Workbench | None:
-        """The lab on show. A slide of words alone has none."""
+        """The lab on show. Practice has none, and nor has a slide of words alone."""
+        if self.practising:
+            return None
         return next(iter(self.slideshow.benches), None) if self.on_slide else self.desk.bench
+
+    @property
+    def practising(self) -> bool:
+        return self.stack.currentWidget() is self.practice
+
+    def practise(self) -> None:
+        """The page keeps its problem while the user looks at a lab."""
+        if self.course.lesson:
+            self.course.close(self.practise)
+            return
+        self.logbook.update()
+        if self.practice is None:
+            self.practice = PracticePage(self.logbook, lambda: self.show_lab(self.desk.bench.lab))
+            self.practice.exercise.lab_asked.connect(self.offer)
+            self.practice.exercise.warned.connect(self._notice.warn)
+            self.stack.addWidget(self.practice)
+            self.practice_made.emit(self.practice)
+            self.practice.go_on()
+        self.desk.bench.set_aside()
+        self.stack.setCurrentWidget(self.practice)
+        self.changed.emit()
 
     def finish_typing(self) -> bool:
         return self.bench is None or self.bench.finish_typing()
@@ -64,6 +95,8 @@ class Workspace(QWidget):
 
     def show_lab(self, lab: str) -> Workbench:
         self.editor.set_previewing(False)
+        if self.practising:
+            self.stack.setCurrentWidget(self.desk)
         return self.desk.show_lab(lab)
 
     def show_scene(self, scene: Scene) -> None:
@@ -125,7 +158,7 @@ class Workspace(QWidget):
         """One press of a clicker."""
         if self.on_slide:
             (self.slideshow.forward if forward else self.slideshow.back)()
-        else:
+        elif not self.practising:
             (self.desk.bench.playhead.forward if forward else self.desk.bench.playhead.back)()
 
     def arrow(self, forward: bool) -> None:
@@ -155,6 +188,8 @@ class Workspace(QWidget):
         """Leave the innermost thing, if there is one."""
         if bench := self.bench:
             bench.panel.deselect()
+        if self.practising:
+            return False
         if self.on_slide:
             if not self.slideshow.whole_lab:
                 return False
@@ -168,7 +203,7 @@ class Workspace(QWidget):
         return True
 
     def _follow(self) -> None:
-        course, was = self.course, self.on_slide
+        course, was = self.course, self.on_slide or (self.practising and self.course.editing)
         if course.teaching or (course.editing and self.editor.previewing):
             self.desk.bench.set_aside()
             self.stack.setCurrentWidget(self.slideshow)

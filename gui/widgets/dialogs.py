@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLayout, QMessageBox, QWidget
 
 from .theme import look
 
@@ -70,3 +70,12 @@ def ask(parent: QWidget, text: str, *answers: tuple[str, Callable[[], object]]) 
 
     box.finished.connect(answered)
     present(box)
+
+
+def ask_for_text(parent: QWidget, question: str, text: str, then: Callable[[str], object]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("Shatterlab")
+    dialog.setLabelText(question)
+    dialog.setTextValue(text)
+    dialog.accepted.connect(lambda: then(dialog.textValue()))
+    present(dialog)

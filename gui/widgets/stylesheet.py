@@ -75,6 +75,8 @@ def _sheet() -> str:
     QPushButton[kind="flat"]:disabled {{ color: {c["neutral"]}; }}
     QPushButton[kind="foot"], QPushButton[kind="onward"] {{ padding: {px(4)}px {px(9)}px; }}
     QPushButton[kind="foot"] {{ color: {c["muted"]}; font-weight: normal; border-color: transparent; }}
+    QPushButton[kind="choice"] {{ border: 1px solid {c["neutral"]}; padding: 0; }}
+    QPushButton[kind="choice"]:checked {{ background: {c["selection"]}; border: {line}px solid {c["accent"]}; }}
     QTabBar::tab {{ padding: {px(6)}px {px(12)}px; border-bottom: {line}px solid {c["border"]}; }}
     QTabBar::tab:selected {{ color: {c["accent"]}; border-color: {c["accent"]}; }}
     QTabWidget::pane {{ border: none; }}

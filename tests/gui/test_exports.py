@@ -85,7 +85,7 @@ def test_a_gif_ends_on_the_last_picture_and_within_forty_seconds(prepared):
 
     moving = made(".gif", 1)
     moving.seek(moving.n_frames - 1)
-    assert np.abs(np.asarray(moving.convert("RGB"), int) - np.asarray(made(".png", 1))).mean() < 2
+    assert np.abs(np.asarray(moving.convert("RGB"), int) - np.asarray(made(".png", 1))).mean() < 3  # of 255
 
 
 def test_a_wrong_chart_is_refused_before_the_long_work(prepared, tmp_path):

@@ -1,0 +1,1 @@
+"""Exercises: problems made from a seed, and the marking of their answers."""

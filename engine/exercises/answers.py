@@ -1,0 +1,289 @@
+"""The forms that an answer takes. Each is given as text, also when it is done in the picture."""
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from shatterlab.engine.scene import Refusal, quote
+from shatterlab.engine.text import words
+
+from .figure import Cut, Place, signs, written
+
+LONGEST = 400  # characters
+_DECIMAL = r"(?:\d+(?:[.,]\d*)?|\.\d+)(?:e[+-]?\d{1,2})?"
+_WRONG = "That is not it."
+
+
+class Verdict(NamedTuple):
+    right: bool
+    feedback: str
+
+
+class Answer(ABC):
+    @property
+    @abstractmethod
+    def form(self) -> str:
+        """How to give it, in a sentence that also serves on paper."""
+
+    @property
+    @abstractmethod
+    def key(self) -> str:
+        """A right answer, as it could be typed."""
+
+    @abstractmethod
+    def fault(self, text: str) -> str | None:
+        """Why an answer is wrong, or None if it is right. Text that is no answer at all is refused."""
+
+    @property
+    def value(self) -> object:
+        """The key, for JSON."""
+        return self.key
+
+    def judge(self, text: str) -> Verdict:
+        if len(text) > LONGEST:
+            raise Refusal(f"an answer has at most {LONGEST} characters")
+        fault = self.fault(text)
+        return Verdict(fault is None, fault or "Right.")
+
+
+def plain(text: str) -> str:
+    """One spelling for ½, x₁, a minus sign and capitals."""
+    mixed = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)  # or 1½ would read as 11/2
+    return unicodedata.normalize("NFKC", mixed).translate(str.maketrans("−–⁄", "--/")).casefold().strip()
+
+
+def read_number(text: str, whole: bool = False) -> Fraction:
+    """3/14, 1 1/2, 21%, 0,21 or 2e-3. Where a whole number is wanted, 1,234 and 1 234 are over a thousand."""
+    typed = plain(text).rpartition("=")[2].lstrip("≈~ ").removesuffix(".")
+    if whole and re.fullmatch(r"[1-9]\d{0,2}([,. ']\d{3})+", typed):
+        typed = re.sub(r"\D", "", typed)
+    match = re.fullmatch(rf"([+-]?) ?(?:(\d+) (?=\d+ ?/))?({_DECIMAL})(?: ?/ ?({_DECIMAL}))? ?(%?)", typed)
+    if not match or not (below := Fraction((match[4] or "1").replace(",", "."))):
+        raise Refusal(f"{quote(text)} is not a number; type one such as 12, 0.21, 3/14 or 21%")
+    size = int(match[2] or 0) + Fraction(match[3].replace(",", ".")) / below
+    return size * (-1 if match[1] == "-" else 1) / (100 if match[5] else 1)
+
+
+@dataclass(frozen=True)
+class Number(Answer):
+    """With no `within`, a whole number. `slips` says what each usual mistake gives."""
+
+    right: float | Fraction
+    within: float = 0
+    slips: Mapping[float | Fraction, str] = field(default_factory=dict)
+
+    @property
+    def form(self) -> str:
+        return f"Give it to within {words.decimal(self.within)}." if self.within else "Give a whole number."
+
+    @property
+    def key(self) -> str:
+        return str(self.right) if isinstance(self.right, int | Fraction) else f"{self.right:.4g}"
+
+    @property
+    def value(self) -> object:
+        return self.right if isinstance(self.right, int) else float(self.right)
+
+    def fault(self, text: str) -> str | None:
+        given = read_number(text, whole=not self.within)
+        if self._near(given, self.right):
+            return None
+        if self.within and "%" not in text and self._near(given / 100, self.right):
+            return "That is the percentage. Add the sign %, or give it as a share."
+        slips = (why for value, why in self.slips.items() if self._near(given, value))
+        if not self.within and given.denominator > 1 and abs(given - Fraction(self.right)) < 1:
+            return "It must be a whole number. Which way does it round?"
+        return next(slips, _WRONG)
+
+    def _near(self, given: Fraction, value: float | Fraction) -> bool:
+        return abs(given - Fraction(value)) <= self.within * (1 + 1e-9)
+
+
+@dataclass(frozen=True)
+class Row(Answer):
+    right: Sequence[Fraction]
+    names: Sequence[str]
+    within: float = 0.005
+    slips: Mapping[tuple[float, ...], str] = field(default_factory=dict)
+
+    @property
+    def form(self) -> str:
+        return f"Give {words.listed(self.names)}" + (
+            f", each to within {words.decimal(self.within)}." if self.within else "."
+        )
+
+    @property
+    def key(self) -> str:
+        return "; ".join(map(str, self.right))
+
+    @property
+    def value(self) -> object:
+        return [float(value) for value in self.right]
+
+    def fault(self, text: str) -> str | None:
+        typed = re.sub(r"\s*([/%])", r"\1", plain(text).strip("[]()")).replace("/ ", "/")
+        ways = (re.split(apart, typed.strip(" ;,")) for apart in (";", r",?\s+", ","))
+        if (cells := next((cells for cells in ways if len(cells) == len(self.right)), None)) is None:
+            raise Refusal(f"give {len(self.right)} numbers, with a space or a semicolon between them")
+        given = list(map(read_number, cells))
+
+        def off(values: Sequence[float | Fraction]) -> list[str]:
+            pairs = zip(self.names, given, values, strict=True)
+            return [name for name, mine, value in pairs if abs(mine - Fraction(value)) > self.within * (1 + 1e-9)]
+
+        if not (wrong := off(self.right)):
+            return None
+        return next(
+            (why for values, why in self.slips.items() if not off(values)), f"Look again at {words.listed(wrong)}."
+        )
+
+
+@dataclass(frozen=True)
+class Choice(Answer):
+    options: Sequence[tuple[str, str | None]]  # each with why it is wrong, or None
+
+    @property
+    def form(self) -> str:
+        return "Choose one."
+
+    @property
+    def key(self) -> str:
+        return next(letter for letter, (_, why) in zip(ascii_lowercase, self.options, strict=False) if why is None)
+
+    @property
+    def lettered(self) -> list[str]:
+        return [f"({letter}) {option}" for letter, (option, _) in zip(ascii_lowercase, self.options, strict=False)]
+
+    def fault(self, text: str) -> str | None:
+        for letter, (option, why) in zip(ascii_lowercase, self.options, strict=False):
+            if plain(text).strip("().") in (letter, plain(option).strip("().")):
+                return why
+        raise Refusal(
+            f"{quote(text)} is none of the choices; type a letter from a to {ascii_lowercase[len(self.options) - 1]}"
+        )
+
+
+@dataclass(frozen=True)
+class Placing(Answer):
+    """Points that are dragged to whole places of the grid. As a `box`, two opposite corners."""
+
+    right: Sequence[Place]
+    start: Sequence[Place]
+    check: Callable[[Sequence[Place]], str | None]
+    box: bool = False
+
+    @property
+    def form(self) -> str:
+        return (
+            "Give two opposite corners." if self.box else f"Place {words.count(len(self.right), 'point')} on the grid."
+        )
+
+    @property
+    def key(self) -> str:
+        return self.write(self.right)
+
+    @staticmethod
+    def write(places: Sequence[Place]) -> str:
+        return " ".join(map(written, places))
+
+    def read(self, text: str) -> list[Place]:
+        numbers = re.findall(r"-?\d{1,4}", typed := plain(text))
+        if len(numbers) != 2 * len(self.right) or re.search(r"[^-\d\s,;()\[\]]|\d{5}", typed):
+            raise Refusal(f"give {words.count(len(self.right), 'point')} with whole coordinates, each such as (1, -2)")
+        return list(zip(map(int, numbers[::2]), map(int, numbers[1::2]), strict=True))
+
+    def fault(self, text: str) -> str | None:
+        return self.check(self.read(text))
+
+
+@dataclass(frozen=True)
+class Labeling(Answer):
+    """A sign for each of the figure's marks, which a click turns."""
+
+    right: Sequence[int]
+    check: Callable[[Sequence[int]], str | None]
+
+    @property
+    def form(self) -> str:
+        return "Mark each point + or −."
+
+    @property
+    def key(self) -> str:
+        return signs(self.right)
+
+    def read(self, text: str) -> list[int]:
+        typed = re.sub(r"[\s,;]", "", plain(text))
+        if not re.fullmatch(rf"[-+?]{{{len(self.right)}}}", typed):
+            raise Refusal(f"give + or - for each of the {len(self.right)} points, in the order of their letters")
+        return [{"+": 1, "-": -1, "?": 0}[sign] for sign in typed]
+
+    def fault(self, text: str) -> str | None:
+        if not all(labels := self.read(text)):
+            raise Refusal("every point needs a label")
+        return self.check(labels)
+
+
+@dataclass(frozen=True)
+class Picking(Answer):
+    """Some of a list of names. A name that is no mark of the figure gets a button of its own."""
+
+    names: Sequence[str]
+    right: frozenset[str]
+    check: Callable[[frozenset[str]], str | None]
+    strike: bool = False  # they are struck out, not ringed
+
+    @property
+    def form(self) -> str:
+        return "Strike them out." if self.strike else "Ring them."
+
+    @property
+    def key(self) -> str:
+        return self.write(self.right)
+
+    def write(self, picked: frozenset[str]) -> str:
+        return " ".join(name for name in self.names if name in picked) or "none"
+
+    def read(self, text: str) -> frozenset[str]:
+        known = {plain(name): name for name in self.names}
+        typed = re.sub(r"(not\s*|[-!~]|¬\s+)", "¬", plain(text))
+        tokens = [token for token in re.split(r"[\s,;{}]+", typed) if token not in ("", "none", "and")]
+        tokens = [part for token in tokens for part in ([token] if token in known or not token.isalpha() else token)]
+        if not text.strip() or any(token not in known for token in tokens):
+            raise Refusal(f"name some of {', '.join(self.names)}, or type none")
+        return frozenset(known[token] for token in tokens)
+
+    def fault(self, text: str) -> str | None:
+        return self.check(self.read(text))
+
+
+@dataclass(frozen=True)
+class Cutting(Answer):
+    """A stump that is dragged across the picture."""
+
+    right: Cut
+    start: Cut
+    check: Callable[[Cut], str | None]
+
+    @property
+    def form(self) -> str:
+        return "Give the side that it calls +, in the form x > … or y < …."
+
+    @property
+    def key(self) -> str:
+        return str(self.right)
+
+    def read(self, text: str) -> Cut:
+        if not (match := re.fullmatch(r"([xy])\s*([<>≤≥]=?)(.+)", plain(text))):
+            raise Refusal(f"{quote(text)} is not a stump; type the side that it calls +, such as x > 2.5")
+        threshold, above = read_number(match[3]), 1 if match[2][0] in ">≥" else -1
+        if threshold.denominator == 1:  # the points are at whole places, so the cut is on one side of them
+            threshold += Fraction(-above if match[2] not in "<>" else above, 2)
+        return Cut("xy".index(match[1]), float(threshold), above)
+
+    def fault(self, text: str) -> str | None:
+        return self.check(self.read(text))

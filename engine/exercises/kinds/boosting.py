@@ -1,0 +1,213 @@
+"""Exercises on AdaBoost."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+from shatterlab.engine.exercises.answers import Cutting, Labeling, Number, Row
+from shatterlab.engine.exercises.figure import Cut, Figure, Mark, marks
+from shatterlab.engine.exercises.problem import Problem, kind, solved, spread_out
+from shatterlab.engine.text.words import count, decimal, listed
+
+
+def _scene(sample: Sequence[Mark], *cuts: Cut, planar: bool = False) -> dict[str, Any]:
+    """The lab's scene in which these stumps are played in turn."""
+    points = [[mark.x, mark.y][: 1 + planar] for mark in sample]
+    data = {"points": points, "labels": [mark.label for mark in sample], "features": ["x", "y"][: 1 + planar]}
+    choices = [
+        {"round": number, "feature": cut.axis + 1, "threshold": cut.threshold, "above": cut.above}
+        for number, cut in enumerate(cuts, 1)
+    ]
+    return {"lab": "boosting", "data": data, "choices": choices, "rounds": max(1, len(cuts))}
+
+
+def _on_a_line(dice: Random, n: int) -> tuple[list[Mark], Cut]:
+    """Points at 1, 2, … n, and a stump that is better than chance on them, but not perfect."""
+    cut = Cut(0, dice.randint(2, n - 2) + 0.5, dice.choice([1, -1]))
+    wrong = dice.sample(range(1, n + 1), dice.randint(1, (n - 1) // 2))
+    return marks(
+        [[x] for x in range(1, n + 1)], [cut.says(x) * (-1 if x in wrong else 1) for x in range(1, n + 1)]
+    ), cut
+
+
+def _wrong(sample: Sequence[Mark], cut: Cut) -> list[str]:
+    return [mark.name for mark in sample if cut.says(mark.x, mark.y) != mark.label]
+
+
+def _weights(scene: dict[str, Any]) -> list[Fraction]:
+    """After the first round."""
+    return [Fraction(weight).limit_denominator(1000) for weight in solved(scene).history.weights(1).tolist()]
+
+
+@kind("Find the best stump")
+def best_stump(dice: Random) -> Problem | None:
+    sample = marks(spread_out(dice, 8, 1, 8), dice.sample([1, -1] * 4, 8))
+    first = solved(scene := _scene(sample, planar=True)).report()["rounds"][0]
+    least, rule, start = round(8 * first["error"]), first["rule"], Cut(0, 0.5, 1)
+    if not 1 <= least <= 2:
+        return None
+    best = Cut(rule["column"] - 1, rule["threshold"], rule["above"])
+
+    def check(cut: Cut) -> str | None:
+        if (wrong := len(_wrong(sample, cut))) == 8 - least:
+            return "That is the right cut, with its sides the wrong way round."
+        return None if wrong == least else f"That stump makes {wrong} mistakes, and another makes fewer."
+
+    return Problem(
+        "All eight points weigh the same. Which stump does AdaBoost's weak learner choose? Any of the best will do.",
+        {"points": [[mark.x, mark.y] for mark in sample], "labels": [mark.label for mark in sample]},
+        Cutting(best, start, check),
+        "Try a cut between each two neighbours, across and up, and both ways round.",
+        [
+            f"The stump that says + where {best} gets only {listed(_wrong(sample, best))} wrong.",
+            f"Its error is {least}/8, and no stump has less.",
+        ],
+        scene,
+        Figure((0, 9), (0, 9), sample),
+    )
+
+
+@kind("A rule's say in the vote")
+def adaboost_alpha(dice: Random) -> Problem:
+    n = dice.choice([10, 20, 25, 25, 20])
+    wrong = dice.sample(range(1, n + 1), dice.randint(1, (n - 2) // 2))
+    cut, error = Cut(0, n // 2 + 0.5, 1), len(wrong) / n
+    scene = _scene([Mark("", x, 0, cut.says(x) * (-1 if x in wrong else 1)) for x in range(1, n + 1)], cut)
+    alpha = solved(scene).report()["rounds"][0]["alpha"]
+    return Problem(
+        f"A weak rule has a weighted error of ε = {error}. What is its weight α in AdaBoost's vote, where the points' "
+        "weights are multiplied by e^α or e^(−α)?",
+        {"error": error},
+        Number(
+            alpha,
+            0.005,
+            {
+                2 * alpha: "That is ln((1 − ε)/ε), as scikit-learn has it. Here α is half of that.",
+                -alpha: "The fraction is upside down. A rule that is better than chance gets a positive weight.",
+                alpha / math.log(2): "That uses log₂. α takes the natural logarithm.",
+                alpha / math.log(10): "That uses log₁₀. α takes the natural logarithm.",
+            },
+        ),
+        "α = ½ ln((1 − ε)/ε).",
+        [
+            f"(1 − ε)/ε = {decimal(1 - error)}/{error} = {decimal((1 - error) / error, 4)}.",
+            f"α = ½ ln {decimal((1 - error) / error, 4)} = {decimal(alpha, 4)}.",
+        ],
+        scene,
+    )
+
+
+@kind("Reweight the points")
+def adaboost_weights(dice: Random) -> Problem:
+    sample, cut = _on_a_line(dice, n := dice.randint(5, 7))
+    wrong, weights = _wrong(sample, cut), _weights(scene := _scene(sample, cut))
+    error = Fraction(len(wrong), n)
+    grow = math.sqrt((1 - error) / error)
+
+    def scaled(up: float, down: float, normalised: bool) -> tuple[float, ...]:
+        raw = [(up if mark.name in wrong else down) / n for mark in sample]
+        return tuple(weight / (sum(raw) if normalised else 1) for weight in raw)
+
+    unnormalised = "Those are not normalised: divide them by their sum, so that they add up to 1."
+    return Problem(
+        f"All {n} points weigh 1/{n}, and the stump says + where {cut}. What are the weights after this round "
+        "of AdaBoost?",
+        {"labels": [mark.label for mark in sample], "threshold": cut.threshold, "above": cut.above},
+        Row(
+            weights,
+            [mark.name for mark in sample],
+            0.005,
+            {
+                scaled(grow, 1 / grow, False): unnormalised,
+                scaled(grow**2, 1, False): unnormalised,
+                scaled(
+                    grow**2, grow**-2, True
+                ): "That uses twice α. The mistakes should end with exactly half of the weight.",
+                scaled(1 / grow, grow, True): "That is the wrong way round. It is the mistakes that gain weight.",
+            },
+        ),
+        "Afterwards the stump's mistakes hold exactly half of the weight.",
+        [
+            f"The stump gets {listed(wrong)} wrong, so ε = {error}.",
+            f"Half of the weight goes to {count(len(wrong), 'mistake')}: {max(weights)} each.",
+            f"The other half goes to the other {n - len(wrong)} points: {min(weights)} each.",
+        ],
+        scene,
+        Figure((0, n + 1), None, sample, cut),
+    )
+
+
+@kind("A weighted error")
+def weighted_error(dice: Random) -> Problem | None:
+    sample, first = _on_a_line(dice, n := dice.randint(6, 8))
+    cut, weights = Cut(0, dice.randint(1, n - 1) + 0.5, dice.choice([1, -1])), _weights(_scene(sample, first))
+    wrong = _wrong(sample, cut)
+    terms = [weight for mark, weight in zip(sample, weights, strict=True) if mark.name in wrong]
+    if len(terms) < 2 or sum(terms) >= 0.5 or abs(sum(terms) - Fraction(len(wrong), n)) < 0.02:
+        return None
+    scene = _scene(sample, first, cut)
+    error = Fraction(solved(scene).report()["rounds"][1]["error"]).limit_denominator(1000)
+    weighed = [
+        mark._replace(note=str(weight), size=float(n * weight)) for mark, weight in zip(sample, weights, strict=True)
+    ]
+    return Problem(
+        f"The points have the weights shown, and a stump says + where {cut}. What is its weighted error?",
+        {
+            "labels": [mark.label for mark in sample],
+            "weights": list(map(float, weights)),
+            "threshold": cut.threshold,
+            "above": cut.above,
+        },
+        Number(
+            error,
+            0.005,
+            {
+                Fraction(len(wrong), n): "That counts the mistakes. Add up their weights instead.",
+                1 - error: "That is the weight of the points that it gets right.",
+            },
+        ),
+        "Find the points on the wrong side of the stump.",
+        [f"It gets {listed(wrong)} wrong.", f"ε = {' + '.join(map(str, terms))} = {error}."],
+        scene,
+        Figure((0, n + 1), None, weighed, cut),
+    )
+
+
+@kind("Count the weighted vote")
+def weighted_vote(dice: Random) -> Problem | None:
+    sample = marks(spread_out(dice, 7, 1, 8), [dice.choice([1, -1]) for _ in range(7)])
+    rounds = solved(scene := _scene(sample, planar=True) | {"rounds": 3}).report()["rounds"]
+    if len(rounds) < 3 or not all(0 < each["error"] < 0.5 and each["rule"]["kind"] == "stump" for each in rounds):
+        return None
+    rules = [
+        (Cut(r["rule"]["column"] - 1, r["rule"]["threshold"], r["rule"]["above"]), round(r["alpha"], 2)) for r in rounds
+    ]
+    asked = marks(spread_out(dice, 4, 1, 8))
+    votes = [[alpha * cut.says(mark.x, mark.y) for cut, alpha in rules] for mark in asked]
+    right = [1 if sum(terms) > 0 else -1 for terms in votes]
+    on_a_cut = any(cut.threshold == (mark.x, mark.y)[cut.axis] for cut, _ in rules for mark in asked)
+    if on_a_cut or len(set(right)) < 2 or min(abs(sum(terms)) for terms in votes) < 0.05:
+        return None
+
+    def check(labels: Sequence[int]) -> str | None:
+        wrong = [mark.name for mark, given, label in zip(asked, labels, right, strict=True) if given != label]
+        return f"Add up the vote at {listed(wrong)} again." if wrong else None
+
+    def summed(terms: list[float]) -> str:
+        return f"{' '.join(f'{term:+.2f}' for term in terms)} = {sum(terms):+.2f}".replace("-", "−")
+
+    return Problem(
+        "AdaBoost has made three stumps. They say + where "
+        f"{listed([f'{cut} (α = {alpha})' for cut, alpha in rules])}. What does their vote say at these points?",
+        {"rules": [[*cut, alpha] for cut, alpha in rules], "points": [[mark.x, mark.y] for mark in asked]},
+        Labeling(right, check),
+        "Add α for each stump that says +, and subtract it for each that says −.",
+        [
+            f"{mark.name}: {summed(terms)}, so {'+' if sum(terms) > 0 else '−'}."
+            for mark, terms in zip(asked, votes, strict=True)
+        ],
+        scene,
+        Figure((0, 9), (0, 9), asked),
+    )

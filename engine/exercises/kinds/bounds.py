@@ -1,0 +1,80 @@
+"""Exercises on the general bounds."""
+
+import math
+from random import Random
+
+from shatterlab.engine.exercises.problem import Problem, kind
+from shatterlab.engine.exercises.sizes import DELTAS, EPSILONS, near_whole, rounded_up, sample_size
+from shatterlab.engine.text.words import decimal
+from shatterlab.engine.theory import bounds
+
+
+@kind("Hoeffding's sample size")
+def hoeffding_samples(dice: Random) -> Problem | None:
+    size, epsilon, delta = (
+        dice.choice([2 ** dice.randint(3, 12), 50 * dice.randint(1, 40)]),
+        dice.choice(EPSILONS[1:]),
+        dice.choice(DELTAS),
+    )
+    if near_whole(needed := math.log(2 * size / delta) / (2 * epsilon**2)):
+        return None
+    m = bounds.m_hoeffding(epsilon, delta, size)
+    return Problem(
+        f"A class has {size:,} hypotheses, and may not hold the target. By the two-sided Hoeffding bound and the union "
+        f"bound, how many samples put every training error within {epsilon} of its true error, except with "
+        f"chance {delta}?",
+        {"hypotheses": size, "epsilon": epsilon, "delta": delta},
+        sample_size(
+            m,
+            {
+                math.log(size / delta) / (2 * epsilon**2): "That is the one-sided form. Two sides double the chance.",
+                math.log(2 / delta)
+                / (2 * epsilon**2): "That is for one hypothesis. The union bound multiplies by |H|.",
+                math.log(size / delta) / epsilon: "That is Occam's bound, which needs the target in the class.",
+                needed / math.log(2): "That uses log₂. Undoing e takes the natural logarithm.",
+            },
+        ),
+        "For one hypothesis the chance is at most 2e^(−2mε²).",
+        [
+            "2|H|·e^(−2mε²) ≤ δ means m ≥ ln(2|H|/δ)/(2ε²).",
+            f"m ≥ ln({decimal(2 * size / delta, 7)})/{decimal(2 * epsilon**2)}.",
+            rounded_up(needed, m),
+        ],
+        {"lab": "bounds", "hypotheses": size, "epsilon": epsilon, "delta": delta, "bound": "hoeffding"},
+    )
+
+
+@kind("The VC bound's sample size")
+def vc_samples(dice: Random) -> Problem | None:
+    classes = (
+        ("thresholds", 1),
+        ("intervals on a line", 2),
+        ("half-planes", 3),
+        ("discs", 3),
+        ("axis-aligned rectangles", 4),
+    )
+    (name, d), epsilon, delta = dice.choice(classes), dice.choice(EPSILONS[1:]), dice.choice(DELTAS)
+    first, second = 8 * d * math.log2(13 / epsilon), 4 * math.log2(2 / delta)
+    if near_whole(needed := (first + second) / epsilon):
+        return None
+    m = bounds.m_vc(epsilon, delta, d)
+    return Problem(
+        "A consistent learner is PAC once m > (8d log₂(13/ε) + 4 log₂(2/δ))/ε, where d is the VC dimension. "
+        f"What is the least such m for {name}, with ε = {epsilon} and δ = {delta}?",
+        {"class": name, "epsilon": epsilon, "delta": delta},
+        sample_size(
+            m,
+            {
+                needed * math.log(2): "That uses ln. This bound has log₂.",
+                (first * (d + 1) / d + second)
+                / epsilon: f"That takes d = {d + 1}, but no set of {d + 1} points is shattered.",
+            },
+        ),
+        "First find the VC dimension. On a calculator, log₂ x = ln x / ln 2.",
+        [
+            f"For {name}, d = {d}.",
+            f"m > ({decimal(first, 6)} + {decimal(second, 5)})/{epsilon}.",
+            rounded_up(needed, m),
+        ],
+        {"lab": "bounds", "vc_dimension": d, "epsilon": epsilon, "delta": delta, "bound": "vc"},
+    )

@@ -1,0 +1,181 @@
+"""Exercises on the tightest fit."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from random import Random
+
+from shatterlab.engine.exercises.answers import Number, Placing
+from shatterlab.engine.exercises.figure import Figure, Place, marks, written
+from shatterlab.engine.exercises.problem import Problem, kind, shuffled, solved, spread_out
+from shatterlab.engine.exercises.sizes import DELTAS, EPSILONS, near_whole, rounded_up, sample_size
+from shatterlab.engine.text.words import count, decimal, superscript
+from shatterlab.engine.theory import bounds
+
+
+@kind("Draw the tightest fit")
+def tightest_fit(dice: Random) -> Problem | None:
+    places = spread_out(dice, 8, 0, 9)
+    x0, x1, y0, y1 = dice.randint(1, 3), dice.randint(6, 8), dice.randint(1, 3), dice.randint(6, 8)
+    labels = [1 if x0 <= x <= x1 and y0 <= y <= y1 else -1 for x, y in places]
+    plus = [place for place, label in zip(places, labels, strict=True) if label > 0]
+    if not 3 <= len(plus) <= 5:
+        return None
+    xs, ys = zip(*plus, strict=True)
+    corners = [(min(xs), min(ys)), (max(xs), max(ys))]
+
+    def check(given: Sequence[Place]) -> str | None:
+        (left, right), (bottom, top) = map(sorted, zip(*given, strict=True))
+        for mark in marks(places, labels):
+            if (left <= mark.x <= right and bottom <= mark.y <= top) != (mark.label > 0):
+                return f"It calls {mark.name} {'negative' if mark.label > 0 else 'positive'}, so it is not consistent."
+        return (
+            None if [(left, bottom), (right, top)] == corners else "That is consistent, but a smaller rectangle is too."
+        )
+
+    return Problem(
+        "Which rectangle does the tightest fit learn from this sample?",
+        {"points": places, "labels": labels},
+        Placing(corners, [(0, 0), (9, 9)], check, box=True),
+        "Only the positive points matter. Each side of the rectangle touches one.",
+        [
+            f"The positive points have x from {min(xs)} to {max(xs)}, and y from {min(ys)} to {max(ys)}.",
+            f"So the corners are {written(corners[0])} and {written(corners[1])}.",
+        ],
+        {"lab": "interval", "concept": "rectangle", "target": [(end + 0.5) / 10 for end in (x0, x1, y0, y1)], "m": 8},
+        Figure((0, 9), (0, 9), marks(places, labels)),
+    )
+
+
+@kind("The true error of one fit")
+def interval_error(dice: Random) -> Problem | None:
+    low, high, places = dice.randint(2, 7), dice.randint(13, 18), sorted(dice.sample(range(1, 20), 6))
+    inside = [x for x in places if low <= x <= high]
+    if not 2 <= len(inside) <= 4 or inside[0] == low or inside[-1] == high:
+        return None
+    left, right, labels = inside[0] - low, high - inside[-1], [1 if x in inside else -1 for x in places]
+    error = Fraction(left + right, 20)
+    return Problem(
+        f"x is uniform on [0, 20], and the target is [{low}, {high}]. What is the true error of the tightest fit "
+        "to this sample?",
+        {"target": [low, high], "points": places, "length": 20},
+        Number(
+            error,
+            0.005,
+            {
+                0: "That is its training error. The true error is measured on the whole line.",
+                left + right: "That is a length. Divide it by the length of the whole line.",
+                Fraction(
+                    left + right, high - low
+                ): "That is a share of the target. The error is a share of the whole line.",
+            },
+        ),
+        "It is wrong only inside the target, beyond the outermost positive points.",
+        [
+            f"The tightest fit is [{inside[0]}, {inside[-1]}].",
+            f"It misses a length of {left} on the left and {right} on the right.",
+            f"The true error is ({left} + {right})/20 = {decimal(float(error))}.",
+        ],
+        {"lab": "interval", "target": [low / 20, high / 20], "guess": [inside[0] / 20, inside[-1] / 20], "m": 0},
+        Figure((0, 20), None, marks([[x] for x in places], labels)),
+    )
+
+
+@kind("The chance of missing the strip")
+def strip_failure(dice: Random) -> Problem | None:
+    epsilon, m, end = dice.choice(EPSILONS[1:]), dice.randint(4, 30), dice.choice([0.5, 0.6, 0.7, 0.8])
+    scene = {"lab": "interval", "target": [end], "epsilon": epsilon, "m": m}
+    if not 0.03 < (chance := solved(scene).report()["failure_exact"]) < 0.7 or math.exp(-m * epsilon) - chance < 0.005:
+        return None
+    return Problem(
+        f"x is uniform on [0, 1], and the target is [0, {end}]. What is the exact chance that the tightest fit to "
+        f"{m} samples has a true error above {epsilon}?",
+        {"target": end, "epsilon": epsilon, "m": m},
+        Number(
+            chance,
+            0.001,
+            {
+                1 - chance: "That is the chance that it succeeds.",
+                math.exp(-m * epsilon): "That is the bound e^(−mε). The exact chance is a little smaller.",
+                epsilon**m: "That is the chance that every sample hits the strip. It fails if every sample misses.",
+            },
+        ),
+        f"It fails exactly when no sample falls in [{decimal(end - epsilon)}, {end}].",
+        [
+            f"One sample misses that strip with chance 1 − {epsilon} = {decimal(1 - epsilon)}.",
+            f"The samples are independent, so all {m} miss it with chance {decimal(1 - epsilon)}{superscript(m)} "
+            f"= {decimal(chance, 4)}.",
+        ],
+        scene,
+    )
+
+
+@kind("Samples from strips")
+def strip_samples(dice: Random) -> Problem | None:
+    epsilon, delta = dice.choice(EPSILONS), dice.choice(DELTAS)
+    concept, shape, s = dice.choice(
+        [("zero-to-a", "[0, a]", 1), ("interval", "[a, b]", 2), ("rectangle", "a rectangle", 4)]
+    )
+    if near_whole(size := s * math.log(s / delta) / epsilon):
+        return None
+    m = bounds.m_strips(epsilon, delta, s)
+    return Problem(
+        f"The tightest fit to {shape} fails with chance at most s·e^(−mε/s), where s is the number of strips. "
+        f"What is the least m for which this promises ε = {epsilon} and δ = {delta}?",
+        {"strips": s, "epsilon": epsilon, "delta": delta},
+        sample_size(
+            m,
+            {
+                size / math.log(2): "That uses log₂. Undoing e takes the natural logarithm.",
+                size / math.log(10): "That uses log₁₀. Undoing e takes the natural logarithm.",
+                math.log(1 / delta) / epsilon: "That is for one strip. There is one for each side that can move.",
+            },
+        ),
+        "There is one strip for each side that can move. Set the bound equal to δ, and solve for m.",
+        [
+            f"There {'is' if s == 1 else 'are'} {count(s, 'strip')}.",
+            f"m ≥ (s/ε) ln(s/δ) = ({s}/{epsilon}) ln({decimal(s / delta)}).",
+            rounded_up(size, m),
+        ],
+        {"lab": "interval", "concept": concept, "epsilon": epsilon, "delta": delta, "m": m},
+    )
+
+
+@kind("What PAC promises")
+def pac_promise(dice: Random) -> Problem | None:
+    epsilon, delta = dice.choice(EPSILONS), dice.choice(DELTAS)
+    if epsilon == delta:
+        return None
+    m, sure = bounds.m_strips(epsilon, delta), decimal(1 - delta)
+    return Problem(
+        f"With {m} samples, the tightest fit learns [0, a] with ε = {epsilon} and δ = {delta}. What exactly does "
+        "that promise?",
+        {"epsilon": epsilon, "delta": delta, "m": m},
+        shuffled(
+            dice,
+            (
+                f"For every target and distribution, the true error is at most {epsilon} with chance at least {sure}.",
+                None,
+            ),
+            (
+                f"For some target and distribution, the true error is at most {epsilon} with chance at least {sure}.",
+                "That says “some”. One sample size must serve every target and every distribution.",
+            ),
+            (
+                f"For every target and distribution, the true error is at most {delta} with chance at least "
+                f"{decimal(1 - epsilon)}.",
+                "That swaps ε, the error allowed, and δ, the chance of failure.",
+            ),
+            (
+                f"For every target, distribution and sample, the true error is at most {epsilon}.",
+                "An unlucky sample is always possible. That is why there is a δ.",
+            ),
+        ),
+        "“Probably” belongs to δ, and “approximately” to ε.",
+        [
+            f"Approximately correct: the true error is at most ε = {epsilon}.",
+            f"Probably: over the draw of the sample, that fails with chance at most δ = {delta}.",
+            "The learner knows neither the target nor the distribution, so the promise must hold for all of them.",
+        ],
+        {"lab": "interval", "epsilon": epsilon, "delta": delta, "m": m},
+    )

@@ -1,0 +1,109 @@
+"""Exercises on finite classes."""
+
+import math
+from random import Random
+
+from shatterlab.engine.exercises.answers import Number, Picking
+from shatterlab.engine.exercises.figure import Figure, marks
+from shatterlab.engine.exercises.problem import Problem, kind
+from shatterlab.engine.exercises.sizes import DELTAS, EPSILONS, near_whole, rounded_up, sample_size
+from shatterlab.engine.text.words import decimal, listed, subscript, superscript
+from shatterlab.engine.theory import bounds
+
+
+@kind("Occam's sample size")
+def occam_samples(dice: Random) -> Problem | None:
+    size = dice.choice([2 ** dice.randint(4, 14), 3 ** dice.randint(3, 9), 100 * dice.randint(1, 50)])
+    epsilon, delta = dice.choice(EPSILONS), dice.choice(DELTAS)
+    if near_whole(needed := math.log(size / delta) / epsilon):
+        return None
+    m = bounds.m_finite(epsilon, delta, size)
+    return Problem(
+        f"A class of {size:,} hypotheses holds the target. What is the least m for which Occam's bound "
+        "|H|·e^(−mε) promises "
+        f"that a consistent learner has a true error of at most {epsilon}, except with chance {delta}?",
+        {"hypotheses": size, "epsilon": epsilon, "delta": delta},
+        sample_size(
+            m,
+            {
+                needed / math.log(2): "That uses log₂. Undoing e takes the natural logarithm.",
+                needed / math.log(10): "That uses log₁₀. Undoing e takes the natural logarithm.",
+                math.log(size / (1 - delta)) / epsilon: "That uses 1 − δ. The bound is on the chance of failure, δ.",
+                math.log(size / delta)
+                / -math.log1p(-epsilon): "That solves |H|(1 − ε)ᵐ, which is tighter. The question has e^(−mε).",
+            },
+        ),
+        "Set the bound equal to δ, take logarithms, and solve for m.",
+        [
+            "|H|·e^(−mε) ≤ δ means m ≥ (1/ε) ln(|H|/δ).",
+            f"m ≥ ln({decimal(size / delta, 7)})/{epsilon}.",
+            rounded_up(needed, m),
+        ],
+        {"lab": "bounds", "hypotheses": size, "epsilon": epsilon, "delta": delta, "bound": "occam"},
+    )
+
+
+@kind("The union bound")
+def occam_chance(dice: Random) -> Problem | None:
+    size, epsilon, m = 10 * dice.randint(1, 20), dice.choice(EPSILONS[2:]), 5 * dice.randint(4, 16)
+    if not 0.03 < (chance := bounds.occam_failure(m, epsilon, size)) < 0.9:
+        return None
+    one = bounds.occam_failure(m, epsilon, 1)
+    return Problem(
+        f"Each of {size} hypotheses has a true error of exactly {epsilon}. What does the union bound give "
+        "for the chance "
+        f"that at least one of them fits {m} independent samples without a mistake?",
+        {"hypotheses": size, "epsilon": epsilon, "m": m},
+        Number(
+            chance,
+            0.001,
+            {
+                one: "That is for one hypothesis. The union bound adds up all of them.",
+                1
+                - (1 - one)
+                ** size: "That assumes that they survive independently. The union bound assumes nothing: it adds.",
+                bounds.finite_failure(m, epsilon, size): "That replaces 1 − ε by e^(−ε), which is not needed here.",
+            },
+        ),
+        "First find the chance that one of them survives.",
+        [
+            f"One survives with chance {decimal(1 - epsilon)}{superscript(m)} = {decimal(one, 4)}.",
+            f"The union bound is {size} times that: {decimal(chance, 4)}.",
+        ],
+        {"lab": "occam", "size": size + 1, "epsilon": epsilon - 0.001, "bad_error": epsilon, "m": m},
+    )
+
+
+@kind("Who survives the sample?")
+def occam_survivors(dice: Random) -> Problem | None:
+    spans = sorted({(start := dice.randint(1, 5), start + dice.randint(2, 5)) for _ in range(6)})
+    target, places = dice.choice(spans), sorted(dice.sample(range(1, 11), 3))
+    labels = [1 if target[0] <= x <= target[1] else -1 for x in places]
+    sample, names = marks([[x] for x in places], labels), [f"h{subscript(n)}" for n in range(1, len(spans) + 1)]
+    killers = {
+        name: next((mark for mark in sample if (low <= mark.x <= high) != (mark.label > 0)), None)
+        for name, (low, high) in zip(names, spans, strict=True)
+    }
+    alive = frozenset(name for name, killer in killers.items() if killer is None)
+    if len(spans) < 6 or not 2 <= len(alive) <= 3 or len(set(labels)) < 2:
+        return None
+
+    def check(given: frozenset[str]) -> str | None:
+        for name in sorted(given):
+            if killer := killers[name]:
+                return f"{name} gives {killer.name} the wrong label."
+        return None if given == alive else "Those survive, and so does another. The sample cannot tell them apart."
+
+    listing = listed([f"{name} = [{low}, {high}]" for name, (low, high) in zip(names, spans, strict=True)])
+    return Problem(
+        f"A class has the intervals {listing}, each with both its ends. Which are consistent with this sample?",
+        {"hypotheses": spans, "points": places, "labels": labels},
+        Picking(names, alive, check),
+        "A hypothesis must hold every positive point, and no negative one.",
+        [
+            f"{name} gets {killer.name} wrong." if killer else f"{name} makes no mistake."
+            for name, killer in killers.items()
+        ],
+        {"lab": "occam", "family": "intervals", "grid": 10, "target": target, "m": 3},
+        Figure((0, 11), None, sample),
+    )

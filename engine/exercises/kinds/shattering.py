@@ -1,0 +1,197 @@
+"""Exercises on shattering and the VC dimension."""
+
+import math
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from shatterlab.engine.exercises.answers import Labeling, Number, Placing
+from shatterlab.engine.exercises.figure import Figure, Place, marks, written
+from shatterlab.engine.exercises.problem import Problem, kind, shuffled, spread_out
+from shatterlab.engine.families.dimension import exactly
+from shatterlab.engine.labs.shattering.census import Census
+from shatterlab.engine.labs.shattering.scene import ShatteringScene
+from shatterlab.engine.text.words import listed, superscript
+from shatterlab.engine.theory import bounds
+
+_PLANAR = {
+    "half-planes": "half-planes",
+    "rectangles": "axis-aligned rectangles",
+    "discs": "discs",
+}
+_GRID = -4, 4
+
+
+def _census(family: str, places: Sequence[Place]) -> Census:
+    scene = ShatteringScene.parse({"family": family, "points": places})
+    return Census.of(scene.hypotheses, scene.sample)
+
+
+def _labels(census: Census, mask: int) -> list[int]:
+    return [1 if sign == "+" else -1 for sign in census.written(mask)]
+
+
+def _why_not(census: Census, mask: int) -> str:
+    certificate = census.judge([mask])[mask].certificate
+    assert certificate
+    return f"{census.written(mask).replace('-', '−')} is impossible: {certificate.claim}."
+
+
+def _clear_cut(places: Sequence[Place]) -> bool:
+    """No three points are nearly in line, nor four nearly on a circle, so that the eye can tell."""
+    for skipped in range(len(places)):
+        (ax, ay), (bx, by), (cx, cy), *_ = (*places[:skipped], *places[skipped + 1 :])
+        if abs((bx - ax) * (cy - ay) - (by - ay) * (cx - ax)) < 6:
+            return False
+    return bool(abs(np.linalg.det([[x * x + y * y, x, y, 1] for x, y in places])) > 250)
+
+
+@kind("Count the labelings")
+def count_labelings(dice: Random) -> Problem | None:
+    family, places = dice.choice([*_PLANAR, "rectangles"]), spread_out(dice, 4, *_GRID)
+    if not _clear_cut(places):
+        return None
+    census = _census(family, places)
+    impossible = census.impossible.tolist()
+    return Problem(
+        f"How many of the 16 labelings of these points can {_PLANAR[family]} make? The inside is positive, and "
+        "may hold no point.",
+        {"family": family, "points": [list(place) for place in places]},
+        Number(
+            census.count,
+            slips={
+                len(impossible): "That is how many are impossible.",
+                16: "That would shatter them. Look for a point that the others trap.",
+            },
+        ),
+        "It is quicker to count the impossible ones. Which points cannot be held without holding another?",
+        [
+            *([_why_not(census, mask) for mask in impossible] or ["Every subset can be held alone."]),
+            f"That leaves 16 − {len(impossible)} = {census.count}.",
+        ],
+        {"lab": "shattering", "family": family, "points": places},
+        Figure(_GRID, _GRID, marks(places)),
+    )
+
+
+@kind("Place a shattered set")
+def place_shattered(dice: Random) -> Problem | None:
+    family, n = dice.choice([("rectangles", 4), ("rectangles", 4), ("rectangles", 3), ("discs", 3), ("half-planes", 3)])
+    fixed, *rest = places = dice.sample(spread_out(dice, n, *_GRID), n)
+    if not _census(family, places).shattered:
+        return None
+    start = [(fixed[0] + (-step if fixed[0] > 0 else step), fixed[1]) for step in range(1, n)]
+
+    def check(given: Sequence[Place]) -> str | None:
+        census = _census(family, [fixed, *given])
+        return None if census.shattered else _why_not(census, census.telling)
+
+    idea = "Each point must be the only one furthest out in some direction: left, right, up or down."
+    if family != "rectangles":
+        idea = "Three points will do, as long as they are not in line."
+    return Problem(
+        f"Add points to A so that {_PLANAR[family]} shatter the set of {n}.",
+        {"family": family, "n": n, "fixed": fixed},
+        Placing(rest, start, check),
+        "Every subset must be held by a hypothesis that holds none of the other points.",
+        [idea, f"One way is to add {listed(list(map(written, rest)))}. All {2**n} labelings can then be made."],
+        {"lab": "shattering", "family": family, "points": places},
+        Figure(_GRID, _GRID, marks([fixed])),
+    )
+
+
+@kind("Defeat the class")
+def impossible_labeling(dice: Random) -> Problem | None:
+    family, places = dice.choice(list(_PLANAR)), spread_out(dice, 4, *_GRID)
+    if not _clear_cut(places) or (census := _census(family, places)).shattered:
+        return None
+
+    def check(labels: Sequence[int]) -> str | None:
+        mask = sum(1 << place for place, label in enumerate(labels) if label > 0)
+        return (
+            None
+            if mask in census.impossible
+            else f"One of the {_PLANAR[family]} does hold just the points that you marked +."
+        )
+
+    return Problem(
+        f"Give a labeling of these points that {_PLANAR[family]} cannot make. The inside is positive.",
+        {"family": family, "points": [list(place) for place in places]},
+        Labeling(_labels(census, census.telling), check),
+        "Look for a point that the others trap, or for two pairs that cross.",
+        [_why_not(census, mask) for mask in dict.fromkeys([census.telling, *census.impossible.tolist()])],
+        {"lab": "shattering", "family": family, "points": places},
+        Figure(_GRID, _GRID, marks(places)),
+    )
+
+
+@kind("Some set, or every set?")
+def vc_claim(dice: Random) -> Problem:
+    d, upper = dice.randint(2, 9), dice.random() < 0.5
+    some, every = f"Some set of {d} points is shattered.", f"Every set of {d} points is shattered."
+    one_fails, all_fail = f"Some set of {d + 1} points is not shattered.", f"No set of {d + 1} points is shattered."
+    other_half = f"That shows that it is at {'least' if upper else 'most'} {d}."
+    return Problem(
+        f"Which of these says exactly that a class has a VC dimension of at {'most' if upper else 'least'} {d}?",
+        {"d": d, "claim": "at most" if upper else "at least"},
+        shuffled(
+            dice,
+            (some, other_half if upper else None),
+            (all_fail, None if upper else other_half),
+            (every, other_half if upper else "That says “every set”, and is too much. One shattered set is enough."),
+            (one_fails, "That says “some set”. One set that fails shows nothing: another might be shattered."),
+        ),
+        "The dimension is the size of the largest set that is shattered.",
+        [
+            f"At least {d}: one shattered set of {d} points is enough.",
+            f"At most {d}: every set of {d + 1} points must fail.",
+        ],
+        {"lab": "shattering", "family": "rectangles", "mode": "why"},
+    )
+
+
+@kind("Sauer's bound")
+def sauer_bound(dice: Random) -> Problem:
+    d = dice.randint(2, 4)
+    n = dice.randint(d + 2, 12)
+    terms, most = [math.comb(n, size) for size in range(d + 1)], exactly(d).sauer(n)
+    return Problem(
+        f"A class has VC dimension {d}. By Sauer's lemma, at most how many labelings can it give to {n} points?",
+        {"d": d, "n": n},
+        Number(
+            most,
+            slips={
+                most - 1: "That leaves out the term for no points, which is 1.",
+                terms[-1]: "That is only the last term of the sum.",
+                2**n: "That is every labeling, which would shatter them.",
+            },
+        ),
+        f"Count the subsets of at most {d} of the points.",
+        [f"The bound is the sum of C({n}, i) for i from 0 to {d}.", f"{' + '.join(map(str, terms))} = {most}."],
+        {"lab": "shattering", "family": ["intervals", "half-planes", "rectangles"][d - 2], "chart": "growth"},
+    )
+
+
+@kind("A finite class's dimension")
+def finite_dimension(dice: Random) -> Problem | None:
+    size = dice.choice([dice.randint(20, 999), 100 * dice.randint(10, 999)])
+    if size == 2 ** (d := bounds.most_vc_dimension(size)):
+        return None
+    return Problem(
+        f"A class has {size:,} hypotheses. How large can its VC dimension be at most?",
+        {"hypotheses": size},
+        Number(
+            d,
+            slips={
+                d + 1: f"That is rounded up, but {d + 1} points have {2 ** (d + 1):,} labelings.",
+                int(math.log(size)): "That uses ln. Each point doubles the labelings, so it takes log₂.",
+            },
+        ),
+        "Each labeling needs a hypothesis of its own.",
+        [
+            "Shattering d points takes at least 2ᵈ hypotheses.",
+            f"2{superscript(d)} = {2**d:,} ≤ {size:,} < {2 ** (d + 1):,}, so d ≤ {d}.",
+        ],
+        {"lab": "bounds", "hypotheses": size},
+    )

@@ -1,0 +1,84 @@
+"""A problem, and the kinds that make them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple
+
+from shatterlab.engine import labs, scenefile
+from shatterlab.engine.lab import last
+
+from .answers import Answer, Choice
+from .figure import Figure
+
+
+@dataclass(frozen=True)
+class Problem:
+    question: str
+    given: dict[str, Any]  # the question's values by name
+    answer: Answer
+    hint: str
+    working: Sequence[str]
+    scene: dict[str, Any]  # the same problem in its lab
+    figure: Figure | None = None
+
+    @property
+    def asked(self) -> str:
+        return f"{self.question} {self.answer.form}"
+
+    def in_words(self) -> str:
+        """The whole question, for a reader with no picture."""
+        choices = self.answer.lettered if isinstance(self.answer, Choice) else []
+        return "\n".join(filter(None, [self.asked, self.figure and self.figure.described(), *choices]))
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    lab: str
+    title: str
+    draw: Callable[[Random], Problem | None]
+
+    @property
+    def topic(self) -> str:
+        return labs.TITLES[self.lab]
+
+    def make(self, seed: int) -> Problem:
+        dice = Random(f"{self.name} {seed}")
+        while (problem := self.draw(dice)) is None:
+            pass
+        return problem
+
+    def task(self, seed: int) -> "Task":
+        return Task(self, seed, self.make(seed))
+
+
+class Task(NamedTuple):
+    kind: Kind
+    seed: int
+    problem: Problem
+
+
+def kind(title: str) -> Callable[[Callable[[Random], Problem | None]], Kind]:
+    """Make a function a kind of exercise, named after it. It returns None for a draw that would be a poor problem."""
+
+    def declare(draw: Callable[[Random], Problem | None]) -> Kind:
+        return Kind(draw.__name__.replace("_", "-"), draw.__module__.rpartition(".")[2].replace("_", "-"), title, draw)
+
+    return declare
+
+
+def solved(scene: dict[str, Any]) -> Any:
+    """The lab's result for a problem's scene. One trial will do, since the answers are exact."""
+    parsed = scenefile.parse(scene)
+    return last(labs.run(parsed.edit(trials=1) if hasattr(parsed, "trials") else parsed))
+
+
+def shuffled(dice: Random, *options: tuple[str, str | None]) -> Choice:
+    return Choice(dice.sample(options, len(options)))
+
+
+def spread_out(dice: Random, count: int, low: int, high: int) -> list[tuple[int, int]]:
+    """Places on a grid, no two in one row or column, from left to right."""
+    across, up = (dice.sample(range(low, high + 1), count) for _ in range(2))
+    return sorted(zip(across, up, strict=True))

@@ -1,0 +1,138 @@
+"""Exercises on paper: worksheets, their key, and a student's own answers."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from shatterlab.engine import storage
+from shatterlab.engine.exercises import catalog, sheets
+from shatterlab.engine.exercises.answers import Choice
+from shatterlab.engine.exercises.problem import Kind, Problem, Task
+from shatterlab.engine.exercises.record import Record, Work
+from shatterlab.engine.scene import Refusal
+from shatterlab.engine.text.words import count
+from shatterlab.gui.bench.prose import Flow
+from shatterlab.gui.plotting.axes import Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.parts import EVERYTHING, Surface
+from shatterlab.gui.plotting.record import Record as Drawn
+from shatterlab.gui.practice import drawing
+
+from .job import Export, once
+from .paper import WIDTH, Paper, paper, words
+from .pictures import open_buffer
+
+CAUTION = "A student who has Shatterlab can compute a key, so use these sheets for practice and for supervised quizzes."
+_ZOOM = 0.78  # of a figure, against the screen
+_ROOM = 84  # to write in
+_BLANK = "_" * 34
+
+
+def key_of(path: Path) -> Path:
+    if path.suffix.lower() != ".pdf":
+        raise Refusal(f"{path.name}: the name should end in .pdf")
+    return path.with_stem(f"{path.stem}-key")
+
+
+def worksheets(kinds: Sequence[Kind], copies: int, seed: int, key: Path) -> Export:
+    """Gives the sheets, once it has written their key."""
+    sheets.check(kinds, copies)
+    variants, buffers = sheets.variants(kinds, seed), (open_buffer(), open_buffer())
+    with paper(buffers[0], "Worksheets") as questions, paper(buffers[1], "Key") as solutions:
+        solutions.begin("Key, page ")
+        solutions.write(words(f"Key to {count(copies, 'sheet')}, made with seed {seed}", 20, strong=True))
+        solutions.write(words(CAUTION, role="muted"), 14)
+        for copy in range(1, copies + 1):
+            tasks = yield once(partial(next, variants))
+            questions.begin(f"Sheet {copy}, page ")
+            questions.write(words(f"Sheet {copy}", 20, strong=True))
+            questions.write(words(f"Name: {_BLANK}{_BLANK}"), 18)
+            solutions.keep(360)
+            solutions.write(words(f"Sheet {copy}", 17, "accent", strong=True))
+            for number, task in enumerate(tasks, 1):
+                put_question(questions, f"{number}. ", task)
+                put_solution(solutions, f"{number}. ", task)
+            yield copy / copies
+    yield once(partial(storage.write, key, bytes(buffers[1].data().data())))
+    return bytes(buffers[0].data().data())
+
+
+def answers(record: Record) -> Export:
+    if not record.works:
+        raise Refusal("There are no answers yet.")
+    with paper(buffer := open_buffer(), "Answers") as pages:
+        pages.write(words(record.name or "Answers", 20, strong=True))
+        right = sum(work.right for work in record.works)
+        pages.write(
+            words(f"Shatterlab practice: {right:,} right, of {count(len(record.works), 'problem')}", role="muted"), 16
+        )
+        for number, work in enumerate(record.works, 1):
+            problem = yield once(partial(_as_it_was, work))
+            how = f"{'Right' if work.right else 'Wrong'}, after {count(work.tries, 'try', 'tries')}"
+            how += ", with the working or the lab seen first" * work.helped
+            after = [
+                words(f"Answer: {work.answer}", strong=True),
+                words(f"{how}. ({work.kind}, seed {work.seed})", 11, "hypothesis" if work.right else "error"),
+            ]
+            if problem:
+                _put(pages, words(f"{number}. {_asked(problem)}"), problem, work.answer, after)
+            else:
+                for flow in (words(f"{number}. {work.question}"), *after):
+                    pages.write(flow)
+            yield number / len(record.works)
+    return bytes(buffer.data().data())
+
+
+def put_question(pages: Paper, number: str, task: Task) -> None:
+    problem = task.problem
+    beside = isinstance(problem.answer, Choice) or (problem.figure and problem.figure.y)  # a plane leaves room there
+    _put(pages, words(number + _asked(problem)), problem, None, [words(f"Answer: {_BLANK}")], 8 if beside else _ROOM)
+
+
+def put_solution(pages: Paper, number: str, task: Task) -> None:
+    kind, seed, problem = task
+    after = [words(f"Answer: {problem.answer.key}", strong=True), *map(words, problem.working)]
+    after.append(
+        words(f"To check another answer: shatterlab exercise {kind.name} --seed {seed} --answer …", 10, "muted")
+    )
+    _put(pages, words(number + _asked(problem), role="muted"), problem, problem.answer.key, after)
+
+
+def _as_it_was(work: Work) -> Problem | None:
+    """Another release may make another problem of the same seed."""
+    kind = catalog.kinds().get(work.kind)
+    return problem if kind and (problem := kind.make(work.seed)).in_words() == work.question else None
+
+
+def _asked(problem: Problem) -> str:
+    return "\n".join([problem.asked, *(problem.answer.lettered if isinstance(problem.answer, Choice) else ())])
+
+
+def _put(
+    pages: Paper, question: Flow, problem: Problem, answer: str | None, after: list[Flow], room: float = 0
+) -> None:
+    height = _ZOOM * drawing.height(problem.figure, problem.answer) if problem.figure else 0
+    pages.keep(question.height + height + room + sum(flow.height + 3 for flow in after) + 18)
+    pages.write(question)
+    if height:
+        pages.put(height, partial(_paint, problem, answer))
+    pages.put(room, gap=0)
+    for flow in after:
+        pages.write(flow, 3)
+    pages.put(16)
+
+
+def _paint(problem: Problem, answer: str | None, painter: QPainter) -> None:
+    assert problem.figure
+    area = QRectF(
+        0, 0, (0.45 if problem.figure.y else 1) * WIDTH / _ZOOM, drawing.height(problem.figure, problem.answer)
+    )
+    painter.scale(_ZOOM, _ZOOM)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    surface = Surface(painter, drawn := Drawn(area), EVERYTHING)
+    drawing.paint(Canvas(surface, area, Axis(0, 1), Axis(0, 1)), problem.figure, problem.answer, answer)
+    for place in drawn.labels:
+        place()

@@ -1,0 +1,1 @@
+"""Exercises to answer, and the record of them."""

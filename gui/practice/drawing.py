@@ -1,0 +1,231 @@
+"""An exercise's figure, with an answer drawn into it. On screen the answer can be touched."""
+
+import contextlib
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from string import ascii_uppercase
+from typing import TypeVar
+
+import numpy as np
+
+from shatterlab.engine.exercises.answers import Answer, Cutting, Labeling, Picking, Placing
+from shatterlab.engine.exercises.figure import Cut, Figure, Mark, Place, signs
+from shatterlab.engine.scene import Refusal
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting.axes import Axis
+from shatterlab.gui.plotting.canvas import Canvas
+from shatterlab.gui.plotting.spot import Spot
+
+T = TypeVar("T")
+Give = Callable[[str], object]  # takes the answer's new text
+
+_ROW, _CHIPS, _LINE, _PLANE = 30, 62, 130, 300  # design pixels of height
+
+
+def height(figure: Figure, answer: Answer) -> float:
+    """What the figure needs on paper."""
+    return (
+        _ROW * len(figure.table)
+        + _CHIPS * bool(_chips(figure, answer))
+        + (_PLANE if figure.y else _LINE if figure.x else 0)
+    )
+
+
+def paint(canvas: Canvas, figure: Figure, answer: Answer, text: str | None, give: Give | None = None) -> None:
+    """`text` is the answer so far. With None, as on a worksheet, not even its starting state is drawn."""
+    zoom = min(1.5, canvas.height / height(figure, answer)) if not figure.y else 1
+    top = max(0, (canvas.height - zoom * height(figure, answer)) / 2) * (not figure.y)
+    chips, flat = _chips(figure, answer), canvas.in_pixels()
+    if figure.table:
+        _table(flat, figure.table, top, zoom)
+        top += zoom * _ROW * len(figure.table)
+    if figure.x:
+        room = canvas.height - top - _CHIPS * bool(chips) if figure.y else zoom * _LINE
+        _points(_grid(canvas, figure, top, room), figure, answer, text, give)
+        top += room
+    if chips and isinstance(answer, Picking):
+        _buttons(flat, answer, chips, _read(answer.read, text) or frozenset(), top + zoom * _CHIPS / 2, zoom, give)
+
+
+def _read(read: Callable[[str], T], text: str | None) -> T | None:
+    with contextlib.suppress(Refusal):
+        return read(text) if text else None
+    return None
+
+
+def _chips(figure: Figure, answer: Answer) -> list[str]:
+    names = answer.names if isinstance(answer, Picking) else ()
+    return [name for name in names if all(mark.name != name for mark in figure.marks)]
+
+
+def _table(canvas: Canvas, rows: Sequence[Sequence[str]], top: float, zoom: float) -> None:
+    size = round(16 * zoom)
+    widths = [
+        zoom * (28 + 1.1 * max(canvas.text_width(cell, "strong") for cell in cells))
+        for cells in zip(*rows, strict=True)
+    ]
+    edges = (canvas.width - sum(widths)) / 2 + np.cumsum([0, *widths])
+    for number, row in enumerate(rows):
+        for cell, middle in zip(row, (edges[1:] + edges[:-1]) / 2, strict=True):
+            role = "positive" if cell == "+" else "negative" if cell == "−" else "ink"
+            style = "strong" if number == 0 or role != "ink" else "small"
+            canvas.text(middle, top + zoom * _ROW * (number + 0.5), cell, role, style, size=size)  # type: ignore[arg-type]
+    canvas.line(edges[[0, -1]], [top + zoom * _ROW] * 2, "neutral", 1.2)
+
+
+def _buttons(
+    canvas: Canvas, answer: Picking, names: list[str], picked: frozenset[str], y: float, zoom: float, give: Give | None
+) -> None:
+    apart = min(74 * zoom, canvas.width / len(names))
+    for number, name in enumerate(names):
+        x, half, chosen = canvas.width / 2 + apart * (number - (len(names) - 1) / 2), 0.42 * apart, name in picked
+        ringed, corners = chosen and not answer.strike, (x - half, y - 18 * zoom, x + half, y + 18 * zoom)
+        canvas.box(
+            *corners,
+            "selection" if give else None,
+            1,
+            "hypothesis" if ringed else "neutral",
+            4 if ringed else 1.2,
+            radius=8,
+        )
+        canvas.text(x, y, name, "muted" if chosen and answer.strike else "ink", "strong", size=round(17 * zoom))
+        if chosen and answer.strike:
+            canvas.line(corners[::2], corners[:0:-2], "error", 3.5)
+        if give:
+            canvas.region(
+                Spot(name, click=partial(_say, give, answer.write(picked ^ {name}))), canvas.rectangle(*corners)
+            )
+
+
+def _say(give: Give, text: str, *place: float) -> None:
+    give(text)
+
+
+def _grid(whole: Canvas, figure: Figure, top: float, room: float) -> Canvas:
+    """The canvas of the figure's line or plane, with its grid and numbers."""
+    assert figure.x
+    (x0, x1), (y0, y1) = figure.x, figure.y or (0, 0)
+    if figure.y:
+        unit = max(4.0, min((whole.width - 60) / (x1 - x0 + 1), (room - 30) / (y1 - y0 + 1)))
+        width, high = unit * (x1 - x0 + 1), unit * (y1 - y0 + 1)
+    else:
+        width, high = min(whole.width - 30, 110 * (x1 - x0 + 1)), room - 26
+    canvas = whole.tile(
+        (whole.width - width) / 2, top + 4, width, high, Axis(x0 - 0.5, x1 + 0.5), Axis(y0 - 0.5, y1 + 0.5)
+    )
+    xs, ys = np.arange(x0, x1 + 1), np.arange(y0, y1 + 1)
+    canvas.segments(xs, y0 - 0.5, xs, y1 + 0.5 if figure.y else 0, "border", 1)
+    canvas.segments(x0 - 0.5, ys, x1 + 0.5, ys, "border" if figure.y else "neutral", 1)
+    for x in xs.tolist():
+        canvas.text(x, y0 - 0.5, words.decimal(x), "muted", anchor=(0.5, 0), offset=(0, 2))
+    canvas.text(x1 + 0.5, y0 - 0.5, "x", "muted", "strong", (0, 0), (3, 2))
+    if figure.y:
+        canvas.text(x0 - 0.5, y1 + 0.5, "y", "muted", "strong", (1, 0), (-30, 0))
+        for y in ys.tolist():
+            canvas.text(x0 - 0.5, y, words.decimal(y), "muted", anchor=(1, 0.5), offset=(-5, 0))
+    return canvas
+
+
+def _points(canvas: Canvas, figure: Figure, answer: Answer, text: str | None, give: Give | None) -> None:
+    size = min(34, max(13, 0.52 * canvas.width / (canvas.x.high - canvas.x.low)))
+    marks, cut = list(figure.marks), figure.cut
+    if isinstance(answer, Cutting) and text is not None:
+        cut = _read(answer.read, text) or answer.start
+    if cut:
+        _cut(canvas, cut, give if isinstance(answer, Cutting) else None)
+    if figure.line:
+        _classifier(canvas, *figure.line)
+    if isinstance(answer, Labeling):
+        labels = _read(answer.read, text) or [0] * len(marks)
+        marks = [mark._replace(label=label) for mark, label in zip(marks, labels, strict=True)]
+        for place, mark in enumerate(marks if give else ()):
+            turned = signs([*labels[:place], -mark.label or 1, *labels[place + 1 :]])
+            canvas.handle(mark.x, mark.y, Spot(mark.name, "Click to label it", partial(_say, give, turned)), size)  # type: ignore[arg-type]
+    places = (
+        (_read(answer.read, text) or list(answer.start)) if isinstance(answer, Placing) and text is not None else []
+    )
+    if places and isinstance(answer, Placing) and answer.box:
+        canvas.box(*places[0], *places[1], "hypothesis", 0.12, "hypothesis", 3)
+    for mark in marks:
+        _mark(canvas, mark, size, planar=figure.y is not None)
+    if isinstance(answer, Picking):
+        picked = _read(answer.read, text) or frozenset()
+        for mark in (mark for mark in marks if mark.name in answer.names):
+            if mark.name in picked:
+                canvas.dots(mark.x, mark.y, "hypothesis", 1.6 * size, edge="hypothesis", width=3.5, alpha=0)
+            if give:
+                canvas.handle(
+                    mark.x, mark.y, Spot(mark.name, click=partial(_say, give, answer.write(picked ^ {mark.name}))), size
+                )
+    if isinstance(answer, Placing):
+        _handles(canvas, answer, places, len(marks), size, give)
+
+
+def _mark(canvas: Canvas, mark: Mark, size: float, planar: bool) -> None:
+    own = size * math.sqrt(mark.size)
+    if mark.label:
+        canvas.examples(mark.x, mark.y, mark.label > 0, own)
+        canvas.text(mark.x, mark.y, "+" if mark.label > 0 else "−", "card", "strong", size=max(15, round(0.7 * own)))
+    else:
+        canvas.dots(mark.x, mark.y, "card", own, edge="ink", width=2)
+    name = "  ".join(filter(None, (mark.name, mark.note)))
+    if planar:
+        canvas.label(mark.x, mark.y, name, gap=0.6 * own)
+    else:
+        canvas.text(mark.x, mark.y, name, style="strong", anchor=(0.5, 1), offset=(0, -0.85 * max(size, 0.7 * own)))
+
+
+def _handles(canvas: Canvas, answer: Placing, places: list[Place], named: int, size: float, give: Give | None) -> None:
+    def move(number: int, x: float, y: float) -> None:
+        place = tuple(
+            round(min(max(at, axis.low + 0.5), axis.high - 0.5)) for at, axis in ((x, canvas.x), (y, canvas.y))
+        )
+        if give:
+            give(answer.write([*places[:number], (place[0], place[1]), *places[number + 1 :]]))
+
+    def nudge(number: int, across: int, up: int) -> None:
+        move(number, places[number][0] + across, places[number][1] + up)
+
+    for number, (x, y) in enumerate(places):
+        canvas.dots(x, y, "hypothesis", size * (0.6 if answer.box else 0.9), "diamond")
+        if not answer.box:
+            canvas.label(x, y, ascii_uppercase[named + number], "hypothesis", gap=0.6 * size)
+        canvas.handle(
+            x, y, Spot(("place", number), "Drag it", drag=partial(move, number), nudge=partial(nudge, number)), size
+        )
+
+
+def _cut(canvas: Canvas, cut: Cut, give: Give | None) -> None:
+    x0, x1, y0, y1, at = canvas.x.low, canvas.x.high, canvas.y.low, canvas.y.high, cut.threshold
+    sides = ((x0, y0, x1, at), (x0, at, x1, y1)) if cut.axis else ((x0, y0, at, y1), (at, y0, x1, y1))
+    for side, label in zip(sides, (-cut.above, cut.above), strict=True):
+        canvas.box(*side, "positive" if label > 0 else "negative", 0.13)
+    (canvas.hline if cut.axis else canvas.vline)(at, "hypothesis", 3.5)
+    if give is None:
+        return
+
+    def move(axis: int, *place: float) -> None:
+        span = (canvas.x, canvas.y)[axis]
+        give(str(Cut(axis, min(max(math.floor(place[axis]) + 0.5, span.low + 1), span.high - 1), cut.above)))
+
+    def nudge(axis: int, *ways: int) -> None:
+        move(axis, *(at + way for way in ways))
+
+    canvas.region(Spot("sides", "Click to swap the sides", partial(_say, give, str(cut._replace(above=-cut.above)))))
+    # The cut that is not in use waits at the edge.
+    for axis, place in enumerate(((x0 if cut.axis else at, y1), (x1, at if cut.axis else y0))):
+        canvas.dots(*place, "hypothesis", 18, "diamond")
+        canvas.handle(*place, Spot(("cut", axis), "Drag the cut", drag=partial(move, axis), nudge=partial(nudge, axis)))
+
+
+def _classifier(canvas: Canvas, a: float, b: float, c: float) -> None:
+    """The line ax + by + c = 0, with its sides shaded."""
+    if length := math.hypot(a, b):
+        normal, far = np.array([a, b]) / length, 4 * (canvas.x.high - canvas.x.low)
+        ends = -c / length * normal + np.outer([-far, far], [-normal[1], normal[0]])
+        for way in (1, -1):
+            canvas.polygon(
+                *np.vstack([ends, ends[::-1] + way * far * normal]).T, "positive" if way > 0 else "negative", 0.13
+            )
+        canvas.line(*ends.T, "hypothesis", 3.5)

@@ -1,0 +1,150 @@
+"""One problem on screen: its question and figure, the answer, and the help that comes after."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from shatterlab.engine import scenefile
+from shatterlab.engine.exercises.answers import Cutting, Labeling, Picking, Placing
+from shatterlab.engine.exercises.problem import Kind, Task
+from shatterlab.engine.exercises.record import Work
+from shatterlab.engine.scene import Refusal
+from shatterlab.gui.bench import explain
+from shatterlab.gui.bench.runner import Runner
+from shatterlab.gui.plotting.plot import Plot
+from shatterlab.gui.widgets.layout import STRETCH, button, hbox, paint_card, vbox
+from shatterlab.gui.widgets.text import Text
+from shatterlab.gui.widgets.theme import Role
+
+from . import drawing
+from .entry import Entry
+
+_TOUCH: dict[type, str] = {
+    Placing: "Drag the green diamonds, or type.",
+    Labeling: "Click the points, or type.",
+    Picking: "Click them, or type.",
+    Cutting: "Drag either diamond, and click the picture to swap the sides; or type.",
+}
+
+
+class Sheet(QWidget):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        paint_card(self)
+
+
+class ExerciseView(QWidget):
+    answered = Signal(object)  # with the Work
+    lab_asked = Signal(object)  # with the scene
+    warned = Signal(str)
+    posed = Signal()
+
+    def __init__(self, another: Callable[[], object] | None = None, live: bool = True) -> None:
+        super().__init__()
+        self.task: Task | None = None
+        self.entry: Entry | None = None
+        self._shown = 0  # lines of the working
+        self._helped = False
+        self.question, self.figure = Text("answer", most_lines=6), Plot()
+        self.figure.setAccessibleName("Figure")
+        self.feedback, self.help = Text("title", most_lines=3), Text("body", most_lines=14)
+        self.check = button("Check", self._check, kind="primary")
+        self.hint = button("Hint", self._show_hint)
+        self.working = button("Show the working", self._show_working, "One line for each press")
+        self.lab = button("Open in the lab", self._open_lab)
+        self.another = button("Another like it", another or self._next_seed)
+        self._picture, self._answering = Sheet(), Sheet()
+        self._picture.setLayout(vbox(self.figure, margin=(10, 8)))
+        self._answer_box = vbox(self.feedback, self.help, STRETCH, gap=8, margin=(16, 12))
+        self._answering.setLayout(self._answer_box)
+        self._body = vbox(self._picture, self._answering, gap=10)
+        buttons = hbox(self.check, self.hint, self.working, self.lab, STRETCH, self.another)
+        self.setLayout(vbox(self.question, self._body, buttons, gap=10, grow=self._body))
+        for each in () if live else (self.check, self.hint, self.working, self.lab, self.another):
+            each.hide()
+        self._runner = Runner(self)
+        self._runner.produced.connect(self.take)
+        self._runner.failed.connect(self.warned)
+        for text in (self.question, self.help):
+            explain.on_text(text)
+
+    def pose(self, kind: Kind, seed: int) -> None:
+        self._runner.call(partial(kind.task, seed))
+
+    def take(self, task: Task) -> None:
+        problem, self.task, self._shown, self._helped = task.problem, task, 0, False
+        self.setProperty("lab", task.kind.lab)
+        if self.entry:
+            self.entry.hide()
+            self.entry.deleteLater()
+        self.entry = Entry(problem.answer)
+        self.entry.changed.connect(self._changed)
+        self.entry.entered.connect(self._check)
+        self._answer_box.insertWidget(0, self.entry)
+        # A plane is square, so the answer stands beside it.
+        planar = bool(problem.figure and problem.figure.y)
+        self._body.setDirection(self._body.Direction.LeftToRight if planar else self._body.Direction.TopToBottom)
+        self._body.setStretch(0, 5 if planar else 1)
+        self._body.setStretch(1, 4 if planar else int(problem.figure is None))
+        self._picture.setVisible(problem.figure is not None)
+        self.question.set_text(problem.asked)
+        self.figure.setAccessibleDescription(problem.figure.described() if problem.figure else "")
+        self.help.set_text(_TOUCH.get(type(problem.answer), ""), "muted")
+        self.working.setText("Show the working")
+        self.working.setEnabled(True)
+        self._changed()
+        for text in (self.question, self.help):
+            text.refit()
+        self.posed.emit()
+
+    def _give(self, text: str) -> None:
+        if self.entry:
+            self.entry.set_text(text)
+            self._changed()
+
+    def _changed(self) -> None:
+        assert self.task and self.entry
+        problem = self.task.problem
+        self._say("", "ink")
+        if problem.figure:
+            self.figure.display(None, drawing.paint, problem.figure, problem.answer, self.entry.text(), self._give)
+
+    def _say(self, text: str, role: Role) -> None:
+        self.feedback.set_text(text, role)
+
+    def _check(self) -> None:
+        if not (self.task and self.entry):
+            return
+        (kind, seed, problem), text = self.task, self.entry.text()
+        try:
+            right, feedback = problem.answer.judge(text)
+        except Refusal as refusal:
+            self._say(f"{str(refusal)[0].upper()}{str(refusal)[1:]}." if text else "Give an answer first.", "muted")
+            return
+        self._say(f"{'✓' if right else '✗'}  {feedback}", "hypothesis" if right else "error")
+        work = {"kind": kind.name, "seed": seed, "question": problem.in_words(), "answer": text, "right": right}
+        self.answered.emit(Work.parse(work | {"helped": self._helped}))
+
+    def _show_hint(self) -> None:
+        if self.task:
+            self.help.set_text(f"Hint: {self.task.problem.hint}", "ink")
+
+    def _show_working(self) -> None:
+        if self.task:
+            lines = self.task.problem.working
+            self._shown, self._helped = min(self._shown + 1, len(lines)), True
+            self.help.set_text("\n".join(map("{}.  {}".format, count(1), lines[: self._shown])), "ink")
+            self.working.setText("The next line")
+            self.working.setEnabled(self._shown < len(lines))
+
+    def _open_lab(self) -> None:
+        if self.task:
+            self._helped = True
+            self.lab_asked.emit(scenefile.parse(self.task.problem.scene))
+
+    def _next_seed(self) -> None:
+        if self.task:
+            self.pose(self.task.kind, self.task.seed + 1)
