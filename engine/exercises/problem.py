@@ -29,7 +29,7 @@ class Problem:
     def in_words(self) -> str:
         """The whole question, for a reader with no picture."""
         choices = self.answer.lettered if isinstance(self.answer, Choice) else []
-        return "\n".join(filter(None, [self.asked, self.figure and self.figure.described(), *choices]))
+        return "\n".join(filter(None, [self.asked, self.figure.described() if self.figure else "", *choices]))
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ class Explanation(QFrame):
     """It lies inside the window, so that it shows on a projector and in a recording too."""
 
     def __init__(self, window: QWidget) -> None:
-        super().__init__(window, objectName="explanation")
+        super().__init__(window)
+        self.setObjectName("explanation")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.prose = Prose()
         self._near = QPoint()

@@ -48,7 +48,7 @@ class Panel(QWidget, Generic[S, R]):
         self.bare = False  # on a slide, or as a figure alone: no tabs, hints or other furniture in the picture
         self.cards: dict[str, Card] = {}
         self.enlarged: Card | None = None
-        self._staged: Sequence[Picture] = ()
+        self.staged: Sequence[Picture] = ()  # what a slide shows
         self._pretended: tuple[float, float] | None = None
         self.build()
 
@@ -148,7 +148,7 @@ class Panel(QWidget, Generic[S, R]):
         """Show only these pictures, bare and side by side. None brings the lab's own arrangement back."""
         if pictures is None and self.bare:
             self.enlarged = None
-        self._staged, self.bare = pictures or (), pictures is not None
+        self.staged, self.bare = pictures or (), pictures is not None
         if not self.bare:
             for card in self.cards.values():
                 card.stage(None)
@@ -179,7 +179,7 @@ class Panel(QWidget, Generic[S, R]):
 
     def _staged_areas(self) -> dict[Card, QRect]:
         known, cards = self.in_any_room(), []
-        for picture in self._staged:
+        for picture in self.staged:
             if card := next(iter(known.values())) if picture.name == FIRST_PICTURE else known.get(picture.name):
                 card.stage(picture)
                 cards.append(card)

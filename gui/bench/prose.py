@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QResizeEvent, QTextCharFormat, QTextLayout, QTextOption
@@ -110,7 +110,7 @@ class Flow:
             baseline = self.height + max([_RISE * self._size, *(-box.top() for *_, box in here)])
             line.setPosition(QPointF(0, baseline - line.ascent()))
             for start, svg, box in here:
-                left, _ = line.cursorToX(start)  # type: ignore[misc]
+                left = cast(tuple[float, int], line.cursorToX(start))[0]
                 self._formulas.append((svg, passage.role, box.translated(left, baseline)))
             self.height = baseline + max([_DROP * self._size, *(box.bottom() for *_, box in here)])
             self.width = max(self.width, line.naturalTextWidth())

@@ -72,7 +72,7 @@ class LabView(QWidget):
         if staging == self._staging:
             return
         self._staging = staging
-        self.panel.show_only(staging and staging.pictures)
+        self.panel.show_only(staging.pictures if staging else None)
         self.question.setVisible(staging is None)
         self.answer.setVisible(staging is None or staging.shows("answer"))
         self.formula.setVisible(staging is None or staging.shows("formula"))

@@ -46,7 +46,7 @@ def prepare(step: Step, press: int, earlier: Sequence[Result[Any]] = ()) -> Iter
     steps = results[0].steps if results else 0
     beat = beats.beat(step, press, steps)
     words = worded(step, [Source(result.scene, result, beat.position) for result in results])
-    task = step.exercise and catalog.find(step.exercise.kind).task(step.exercise.seed)
+    task = catalog.find(step.exercise.kind).task(step.exercise.seed) if step.exercise else None
     yield Prepared(step, beat, beats.last_press(step, steps), results, words.typeset(), task)
 
 

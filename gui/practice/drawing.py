@@ -225,7 +225,6 @@ def _classifier(canvas: Canvas, a: float, b: float, c: float) -> None:
         normal, far = np.array([a, b]) / length, 4 * (canvas.x.high - canvas.x.low)
         ends = -c / length * normal + np.outer([-far, far], [-normal[1], normal[0]])
         for way in (1, -1):
-            canvas.polygon(
-                *np.vstack([ends, ends[::-1] + way * far * normal]).T, "positive" if way > 0 else "negative", 0.13
-            )
-        canvas.line(*ends.T, "hypothesis", 3.5)
+            xs, ys = np.vstack([ends, ends[::-1] + way * far * normal]).T
+            canvas.polygon(xs, ys, "positive" if way > 0 else "negative", 0.13)
+        canvas.line(ends[:, 0], ends[:, 1], "hypothesis", 3.5)

@@ -3,7 +3,7 @@
 from string import ascii_lowercase
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QButtonGroup, QPushButton, QSizePolicy, QWidget
 
 from shatterlab.engine.exercises.answers import LONGEST, Answer, Choice, Number, Row
 from shatterlab.gui.widgets.inputs import Field
@@ -20,7 +20,7 @@ class Entry(QWidget):
 
     def __init__(self, answer: Answer, name: str = "Your answer") -> None:
         super().__init__()
-        self.fields: list[QLineEdit] = []
+        self.fields: list[Field] = []
         self.choices = QButtonGroup(self)
         items: list[Item] = []
         if isinstance(answer, Choice):

@@ -79,9 +79,9 @@ class Pen(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            round_ends = {"c": Qt.PenCapStyle.RoundCap, "j": Qt.PenJoinStyle.RoundJoin}
+            ink = QPen(look.color("pen"), look.px(_WIDTH), c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
             for stroke in self.strokes:
-                painter.strokePath(self._scaling().map(stroke), QPen(look.color("pen"), look.px(_WIDTH), **round_ends))
+                painter.strokePath(self._scaling().map(stroke), ink)
             if self.tool:
                 painter.setFont(font("strong", look.px(15)))
                 painter.setPen(look.color("pen"))

@@ -122,7 +122,7 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
             known = {"edges": MARK, "point": REWEIGHT, "weights": REWEIGHT, "table": 0}.get(card.name)
             done = voted(t) if known is None or hurried else number - (phase < known)
             tabs = self._tabs(result, card, shown) if self.live and not self.bare else ()
-            staged = [picture for picture in self._staged if picture.name == card.name]
+            staged = [picture for picture in self.staged if picture.name == card.name]
             bounded = not staged or any(map(staged[0].shows, BOUNDS))
             showing = ChartInput(result, done, self._seek_round, tabs, bounded)
             if card.name == "weights":
