@@ -159,9 +159,6 @@ def test_escape_and_bad_files_leave_the_scene_as_it_was(user, table):
 
 
 def test_a_table_can_be_pasted_or_dropped(user, table, tmp_path):
-    QApplication.clipboard().setText(text(separator="\t", mark=",", end="\r\n"))
-    user.keys("Ctrl+V")
-    assert tuples(table.use().data.points) == POINTS
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(save(tmp_path, workbook({"Data": [NAMES, *ROWS[1:]]}), "book.xlsx"))])
     rest = Qt.DropAction.CopyAction, dropped, LEFT, PLAIN
@@ -169,6 +166,11 @@ def test_a_table_can_be_pasted_or_dropped(user, table, tmp_path):
     QApplication.sendEvent(user.window, QDropEvent(QPointF(500, 400), *rest))
     user.settle()
     assert tuples(table.use().data.points) == POINTS[1:]
+    user.window.activateWindow()
+    user.settle()
+    QApplication.clipboard().setText(text(separator="\t", mark=",", end="\r\n"))
+    user.keys("Ctrl+V")
+    assert tuples(table.use().data.points) == POINTS
 
 
 def test_doubts_are_settled_in_the_preview(table):
