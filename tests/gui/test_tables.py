@@ -69,6 +69,8 @@ class Importing:
         QTest.mouseClick(self.dialog.use, LEFT)
         self.user.settle()
         assert self.dialog is None
+        if self.user.dialog:  # about the scene that the table replaces
+            self.user.reply("Don't save")
         return self.user.scene
 
 
