@@ -16,6 +16,7 @@ from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axis
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.widgets.theme import Role
 
 T = TypeVar("T")
 Give = Callable[[str], object]  # takes the answer's new text
@@ -121,14 +122,14 @@ def _grid(whole: Canvas, figure: Figure, top: float, room: float) -> Canvas:
         canvas.text(x, y0 - 0.5, words.decimal(x), "muted", anchor=(0.5, 0), offset=(0, 2))
     canvas.text(x1 + 0.5, y0 - 0.5, "x", "muted", "strong", (0, 0), (3, 2))
     if figure.y:
-        canvas.text(x0 - 0.5, y1 + 0.5, "y", "muted", "strong", (1, 0), (-30, 0))
+        canvas.text(x0 - 0.5, y1 + 0.5, "y", "muted", "strong", (0, 0), (1, -4))
         for y in ys.tolist():
             canvas.text(x0 - 0.5, y, words.decimal(y), "muted", anchor=(1, 0.5), offset=(-5, 0))
     return canvas
 
 
 def _points(canvas: Canvas, figure: Figure, answer: Answer, text: str | None, give: Give | None) -> None:
-    size = min(34, max(13, 0.52 * canvas.width / (canvas.x.high - canvas.x.low)))
+    size = min(34, max(19, 0.6 * canvas.width / (canvas.x.high - canvas.x.low)))
     marks, cut = list(figure.marks), figure.cut
     if isinstance(answer, Cutting) and text is not None:
         cut = _read(answer.read, text) or answer.start
@@ -171,7 +172,7 @@ def _mark(canvas: Canvas, mark: Mark, size: float, planar: bool) -> None:
         canvas.dots(mark.x, mark.y, "card", own, edge="ink", width=2)
     name = "  ".join(filter(None, (mark.name, mark.note)))
     if planar:
-        canvas.label(mark.x, mark.y, name, gap=0.6 * own)
+        canvas.text(mark.x, mark.y, name, style="strong", anchor=(0, 1), offset=(0.45 * own, -0.15 * own))
     else:
         canvas.text(mark.x, mark.y, name, style="strong", anchor=(0.5, 1), offset=(0, -0.85 * max(size, 0.7 * own)))
 
@@ -200,7 +201,11 @@ def _cut(canvas: Canvas, cut: Cut, give: Give | None) -> None:
     x0, x1, y0, y1, at = canvas.x.low, canvas.x.high, canvas.y.low, canvas.y.high, cut.threshold
     sides = ((x0, y0, x1, at), (x0, at, x1, y1)) if cut.axis else ((x0, y0, at, y1), (at, y0, x1, y1))
     for side, label in zip(sides, (-cut.above, cut.above), strict=True):
-        canvas.box(*side, "positive" if label > 0 else "negative", 0.13)
+        role: Role = "positive" if label > 0 else "negative"
+        canvas.box(*side, role, 0.13)
+        way = label * cut.above  # from the cut to this side
+        place, offset = ((x0, at), (14, -14 * way)) if cut.axis else ((at, y1), (16 * way, 20))
+        canvas.text(*place, "+" if label > 0 else "−", role, "strong", offset=offset, size=26)
     (canvas.hline if cut.axis else canvas.vline)(at, "hypothesis", 3.5)
     if give is None:
         return

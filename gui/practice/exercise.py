@@ -48,7 +48,7 @@ class ExerciseView(QWidget):
         self.entry: Entry | None = None
         self._shown = 0  # lines of the working
         self._helped = False
-        self.question, self.figure = Text("answer", most_lines=6), Plot()
+        self.question, self.figure = Text("answer", most_lines=6, shrinks=False), Plot()
         self.figure.setAccessibleName("Figure")
         self.feedback, self.help = Text("title", most_lines=3), Text("body", most_lines=14)
         self.check = button("Check", self._check, kind="primary")
@@ -87,8 +87,8 @@ class ExerciseView(QWidget):
         # A plane is square, so the answer stands beside it.
         planar = bool(problem.figure and problem.figure.y)
         self._body.setDirection(self._body.Direction.LeftToRight if planar else self._body.Direction.TopToBottom)
-        self._body.setStretch(0, 5 if planar else 1)
-        self._body.setStretch(1, 4 if planar else int(problem.figure is None))
+        self._body.setStretch(0, 5)
+        self._body.setStretch(1, 4)
         self._picture.setVisible(problem.figure is not None)
         self.question.set_text(problem.asked)
         self.figure.setAccessibleDescription(problem.figure.described() if problem.figure else "")

@@ -19,7 +19,7 @@ from . import topics
 from .exercise import ExerciseView
 from .logbook import Logbook
 
-WIDTH = 230
+WIDTH = 215
 
 
 class PracticePage(QWidget):

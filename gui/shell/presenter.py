@@ -112,8 +112,9 @@ class Presenter(QObject):
     def fit(self) -> None:
         window, workspace, chosen = self._window, self._workspace, self._preferences.now
         course = workspace.course
+        large = self.presenting or course.teaching or workspace.practising
         look.motion = chosen.motion
-        look.change(chosen.theme, fitting_scale(window.size(), self.presenting or course.teaching) * chosen.zoom)
+        look.change(chosen.theme, fitting_scale(window.size(), large) * chosen.zoom)
         if self.consulting and course.lesson is None:
             self.toggle_console()
         self.pen.turn_to((course.key, course.index) if workspace.on_slide else workspace.bench and workspace.bench.lab)

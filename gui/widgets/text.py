@@ -30,12 +30,14 @@ def wrap(text: str, metrics: QFontMetricsF, width: float, most: int = 1000) -> l
 class Text(QWidget):
     """Shrinks a little before it wraps, and keeps its tallest height until its width changes."""
 
-    def __init__(self, style: Style, role: Role = "ink", most_lines: int = 3, centred: bool = False) -> None:
+    def __init__(
+        self, style: Style, role: Role = "ink", most_lines: int = 3, centred: bool = False, shrinks: bool = True
+    ) -> None:
         super().__init__()
         self.role = role
         self.lines: list[str] = []
         self._style, self._most_lines, self._centred = style, most_lines, centred
-        self._text = ""
+        self._text, self._shrinks = "", shrinks
         self._size = STYLES[style][0]
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(0)
@@ -57,7 +59,7 @@ class Text(QWidget):
         usual, width = STYLES[self._style][0], self.width() / look.scale
         needed = font_metrics(self._style).horizontalAdvance(self._text)
         fitting = math.floor(usual * width / needed) if needed > width else usual
-        smallest = max(SMALLEST_TEXT, round(usual * 0.85))
+        smallest = max(SMALLEST_TEXT, round(usual * 0.85)) if self._shrinks else usual
         self._size = fitting if fitting >= smallest else smallest
         metrics = font_metrics(self._style, self._size)
         self.lines = wrap(self._text, metrics, width, self._most_lines) if self._text else []

@@ -27,9 +27,8 @@ def _on_a_line(dice: Random, n: int) -> tuple[list[Mark], Cut]:
     """Points at 1, 2, … n, and a stump that is better than chance on them, but not perfect."""
     cut = Cut(0, dice.randint(2, n - 2) + 0.5, dice.choice([1, -1]))
     wrong = dice.sample(range(1, n + 1), dice.randint(1, (n - 1) // 2))
-    return marks(
-        [[x] for x in range(1, n + 1)], [cut.says(x) * (-1 if x in wrong else 1) for x in range(1, n + 1)]
-    ), cut
+    labels = [cut.says(x) * (-1 if x in wrong else 1) for x in range(1, n + 1)]
+    return (marks([[x] for x in range(1, n + 1)], labels), cut) if len(set(labels)) > 1 else _on_a_line(dice, n)
 
 
 def _wrong(sample: Sequence[Mark], cut: Cut) -> list[str]:

@@ -55,7 +55,7 @@ def count_labelings(dice: Random) -> Problem | None:
     census = _census(family, places)
     impossible = census.impossible.tolist()
     return Problem(
-        f"How many of the 16 labelings of these points can {_PLANAR[family]} make? The inside is positive, and "
+        f"How many of the 16 labelings of these points can {_PLANAR[family]} make? What one holds is +, and it "
         "may hold no point.",
         {"family": family, "points": [list(place) for place in places]},
         Number(
@@ -116,7 +116,7 @@ def impossible_labeling(dice: Random) -> Problem | None:
         )
 
     return Problem(
-        f"Give a labeling of these points that {_PLANAR[family]} cannot make. The inside is positive.",
+        f"Give a labeling of these points that {_PLANAR[family]} cannot make. What one holds is +.",
         {"family": family, "points": [list(place) for place in places]},
         Labeling(_labels(census, census.telling), check),
         "Look for a point that the others trap, or for two pairs that cross.",
