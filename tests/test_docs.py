@@ -47,7 +47,8 @@ def test_python_examples_run(program, capsys):
 
 
 COMMANDS = [
-    line for page in ("README.md", "docs/scenes.md", "docs/practice.md") for line in (TOP / page).read_text().splitlines()
+    line for page in ("README.md", "docs/scenes.md", "docs/practice.md")
+    for line in (TOP / page).read_text().splitlines()
     if re.match(r"(echo .*\| )?(shatterlab|scripts/run) (run|render|exercise|worksheet) ", line)
 ]  # fmt: skip
 

@@ -204,7 +204,7 @@ def _cut(canvas: Canvas, cut: Cut, give: Give | None) -> None:
         role: Role = "positive" if label > 0 else "negative"
         canvas.box(*side, role, 0.13)
         way = label * cut.above  # from the cut to this side
-        place, offset = ((x0, at), (14, -14 * way)) if cut.axis else ((at, y1), (16 * way, 20))
+        place, offset = ((x0, at), (14, -17 * way)) if cut.axis else ((at, y1), (16 * way, 20))
         canvas.text(*place, "+" if label > 0 else "−", role, "strong", offset=offset, size=26)
     (canvas.hline if cut.axis else canvas.vline)(at, "hypothesis", 3.5)
     if give is None:
