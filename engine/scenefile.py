@@ -100,8 +100,18 @@ def override(fields: dict[str, Any], assignments: Iterable[str]) -> None:
 
 def dumps(scene: Model) -> str:
     """A scene with every field spelled out, one to a line."""
-    lines = (f"  {as_json(name)}: {as_json(value)}" for name, value in scene.model_dump(mode="json").items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    return b"".join(pieces(scene)).decode()
+
+
+def pieces(scene: Model) -> Iterator[bytes]:
+    """The same a little at a time, so that a large table is never all in memory as lists or as text."""
+    tables = {name: part.points for name, part in scene if isinstance(getattr(part, "points", None), np.ndarray)}
+    fields = scene.model_dump(mode="json", exclude={name: {"points"} for name in tables})
+    for number, (name, value) in enumerate(fields.items()):
+        yield f"{',' if number else '{'}\n  {as_json(name)}: ".encode()
+        for piece in _json_pieces({"points": tables[name], **value} if name in tables else value):
+            yield piece.encode(errors="backslashreplace")
+    yield b"\n}\n"
 
 
 def as_json(value: object) -> str:
@@ -116,11 +126,12 @@ def _json_pieces(value: object) -> Iterator[str]:
             yield f"{',' if number else '{'}{json.dumps(name, ensure_ascii=False)}:"
             yield from _json_pieces(item)
         yield "}" if value else "{}"
-    elif isinstance(value, list) and value:
-        some = 1 + 10_000 // (1 + len(value[0]) if isinstance(value[0], list) else 1)
+    elif isinstance(value, list | np.ndarray):
+        some = 1 + 10_000 // (1 + len(value[0]) if len(value) and isinstance(value[0], list | np.ndarray) else 1)
         for start in range(0, len(value), some):
-            yield ("," if start else "[") + _compact(value[start : start + some])[1:-1]
-        yield "]"
+            part = value[start : start + some]
+            yield ("," if start else "[") + _compact(part if isinstance(part, list) else part.tolist())[1:-1]
+        yield "]" if len(value) else "[]"
     else:
         yield _compact(value)
 

@@ -41,15 +41,18 @@ def spare(path: Path, inputs: Iterable[Path]) -> None:
                 raise Refusal(f"{path.name}: would replace {other.name}, which is an input; choose another name")
 
 
-def write(path: Path, content: bytes) -> Origin:
+def write(path: Path, content: bytes | Iterable[bytes]) -> Origin:
     """The content takes the place of `path` only once all of it is on the disk."""
     target = Path(os.path.realpath(path))  # a link stays a link
     draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    digest = hashlib.sha256()
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise OSError(errno.EACCES, "it is read-only" if target.is_file() else "it is not an ordinary file")
         with draft.open("xb") as file:
-            file.write(content)
+            for piece in [content] if isinstance(content, bytes) else content:
+                file.write(piece)
+                digest.update(piece)
             file.flush()
             os.fsync(file.fileno())
         with contextlib.suppress(OSError):  # there is no earlier file, or this disk knows no permissions
@@ -60,7 +63,7 @@ def write(path: Path, content: bytes) -> Origin:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
-    return Origin(path.absolute(), hashlib.sha256(content).hexdigest())
+    return Origin(path.absolute(), digest.hexdigest())
 
 
 def set_aside(path: Path) -> Path:

@@ -195,7 +195,7 @@ def _write(folder: Path, contents: Contents, written: Contents) -> float:
     began = time.perf_counter()
     for name, content in contents.items():
         if written.get(name) is not content and written.get(name) != content:
-            text = lessonfile.dumps(content) if isinstance(content, Lesson) else scenefile.dumps(content)
-            storage.write(folder / f"{name}.json", text.encode())
+            text = lessonfile.dumps(content).encode() if isinstance(content, Lesson) else scenefile.pieces(content)
+            storage.write(folder / f"{name}.json", text)
             written[name] = content
     return time.perf_counter() - began
