@@ -151,20 +151,21 @@ def _paint_needs(canvas: Canvas, evidence: Evidence) -> list[QRectF]:
         if bound.m
     ]
     if evidence.m_exact:
-        needs.insert(0, Need(evidence.m_exact, "ink", ("this problem needs", "needs"), _NEED, "exact"))
+        whose = ("this problem needs", *["this problem\nneeds"] * (canvas.height > 140), "needs")
+        needs.insert(0, Need(evidence.m_exact, "ink", whose, _NEED, "exact"))
     needs = sorted((need for need in needs if canvas.shows(need.curve)), key=lambda need: need.m)
     taken: list[QRectF] = []
     feet = [canvas.pixel(need.m, canvas.y.low) for need in needs]
     edges = [canvas.rect.left(), *(foot.x() for foot in feet), canvas.rect.right()]
     for rank, (need, foot) in enumerate(zip(needs, feet, strict=True)):
         # The least size is written to the left of its line, so that close sizes read in their true order.
-        figure = canvas.text_width(f"{need.m:,}", "strong") + 8
+        figure = _width(f"{need.m:,}")
         left = foot.x() + figure > edges[-1] or (rank == 0 and foot.x() - figure > edges[0])
         room = foot.x() - edges[rank] if left else edges[rank + 2] - foot.x() - 50 * (rank + 1 < len(needs))
         texts = (f"{whose} {need.m:,}" for whose in need.whose)
-        text = next((text for text in texts if canvas.text_width(text, "strong") + 8 <= room), f"{need.m:,}")
-        wide = canvas.text_width(text, "strong") + 8
-        area = QRectF(foot.x() - wide * left, foot.y() - 22, wide, 19)
+        text = next((text for text in texts if _width(text) <= room), f"{need.m:,}")
+        wide, high = _width(text), 19 * len(text.splitlines())
+        area = QRectF(foot.x() - wide * left, foot.y() - 3 - high, wide, high)
         while any(area.intersects(other) for other in taken):
             area.translate(0, -20)
         taken.append(area)
@@ -172,6 +173,10 @@ def _paint_needs(canvas: Canvas, evidence: Evidence) -> list[QRectF]:
             canvas.line((need.m, need.m), (canvas.y.low, evidence.scene.delta), need.role, 1, alpha=0.6)
             _write(canvas, area.center(), text, need.role)
     return taken
+
+
+def _width(text: str) -> float:
+    return max(Canvas.text_width(line, "strong") for line in text.splitlines()) + 8
 
 
 def _write(canvas: Canvas, centre: QPointF, text: str, role: Role) -> QRectF:

@@ -49,7 +49,7 @@ def _paint_histogram(canvas: Canvas, evidence: Evidence, replay: Replay) -> None
     with canvas.part("epsilon", "The error allowed"):
         canvas.vline(scene.epsilon, label=f"ε = {words.decimal(scene.epsilon)}")
     with canvas.part("failed", "The trials that failed"):
-        style: Style = "question" if canvas.width > 900 else "strong"
+        style: Style = "question" if canvas.width > 800 else "strong"
         middle = (scene.epsilon + edges[-1]) / 2
         canvas.label(middle, 0.6 * canvas.y.high, f"{evidence.failures:,} failed", "error", style, gap=0)
     with canvas.part("trial", "The trial on the stage"):

@@ -230,6 +230,8 @@ def test_the_guess_of_the_lessons_first_step_is_kept_and_scored(user):
     user.keys("Ctrl+Shift+M")
     user.window.files.open(next(each.path for each in bundled.lessons() if each.path.stem == "interval"), bundled=True)
     user.settle()
+    user.click("stage", [0.8, 0.6])
+    assert (user.scene.guess, user.scene.distribution) == ((0.8,), "uniform")
     handle = user.place("stage", ("guess", "a"))
     user.drag("stage", handle, QPoint(user.place("stage", [0.5, 0]).x(), handle.y()))
     assert not [text for text in user.texts("stage") if "target" in text or "error" in text]

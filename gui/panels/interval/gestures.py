@@ -39,6 +39,11 @@ class Gestures:
         """The line that hangs from a handle, which drags as the handle does."""
         return Spot((handle.key, "line"), handle.tip, drag=handle.drag, tab=False)
 
+    def point_at_guess(self) -> Spot:
+        """While the target is hidden, a guess with one end goes wherever the pointer does."""
+        move = self.ends("guess", "a", 0).drag
+        return Spot(("guess", "anywhere"), "Click where you think the target ends", click=move, drag=move, tab=False)
+
     def whole(self, field: str) -> Spot:
         """Moves the target or the guess without changing its size."""
 

@@ -60,7 +60,7 @@ def paint(whole: Canvas, moment: Moment, gestures: Gestures, selected: object) -
     _paint_masses(curve, moment, training, testing)
     canvas.line((0, 1), (ground, ground), "neutral", 1.4)
     with canvas.part(*parts.DISTRIBUTION):
-        if isinstance(line, Density):
+        if isinstance(line, Density) and not scene.hide_target:
             gestures.offer_brush(curve, line, selected)
     if scene.guess is not None:
         _paint_guess(canvas, moment, gestures, ground, rows["guess"])
@@ -97,6 +97,7 @@ def _paint_masses(curve: Canvas, moment: Moment, training: Profile, testing: Pro
 
 def _name_masses(curve: Canvas, moment: Moment, training: Profile, testing: Profile) -> None:
     busy = moment.scene.target * (not moment.scene.hide_target) + (moment.scene.guess or ())
+    busy += tuple(np.ravel(moment.strips).tolist())
     if training.line != testing.line:
         training.name(curve, "training distribution", (*busy, 1))
         testing.name(curve, "test distribution", (*busy, 0))
@@ -222,6 +223,8 @@ def _paint_guess(canvas: Canvas, moment: Moment, gestures: Gestures, ground: flo
         named = _name_bar(canvas, box, row, "your guess", wording.span(box), "hypothesis", 10)
         if not world.concept.from_zero:
             canvas.region(gestures.whole("guess"), _area(canvas, low, high, row))
+        elif moment.scene.hide_target:
+            canvas.region(gestures.point_at_guess())
         for index, (name, x) in enumerate(zip(world.concept.ends, ends, strict=True)):
             canvas.line((x, x), (HEAD, ground + 5), "hypothesis", 2, "dashed")
             _paint_handle(canvas, gestures, "guess", name, index, x, row.middle, "hypothesis")

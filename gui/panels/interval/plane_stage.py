@@ -64,7 +64,7 @@ def _paint_margin(margin: Canvas, moment: Moment, line: Line, gestures: Gestures
     world = moment.trial.world
     Profile(line, line).fill(margin, 0, 1, "density")
     Profile(line, line).outline(margin, "neutral")
-    if isinstance(line, Density):
+    if isinstance(line, Density) and not moment.scene.hide_target:
         gestures.offer_brush(margin, line, selected)
     if margin.height > 28 and isinstance(line, Density) and line.flat:
         name = "density of x, and of y" if world.testing == world.training else "training density of x, and of y"

@@ -16,7 +16,7 @@ from .moment import Moment
 def show(card: Card, moment: Moment, gestures: Gestures, hinted: bool) -> None:
     scene, trial = moment.scene, moment.trial
     hints = ["Drag a diamond to move " + ("your guess" if scene.hide_target else "the target")]
-    if isinstance(trial.world.training.line, Density):
+    if isinstance(trial.world.training.line, Density) and not scene.hide_target:
         hints.append("draw on the density to reshape it")
     title = wording.trial_title(scene, trial, moment.step if moment.tells else None)
     card.say(title, "" if scene.hide_target else wording.lapse(trial.world), " · ".join(hints) * hinted)
