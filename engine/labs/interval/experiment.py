@@ -19,6 +19,7 @@ from .concepts import Concept
 
 MOST_FOR_RECTANGLE_ERM = 200
 _BATCH = 2_000_000  # the work between two chances to yield, in random numbers
+_TRANSPOSED = 32  # rows at a time
 _IN_CACHE = 163_840  # random numbers that are used up before the next are drawn
 
 Drawn = tuple[list[Floats], Bools | None]
@@ -88,7 +89,7 @@ class World:
                 return read(column(source, m, self.block, place)[:, None])
             # ERM works on a few long trials at a time, so each of them should lie in one piece.
             whole = np.empty((m, self.block), read(np.empty(0)).dtype, "F" if self.needs_erm else "C")
-            for first in range(0, m, step := _IN_CACHE // self.block):
+            for first in range(0, m, step := _TRANSPOSED):
                 whole[first : first + step] = read(source.random((min(step, m - first), self.block)))
             return whole
 

@@ -104,7 +104,7 @@ def _rung(canvas: Canvas, solved: Solutions, keys: list[str], told: list[str], h
     names = 8 + max(_width(wording.name(solved, key), size) for key in keys) + 14
     gists = max(font_metrics("small", small).horizontalAdvance(wording.gist(solved, key)) for key in keys) + 26
     gist, left = "", names
-    if height >= _TWO_LINES and canvas.width > max(500, gists / 0.55):
+    if height >= _TWO_LINES and canvas.width > max(560, gists / 0.55):
         gist, left = "under", max(names, gists)
     elif names + gists < 0.52 * canvas.width:
         gist, left = "beside", names + gists

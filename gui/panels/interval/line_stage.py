@@ -74,7 +74,7 @@ def paint(whole: Canvas, moment: Moment, gestures: Gestures, selected: object) -
     with canvas.part(*parts.SAMPLES):
         _paint_samples(canvas, moment, ground)
     with canvas.part(*parts.KEY):
-        _paint_key(canvas, 0 if scene.hide_target else scene.target[-1], rows["target"])
+        _paint_key(canvas, (0,) if scene.hide_target else scene.target, rows["target"])
     with canvas.part(*parts.DISTRIBUTION):
         _name_masses(curve, moment, training, testing)
 
@@ -161,14 +161,19 @@ def _paint_target(canvas: Canvas, moment: Moment, gestures: Gestures, row: Row) 
         _paint_name(canvas, x, name + gestures.invitation * rightmost, rightmost)
 
 
-def _paint_key(canvas: Canvas, free_from: float, row: Row) -> None:
-    """What the markers mean: at the end of the target's row, or else above the density."""
-    roomy = (1 - free_from) * canvas.width > 270
-    if roomy or canvas.width > 700:
-        x, y = (1, row.middle) if roomy else (200 / canvas.width, HEAD / 2)
-        for name, offset in (("positive", 186), ("negative", 86)):
-            canvas.examples(x - offset / canvas.width, y, name == "positive", 12)
-            canvas.text(x, y, name, "muted", anchor=(0, 0.5), offset=(11 - offset, 0))
+def _paint_key(canvas: Canvas, ends: tuple[float, ...], row: Row) -> None:
+    """What the markers mean: after the target's bar, or else above the density and before its handles."""
+    if (1 - max(ends)) * canvas.width > 270:
+        x, y = 1.0, row.middle
+    elif min(ends) * canvas.width > 320:
+        x, y = 200 / canvas.width, HEAD / 2
+    elif len(ends) == 2 and (ends[1] - ends[0]) * canvas.width > 320:
+        x, y = ends[0] + 230 / canvas.width, HEAD / 2
+    else:
+        return
+    for name, offset in (("positive", 186), ("negative", 86)):
+        canvas.examples(x - offset / canvas.width, y, name == "positive", 12)
+        canvas.text(x, y, name, "muted", anchor=(0, 0.5), offset=(11 - offset, 0))
 
 
 def _paint_name(canvas: Canvas, x: float, text: str, rightmost: bool) -> None:
