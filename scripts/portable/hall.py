@@ -67,11 +67,11 @@ class Hall:
             )
             wait_for("the screen", lambda: self._xdotool("getdisplaygeometry"))
             running.enter_context(self._serving("openbox"))
-            running.callback(self._run, "wineserver", "--kill")
             desktop = r"HKCU\Control Panel\Desktop"
             self._run("wine", "reg", "add", desktop, "/v", "LogPixels", "/t", "REG_DWORD", "/d", dpi, "/f")
             self._run("wineserver", "--wait")
             running.enter_context(self._serving(*self._in_wine("wineserver", "--foreground", "--persistent")))
+            running.callback(self._run, "wineserver", "--kill")
             self._run("wineboot")  # so that Wine's own start is not counted as Shatterlab's
             yield
 
@@ -94,7 +94,10 @@ class Hall:
         wait_for("the window to go", lambda: not self._xdotool("search", "--onlyvisible", "--name", "Shatterlab"))
 
     def title(self) -> str:
-        return self._xdotool("getactivewindow", "getwindowname")
+        """Of the window in front. Wine may leave none in front when a file chooser closes."""
+        if not (title := self._xdotool("getactivewindow", "getwindowname")):
+            self._xdotool("search", "--onlyvisible", "--name", "Shatterlab", "windowactivate")
+        return title
 
     def window_size(self) -> str:
         return self._xdotool("getactivewindow", "getwindowgeometry").rpartition(" ")[2]
@@ -109,6 +112,7 @@ class Hall:
         """One of the documents, where choosers begin. Wine loses accents that are typed."""
         wait_for(f"the file chooser {title!r}", lambda: self.title() == title)
         self.screenshot()
+        self.press("Home", "shift+End")
         self._xdotool("type", "--delay", "40", path.name)
         self.press("Return")
 
