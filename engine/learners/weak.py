@@ -7,7 +7,7 @@ comes last.
 import math
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
@@ -45,8 +45,13 @@ class WeakLearner:
 
     def rules(self, nodes: NDArray[np.void]) -> list[Rule]:
         """The rules of some trees that lie one after another, without the cuts that change nothing."""
+        make: Any = tuple.__new__  # a NamedTuple's own constructor takes as long as a small round
+        if self.depth == 1 and (nodes["feature"][::3] != LEAF).all():  # each is a split and its two leaves
+            signs = 2 * nodes["positive"][2::3] - 1
+            columns = nodes["feature"][::3], nodes["threshold"][::3], signs, nodes["slack"][::3]
+            return list(map(make, repeat(Stump), zip(*(column.tolist() for column in columns), strict=True)))
         found: list[Any] = []
-        make, nodes = tuple.__new__, nodes[::-1]  # a NamedTuple's own constructor takes as long as a small round
+        nodes = nodes[::-1]
         fields = (nodes[name].tolist() for name in ("feature", "threshold", "slack", "positive"))
         for feature, threshold, slack, positive in zip(*fields, strict=True):
             if feature == LEAF:

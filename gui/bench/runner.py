@@ -264,7 +264,7 @@ def _start_compiler() -> "subprocess.Popen[bytes]":
     )
     if sys.platform != "win32":
         with contextlib.suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, child.pid, 15)
+            os.setpriority(os.PRIO_PROCESS, child.pid, 5)  # any lower, and a busy machine would starve it
     return child
 
 

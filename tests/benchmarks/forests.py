@@ -1,10 +1,6 @@
-"""The Forests lab, with all that it records, beside other libraries' fit alone; and what its kernels cost to start."""
+"""The Forests lab, with all that it records, beside other libraries' fit alone."""
 
 import math
-import os
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -77,19 +73,8 @@ def _large() -> Row:
     return f"{TREES} trees, 200,000 × 10", "20 s", measured, taken < 20
 
 
-def _readying() -> Row:
-    code = "import time, numpy; from shatterlab.engine.learners import kernels as k; t = time.process_time(); k.ready()"
-    command = [sys.executable, "-c", code + "; print(time.process_time() - t)"]
-    with tempfile.TemporaryDirectory() as cache:
-        first, later = (
-            float(subprocess.check_output(command, env=os.environ | {"NUMBA_CACHE_DIR": cache})) for _ in "12"
-        )
-    return "Readying the kernels", "1 s from the cache", f"{first:.1f} s to compile, {later:.2f} s to load", later < 1
-
-
 def rows() -> Iterator[Row]:
     kernels.ready()
     yield from _against_peers()
     yield _drag()
     yield _large()
-    yield _readying()

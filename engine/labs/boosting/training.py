@@ -17,6 +17,7 @@ from .votemap import empty_map
 
 CHECKPOINTS = 64
 CLOSEST_CHECKPOINTS = 32  # rounds
+FEW_ROWS = 500  # on which a round is replayed so quickly that checkpoints may lie further apart
 
 
 def own_stump(stump: OwnStump, columns: Floats) -> Stump:
@@ -62,7 +63,8 @@ class Training:
         self._scene, self._history = scene, start
         self._rounds, self._test_errors = list(start.rounds), list(start.test_errors)
         self._rivals, self._test_votes, self._stopped = dict(start.rivals), start.test_votes, start.stopped
-        self._spacing = max(CLOSEST_CHECKPOINTS, -(-scene.rounds // CHECKPOINTS))
+        closest = CLOSEST_CHECKPOINTS * (4 if start.data.rows <= FEW_ROWS else 1)
+        self._spacing = max(closest, -(-scene.rounds // CHECKPOINTS))
         # One in each stretch of rounds, however close together a shorter run had them.
         firsts = {done // self._spacing: done for done in sorted(start.checkpoints, reverse=True)}
         self._checkpoints = {done: start.checkpoints[done] for done in firsts.values()}
