@@ -10,7 +10,7 @@ from typing import Any
 BUDGET = 2_000_000  # values visited between two pauses, in a few milliseconds
 PLAIN_BUDGET = 5_000
 SMALL = 20_000  # values in a table whose root plain Python can search without a noticeable wait
-ALLOWANCE = 0.06  # seconds of plain Python in one process, after which the machine code is fetched
+ALLOWANCE = 0.15  # seconds of plain Python in one process, after which the machine code is fetched
 
 _kernels: dict[Callable[..., Any], Callable[..., Any]] = {}
 _wait: Callable[[], object] | None = None

@@ -270,16 +270,15 @@ def _part(rows: Rows, last: Flags, spare: Rows) -> int:
 
     Every row is written to both sides, which is quicker than a branch that cannot be foreseen.
     """
-    front = back = 0
+    back = 0
     for place in range(len(rows)):
         row = rows[place]
-        rows[np.uint64(front)] = spare[np.uint64(back)] = row
-        back += int(last[row])
-        front = place + 1 - back
-    behind = rows[front:]
+        rows[place - back] = spare[back] = row
+        back += 1 if last[row] else 0
+    behind = rows[len(rows) - back :]
     for place in range(back):
         behind[place] = spare[place]
-    return front
+    return len(rows) - back
 
 
 def boost(

@@ -15,7 +15,7 @@ from shatterlab.engine.text import words
 MAX_TREES = 5_000
 MAX_DEPTH = 64
 MOST_VOTES = 25_000_000  # rows × trees: the nodes that are kept grow with it
-MOST_PER_TREE = 5_000_000  # rows × features offered: one tree cannot be interrupted
+MOST_PER_TREE = 5_000_000  # rows × features offered: the search of one node cannot be interrupted
 MOST_WORK = 500_000_000  # rows × features offered × trees
 MOST_TEST_VOTES = 200_000_000  # test rows × trees
 _FIXED_ROWS = 569  # of the largest built-in table
