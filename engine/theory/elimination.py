@@ -63,7 +63,11 @@ class HardProblem(NamedTuple):
 
 def hard_bias(epsilon: float, n: int) -> float:
     """The chance of a 1 at which a third of the literals together err by only just more than ε."""
-    return float((1 - epsilon) ** (1 / (max(1, round(n / 3)) - 0.01)))
+    return float((1 - epsilon) ** (1 / literals_allowed(n)))
+
+
+def literals_allowed(n: int) -> float:
+    return max(1, round(n / 3)) - 0.01
 
 
 @lru_cache(maxsize=64)

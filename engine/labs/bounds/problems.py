@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Literal
 
 from shatterlab.engine.theory import bounds, elimination, near_tight, tightest
+from shatterlab.engine.theory.elimination import hard_bias, literals_allowed
 
 MOST_EXACT_VARIABLES = 100
 BAD_ERROR = 1.01  # times ε: each rival in the nearly tight class is only just bad
@@ -55,20 +56,11 @@ def biased_bits(n: int, monotone: bool) -> Problem:
     return Problem("biased bits", "hard", failure, lambda epsilon: {"target": (), "q": hard_bias(epsilon, n)})
 
 
-def hard_bias(epsilon: float, n: int) -> float:
-    """The chance of a 1 at which a third of the literals together err by only just more than ε."""
-    return float((1 - epsilon) ** (1 / _literals_allowed(n)))
-
-
-def _literals_allowed(n: int) -> float:
-    return max(1, round(n / 3)) - 0.01
-
-
 def _too_many_literals_survive(m: int, epsilon: float, n: int, monotone: bool) -> float:
     """Each variable keeps x with chance q^m and ¬x with chance (1−q)^m; the error is 1 − q^(xs)·(1−q)^(¬xs)."""
     if epsilon >= 1 or m == 0:
         return float(epsilon < 1)
-    allowed = _literals_allowed(n)
+    allowed = literals_allowed(n)
     log_one = math.log1p(-epsilon) / allowed
     log_zero = math.log(-math.expm1(log_one))
     keeps_x, keeps_not_x = math.exp(m * log_one), 0.0 if monotone else math.exp(m * log_zero)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from shatterlab.engine.lab import Caption
 from shatterlab.engine.text import words
 from shatterlab.engine.theory import bounds
+from shatterlab.engine.theory.elimination import hard_bias
 from shatterlab.engine.trials.tolerance import delta_caution
 
 from . import problems, sizes
@@ -236,7 +237,7 @@ def _setting(solved: Solutions, key: str) -> tuple[str, str, str]:
     detail = "the target is always true, and zeros are so rare that a third of the literals together err just above ε"
     if scene.solve_for == "epsilon":  # the bias follows the ε that is being found
         return "elimination", "target always true, zeros rare", detail
-    ones = words.percent(problems.hard_bias(scene.epsilon, scene.n))
+    ones = words.percent(hard_bias(scene.epsilon, scene.n))
     return "elimination", f"target always true, {ones} ones", f"{detail}: each bit is 1 with chance {ones}"
 
 
