@@ -14,7 +14,9 @@ from .rectangles import Rectangles
 from .sine import Sine
 from .squares import Squares
 from .stumps import Stumps
+from .table import SignTable
 from .thresholds import Thresholds
+from .typed import Typed
 from .zero_to_a import ZeroToA
 
 _LISTED: tuple[type[Family], ...] = (
@@ -34,6 +36,8 @@ _LISTED: tuple[type[Family], ...] = (
     Sine,
 )
 FAMILIES = {family.name: family for family in _LISTED}
+_OWN: tuple[type[Family], ...] = Typed, SignTable  # the user defines these
+TITLES = {family.name: family.title for family in _OWN + _LISTED}
 
 
 @cache

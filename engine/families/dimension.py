@@ -1,7 +1,9 @@
 """What is known of a VC dimension."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import comb
+
+from .geometry import Point
 
 
 @dataclass(frozen=True)
@@ -39,3 +41,23 @@ def exactly(d: int) -> Dimension:
 
 
 INFINITE = Dimension(infinite=True)
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """A search for a dimension: shattered sets of 1, 2, … points, and the best bound that is proved."""
+
+    sets: tuple[tuple[Point, ...], ...] = ()
+    at_most: int | None = None
+    method: str = ""  # of the bound's proof; it can follow "proved by"
+    argument: str = ""
+    finished: bool = False
+
+    @property
+    def dimension(self) -> Dimension:
+        return Dimension(len(self.sets), self.at_most)
+
+    def including(self, shattered: tuple[Point, ...]) -> "Ladder":
+        """With a set that the search may have missed."""
+        more = (shattered[:n] for n in range(len(self.sets) + 1, len(shattered) + 1))
+        return replace(self, sets=(*self.sets, *more))

@@ -1,18 +1,18 @@
 """What a hypothesis class must provide, and the form of a proof that it cannot make a labeling."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import ClassVar, Literal, NamedTuple
 
-from .dimension import Dimension
+from .dimension import Dimension, Ladder
 from .geometry import Exact, Point
 from .points import Points, names
 from .shapes import Hypothesis
 from .survey import Survey
 
-Domain = Literal["line", "plane", "cube", "circle", "powers"]
+Domain = Literal["line", "plane", "cube", "circle", "powers", "columns"]
 Layout = tuple[Point, ...]
 
 
@@ -38,6 +38,7 @@ class Certificate:
     forced: Hypothesis | None = None  # what a hypothesis that holds the positives must hold too
     links: tuple[Link, ...] = ()
     guide: Hypothesis | None = None  # an outline that helps the eye
+    conditions: tuple[tuple[int, str], ...] = ()  # what a rule asks of its parameters, at each of the points
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,14 @@ class Proved(Family):
         """Why no set of d + 1 points is shattered, or why there is no such d."""
 
 
+class Searched(Family):
+    """A class whose dimension has to be found."""
+
+    @abstractmethod
+    def ladders(self) -> Iterator[Ladder]:
+        """Each replaces the one before, and comes soon after it. The last is finished."""
+
+
 class Playable(Family):
     """A class whose hypotheses the player of the VC game can shape."""
 
@@ -147,6 +156,26 @@ class Playable(Family):
 
     @abstractmethod
     def from_handles(self, handles: Layout) -> Hypothesis: ...
+
+
+def conflict(
+    points: Points, survey: Survey, mask: int, nothing: str, condition: Callable[[int], str] | None = None
+) -> Certificate:
+    """The fewest points whose labels `nothing`, such as "no row", gives them."""
+    least = points.split(survey.least_conflict(mask))[0]
+    plus, minus = (tuple(i for i in side if i in least) for side in points.split(mask))
+    claim = (
+        f"holds {names(plus)}" + f" without {names(minus, 'or')}" * bool(minus)
+        if plus
+        else f"leaves out {names(minus)}"
+    )
+    if condition is None:
+        others = "The other points play no part." * (len(least) < len(points))
+        reason = others or "Without any one of these points, some row would fit."
+    else:
+        reason = f"These {len(least)} conditions cannot all hold." if len(least) > 1 else "This condition cannot hold."
+    conditions = tuple((i, condition(i)) for i in least) if condition else ()
+    return Certificate("conflict", plus, minus, f"{nothing} {claim}", reason, points.pick(least), conditions=conditions)
 
 
 def on_line(*values: Exact) -> Layout:

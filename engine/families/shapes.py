@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from shatterlab.engine.rules import writing
+from shatterlab.engine.rules.rule import read
 from shatterlab.engine.text import words
 
 from . import geometry
@@ -140,7 +142,41 @@ class Wave:
         return f"sin(wx) > 0 with w = {f'{self.half_turns:,}' * (self.half_turns > 1)}π"
 
 
-Hypothesis = Empty | Spans | HalfPlane | Disc | Box | Hull | Conjunction | Polygon | Wave
+@dataclass(frozen=True)
+class Instance:
+    """A typed rule, with a value for each parameter."""
+
+    rule: str
+    parameters: tuple[str, ...]
+    values: tuple[Exact, ...]
+    checked: bool = True  # false where the solver found only irrational values, which are rounded here
+
+    def contains(self, x: Point) -> bool:
+        return read(self.rule).holds(self.values, x)
+
+    @property
+    def settings(self) -> list[str]:
+        pairs = zip(map(writing.letter, self.parameters), map(written, self.values), strict=True)
+        return [f"{name} = {value}".replace("= ≈", "≈ ") for name, value in pairs]
+
+    def __str__(self) -> str:
+        text = ", ".join(self.settings) or "the rule as it stands"
+        return text if self.checked else f"{text} (irrational, so only the solver has checked it)"
+
+
+@dataclass(frozen=True)
+class TableRow:
+    number: int  # from 1
+    signs: str
+
+    def contains(self, x: Point) -> bool:
+        return self.signs[int(x[0]) - 1] == "+"
+
+    def __str__(self) -> str:
+        return f"h{words.subscript(self.number)}"
+
+
+Hypothesis = Empty | Spans | HalfPlane | Disc | Box | Hull | Conjunction | Polygon | Wave | Instance | TableRow
 
 
 def _range(low: Exact, high: Exact) -> str:

@@ -1,7 +1,9 @@
 import json
 import math
+import random
 from decimal import Decimal
 from fractions import Fraction
+from itertools import combinations, product
 from pathlib import Path
 
 import pytest
@@ -76,10 +78,16 @@ def test_a_coordinate_is_the_decimal_as_written():
         ({"family": "conjunctions", "points": [[0, 1], [1]]}, "should have 2 coordinates"),
         ({"family": "sine", "points": [[0.3]]}, "should be one of 0.5, 0.25"),
         ({"family": "polygons", "points": [[360]]}, "less than 360"),
-        ({"family": "triangles"}, "family: should be one of thresholds"),
+        ({"family": "triangles"}, "family: should be one of typed, table, thresholds"),
         ({"family": "intervals", "k": 0}, "k: should be greater"),
         ({"family": "intervals", "k": 8, "mode": "why"}, "needs 17 points"),
         ({"labeling": "+-"}, "labeling: should be one"),
+        ({"rule": "sin(x) > a"}, r"rule: sin cannot be decided exactly.*character 1"),
+        ({"rule": "x > a", "points": [[0, 0]]}, "should have 1 coordinate for a rule without y"),
+        ({"table": ["++", "+"]}, "table: row 2 should have 2 signs"),
+        ({"table": ["+0"]}, r"each \+ or -"),
+        ({"table": []}, "too few items"),
+        ({"family": "table", "mode": "game"}, "a table has no game"),
         ({"grid": {"step": 0}}, "grid.step: should be greater than 0"),
         ({"handles": [[0, 0]]}, "handles: should be empty, or 2 lists"),
     ],
@@ -238,3 +246,73 @@ def test_the_examples_refute_what_they_claim_to():
     assert (reports["sine"]["count"], reports["sine"]["vc_dimension"]) == (1024, None)
     assert [reports["growth"][key] for key in ("count", "sauer_bound", "total")] == [92, 176, 1024]
     assert reports["triangles"]["count"] == 254
+
+
+@pytest.mark.parametrize(
+    "family, points, count, complexity, massart",
+    [
+        ("half-planes", SQUARE, 14, Fraction(15, 16), 1.149),
+        ("thresholds", [[i] for i in range(9)], 10, Fraction(251, 576), 0.715),
+        ("intervals", [[i] for i in range(9)], 46, Fraction(737, 1152), 0.922),
+        ("half-planes", [[i, i] for i in range(9)], 18, Fraction(635, 1152), 0.801),
+        ("half-planes", list(product(range(3), repeat=2)), 58, Fraction(89, 128), 0.950),
+        ("half-planes", on_circle(9), 74, Fraction(137, 192), 0.978),
+    ],
+)
+def test_rademacher_complexity_is_exact_and_the_draws_agree(family, points, count, complexity, massart):
+    result = run(family=family, points=points, mode="rademacher")
+    report = result.report()
+    assert (report["count"], result.census.rademacher, report["rademacher"]) == (count, complexity, float(complexity))
+    assert report["massart_bound"] == pytest.approx(massart, abs=5e-4)
+    assert abs(report["rademacher_simulated"] - complexity) < 2 * result.leeway(result.steps)
+    assert result.law @ result.levels == pytest.approx(float(complexity))
+
+
+def test_a_table_has_the_dimension_that_brute_force_finds():
+    rng = random.Random(1)
+    for _ in range(40):
+        n = rng.randint(1, 6)
+        rows = ["".join(rng.choices("+-", k=n)) for _ in range(rng.randint(1, 24))]
+        subsets = (subset for size in range(n + 1) for subset in combinations(range(n), size))
+        d = max(len(s) for s in subsets if len({tuple(row[i] for i in s) for row in rows}) == 2 ** len(s))
+        report = run(family="table", table=rows).report()
+        assert (report["vc_at_least"], report["vc_at_most"], report["undecided"]) == (d, d, 0)
+        assert set(report["labelings"]) == set(rows) and d <= report["log2_hypotheses"] == math.log2(len(set(rows)))
+
+
+def test_a_typed_class_reports_its_conflict_and_its_dimension():
+    report = run(rule="a <= x^2 + y^2 <= b").report()
+    assert [report[key] for key in ("family", "count", "undecided", "vc_at_least", "vc_at_most")] == [
+        "typed",
+        7,
+        0,
+        2,
+        2,
+    ]
+    assert report["certificate"]["conditions"] == {"A": "a ≤ 2 ≤ b", "B": "not (a ≤ 10 ≤ b)", "C": "a ≤ 25 ≤ b"}
+    unsettled = run(rule="|ax + by - c| <= 1", mode="why")
+    assert unsettled.caption(0).answer.startswith("The VC dimension is at least 5; 6 is not settled.")
+    assert unsettled.report()["vc_dimension"] is None
+
+
+def test_the_users_own_set_counts_towards_the_dimension():
+    far = "(x - 1000)^2 + y^2 <= 9 and ax + by >= c"
+    result = run(rule=far, points=[[999, 0], [1001, 0], [1000, 1.5]])
+    assert result.search.dimension.at_least < result.report()["vc_at_least"] == 3
+
+
+@pytest.mark.parametrize("fields", [{"family": "typed"}, {"rule": "x > 0"}, {"rule": "a > 0"}, {"table": ["+"]}])
+@pytest.mark.parametrize("mode", ["explore", "why", "rademacher"])
+def test_the_users_classes_survive_saving_and_having_no_points(fields, mode):
+    for result in (run(**fields, mode=mode), run(**fields, mode=mode, points=[])):
+        assert from_text(scenefile.dumps(result.scene)) == result.scene
+        assert json.dumps(scenefile.plain(result.report()), allow_nan=False) and all(result.summary())
+
+
+def test_only_what_is_proved_goes_to_bounds():
+    def sent(**fields):
+        result = run(**fields)
+        scene = edits.for_bounds(result.scene, result.dimension)
+        return scene.vc_dimension, scene.hypotheses
+
+    assert (sent(family="typed"), sent(table=["++", "+-", "+-", "--"])) == ((2, None), (1, 3))

@@ -42,7 +42,9 @@ def test_it_opens_on_a_crossing(user):
     assert user.answer.startswith("No: 14 of the 16 labelings")
     assert title(user) == "Impossible: the segment A–C crosses the segment B–D"
     assert {"A", "B", "C", "D", "+", "−"} <= set(user.texts("stage"))
-    assert user.card("growth").note.text() == "n = 4: this set 14, best set 14, Sauer 15, 2ⁿ = 16"
+    assert (
+        user.card("growth").note.text() == "Labelings of 4 points: this set 14, best set 14, Sauer's bound 15, all 16"
+    )
 
 
 def test_points_are_flipped_added_dragged_and_removed_and_each_is_one_undo(user):
@@ -166,7 +168,10 @@ def test_the_lecture_by_mouse(user):
     user.choose("family", "half-planes")
     user.click("stage", ("arrangement", "circle"))
     user.type("count", 10)
-    assert user.card("growth").note.text() == "n = 10: this set 92, best set 92, Sauer 176, 2ⁿ = 1,024"
+    assert (
+        user.card("growth").note.text()
+        == "Labelings of 10 points: this set 92, best set 92, Sauer's bound 176, all 1,024"
+    )
     user.choose("family", "sine")
     user.type("count", 10)
     user.type("labeling", "-++++++++-")
@@ -245,7 +250,10 @@ def test_the_lecture_by_keyboard_alone(user):
     choose_class_by_key(user, "half-planes")
     enter_on(user, "stage", ("arrangement", "circle"))
     type_by_key(user, "count", "10")
-    assert user.card("growth").note.text() == "n = 10: this set 92, best set 92, Sauer 176, 2ⁿ = 1,024"
+    assert (
+        user.card("growth").note.text()
+        == "Labelings of 10 points: this set 92, best set 92, Sauer's bound 176, all 1,024"
+    )
 
     choose_class_by_key(user, "sine")
     type_by_key(user, "count", "10")

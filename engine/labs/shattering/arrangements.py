@@ -10,6 +10,7 @@ from shatterlab.engine.families.family import DIAMOND, TRIANGLE, Family, Layout,
 from shatterlab.engine.families.intervals import Intervals
 from shatterlab.engine.families.points import Lattice
 from shatterlab.engine.families.polygons import Polygons
+from shatterlab.engine.families.table import SignTable
 from shatterlab.engine.lab import stream
 
 from .boards import BOARDS, MOST_DRAWN_BITS, MOST_POINTS
@@ -43,13 +44,17 @@ def arrangements(family: Family, seed: int) -> dict[str, Arrangement]:
         offered["shattered"] = Arrangement("A shattered set", lambda n: family.shattered_set(most or n), False)
     if family.domain == "cube" and family.bits <= MOST_DRAWN_BITS:
         offered["cube"] = Arrangement("The whole cube", lambda _: tuple(product((0, 1), repeat=family.bits)), False)
-    if family.domain != "powers":
+    if family.domain not in ("powers", "columns"):
         offered["random"] = Arrangement("At random", lambda n: _at_random(family, n, seed), False)
     return offered
 
 
 def opening_points(family: Family) -> Layout:
     """A set that just fails to be shattered, where the class has one."""
+    if isinstance(family, SignTable):
+        return family.columns
+    if not family.dimension.known:
+        return ((1, 1), (-3, 1), (3, -4)) if family.domain == "plane" else on_line(-5, 1, 6)
     count = min(MOST_POINTS, (family.dimension.at_least or 4) + 1)
     if family.domain == "line" and family.needs_origin:
         return on_line(3, 7)

@@ -173,7 +173,32 @@ class Powers(Board):
         return min(self.sites(), key=taken.count)
 
 
-BOARDS: dict[Domain, type[Board]] = {"plane": Plane, "line": Line, "circle": Circle, "cube": Cube, "powers": Powers}
+class Columns(Board):
+    """Those of a table, side by side."""
+
+    reach = 10
+    flat = True
+
+    @property
+    def movable(self) -> bool:
+        return False
+
+    def place(self, point: Point) -> Place:
+        count = max(1, len(self.points))
+        return (float(point[0]) - (count + 1) / 2) * min(6, 20 / count), 0
+
+    def sites(self) -> Sequence[Point]:
+        return self.points
+
+
+BOARDS: dict[Domain, type[Board]] = {
+    "plane": Plane,
+    "line": Line,
+    "circle": Circle,
+    "cube": Cube,
+    "powers": Powers,
+    "columns": Columns,
+}
 
 
 def _snapped(value: float, fineness: Exact, reach: Exact) -> Exact:

@@ -87,6 +87,12 @@ class Census:
     def shattered(self) -> bool:
         return self.count == self.total
 
+    @property
+    def massart(self) -> float | None:
+        """Massart's bound on the Rademacher complexity. An undecided labeling counts as one that can be made."""
+        n = len(self.points)
+        return math.sqrt(2 * math.log(self.count + self.undecided) / n) if n else None
+
     def judge(self, masks: Iterable[int]) -> Verdicts:
         """The verdicts that it has, and those on these labelings. This is work for a worker."""
         family, points, survey = self.family, self.points, self.survey
@@ -105,6 +111,8 @@ class Census:
 
     def prepared(self, listed: Ints, mask: int) -> "Census":
         """With a labeling's proof, and the witnesses on its page of the wall."""
+        if self.survey.progress < 1:
+            return self.judged([mask])
         if len(self.points) <= ALL_PROOFS_UP_TO:
             return self.judged(self.masks.tolist())
         at = position(listed, mask)

@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain, cycle, islice, product
 from typing import Any
 
-from shatterlab.engine.families import FAMILIES, find
+from shatterlab.engine import scenefile
+from shatterlab.engine.families import find
+from shatterlab.engine.families.dimension import Dimension
 from shatterlab.engine.families.family import Family, Layout, Playable
 from shatterlab.engine.families.geometry import Point, minus
-from shatterlab.engine.scene import Refusal, quote
+from shatterlab.engine.families.table import MOST_ROWS
+from shatterlab.engine.families.typed import Typed
+from shatterlab.engine.scene import Refusal, Scene, quote
 
 from .arrangements import arrangements, opening_points
 from .boards import MOST_POINTS, frames
@@ -23,7 +28,7 @@ def _placed(points: Sequence[Sequence[object]], labeling: str | None = None) -> 
     return {"points": points, "labeling": labeling, **NEW_ROUND}
 
 
-def _laid_out(points: Layout) -> Changes:
+def laid_out(points: Layout) -> Changes:
     return {**_placed(points), "grid": StageGrid()}
 
 
@@ -41,7 +46,11 @@ def removed(scene: ShatteringScene, index: int, labeling: str | None) -> Changes
 
 
 def flipped(labeling: str, index: int) -> Changes:
-    return {"labeling": labeling[:index] + "+-"[labeling[index] == "+"] + labeling[index + 1 :]}
+    return {"labeling": _flip(labeling, index)}
+
+
+def _flip(signs: str, index: int) -> str:
+    return signs[:index] + "+-"[signs[index] == "+"] + signs[index + 1 :]
 
 
 def handles(scene: ShatteringScene) -> Layout:
@@ -65,7 +74,7 @@ def typed(text: str) -> Changes:
 
 def arranged(scene: ShatteringScene, key: str) -> Changes:
     arrangement = arrangements(scene.hypotheses, scene.seed)[key]
-    changes = _laid_out(arrangement.make(max(arrangement.fewest, len(scene.points))))
+    changes = laid_out(arrangement.make(max(arrangement.fewest, len(scene.points))))
     return {**changes, **with_mode(scene.edit(**changes), scene.mode)}
 
 
@@ -87,7 +96,7 @@ def resized(scene: ShatteringScene, count: int) -> Changes:
         raise Refusal(f"Points: should be a whole number from 0 to {MOST_POINTS}, not {quote(count)}")
     key = arrangement_of(scene)
     if key and len(points := arrangements(scene.hypotheses, scene.seed)[key].make(count)) == count:
-        return _laid_out(points)
+        return laid_out(points)
     grown = list(exact_points(scene.points)[:count])
     while len(grown) < count:
         grown.append(scene.board.vacancy(grown))
@@ -96,9 +105,50 @@ def resized(scene: ShatteringScene, count: int) -> Changes:
 
 def reclassed(scene: ShatteringScene, key: str) -> Changes:
     """Another class keeps the points where it can, so that classes can be compared on them."""
-    family = find(key, FAMILIES[key].usual_k, scene.bits)
-    kept = family.domain == scene.hypotheses.domain
-    return _suited(scene, family, {"family": key, "k": family.k}, kept)
+    blank = scene.edit(family=key, mode="explore", **_placed([]))
+    k = blank.hypotheses.usual_k
+    family = blank.edit(k=k).hypotheses
+    return _suited(scene, family, {"family": key, "k": k}, family.domain == scene.hypotheses.domain)
+
+
+def with_rule(scene: ShatteringScene, rule: str) -> Changes:
+    family = scene.edit(family=Typed.name, rule=rule, mode="explore", **_placed([])).hypotheses
+    return _suited(scene, family, {"family": Typed.name, "rule": rule}, family.domain == scene.hypotheses.domain)
+
+
+def with_parameter(scene: ShatteringScene, index: int, value: float) -> Changes:
+    return {"handles": [(value,) if i == index else old for i, old in enumerate(handles(scene))]}
+
+
+def with_table(rows: Sequence[str]) -> Changes:
+    return {"table": rows, "labeling": None}
+
+
+def cell_flipped(scene: ShatteringScene, row: int, column: int) -> Changes:
+    return {"table": [_flip(signs, column) if i == row else signs for i, signs in enumerate(scene.table)]}
+
+
+def with_rows(scene: ShatteringScene, count: int) -> Changes:
+    """A new row is a labeling that the table lacks, while there is one."""
+    if count not in range(1, MOST_ROWS + 1):
+        raise Refusal(f"Hypotheses: should be a whole number from 1 to {MOST_ROWS:,}, not {quote(count)}")
+    had, every = set(scene.table), map("".join, product("-+", repeat=len(scene.points)))
+    rows = chain(scene.table, (row for row in every if row not in had), cycle(scene.table))
+    return {"table": list(islice(rows, count))}
+
+
+def with_columns(scene: ShatteringScene, count: int) -> Changes:
+    if count not in range(1, MOST_POINTS + 1):
+        raise Refusal(f"Points: should be a whole number from 1 to {MOST_POINTS}, not {quote(count)}")
+    return with_table([row[:count].ljust(count, "-") for row in scene.table])
+
+
+def for_bounds(scene: ShatteringScene, dimension: Dimension) -> Scene:
+    """Only what is proved goes along: an upper bound on d, and |H| where the class is finite."""
+    size = scene.hypotheses.size
+    return scenefile.parse(
+        {"lab": "bounds", "vc_dimension": dimension.at_most, **({"hypotheses": size} if size else {})}
+    )
 
 
 def with_k(scene: ShatteringScene, k: int) -> Changes:
@@ -119,7 +169,9 @@ def with_mode(scene: ShatteringScene, mode: str) -> Changes:
 
 
 def _suited(scene: ShatteringScene, family: Family, changes: Changes, kept: bool) -> Changes:
-    changes = {**changes, **({"labeling": None, **NEW_ROUND} if kept else _laid_out(opening_points(family)))}
+    changes = {**changes, **({"labeling": None, **NEW_ROUND} if kept else laid_out(opening_points(family)))}
+    if scene.mode == "game" and not isinstance(family, Playable):
+        return {**changes, "mode": "explore"}
     if scene.mode != "why":
         return changes
     explored = scene.edit(**changes, mode="explore")

@@ -1,6 +1,7 @@
 """Exploring: the player walks through the labelings, starting from the chosen one."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +35,10 @@ class Exploration(ShatteringResult):
         return int(self.walk[step])
 
     def caption(self, step: int) -> Caption:
-        return wording.exploring(self.census, self.dimension, self.mask_at(step))
+        return wording.exploring(self.census, self.dimension, self.searching, self.mask_at(step))
+
+    def quotable(self, step: int) -> dict[str, Any]:
+        return {"labeling_now": wording.signs(self.census, self.mask_at(step))}
 
 
 def explore(scene: ShatteringScene, census: Census) -> Exploration:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -11,6 +12,7 @@ from shatterlab.engine.families import geometry, shapes
 from shatterlab.engine.families.geometry import Point
 from shatterlab.engine.lab import Floats
 
+from . import outlines
 from .boards import RADIUS, Board, Place, Powers
 
 FAR = 40.0  # grid steps: beyond the edge of the widest stage
@@ -23,6 +25,7 @@ class Figure:
     corners: list[Place] = field(default_factory=list)  # of the cube
     edges: list[tuple[Place, Place]] = field(default_factory=list)  # between those corners
     text: str = ""  # where a small picture could not show it
+    loops: list[list[Place]] = field(default_factory=list)  # of one region, which may have holes
 
 
 def figure(shape: shapes.Hypothesis, board: Board, tile: bool = False) -> Figure:
@@ -62,7 +65,19 @@ def figure(shape: shapes.Hypothesis, board: Board, tile: bool = False) -> Figure
             return Figure([area])
         case shapes.Wave(half_turns):
             return Figure(text=f"w = {f'{half_turns:,}' * (half_turns > 1)}π")
+        case shapes.Instance():
+            return _traced(shape, board, tile)
+        case shapes.TableRow():
+            return Figure(text=str(shape))
     return Figure()
+
+
+@lru_cache(maxsize=8)  # the stage asks in every frame
+def _traced(instance: shapes.Instance, board: Board, tile: bool) -> Figure:
+    far = _BEYOND_A_TILE if tile else FAR
+    if board.flat:
+        return Figure([_box((low, -1), (high, 1)) for low, high in outlines.spans(instance, board, 1.2 * far)])
+    return Figure(loops=outlines.loops(instance, board, far, 0.3 if tile else 0.07))
 
 
 def cube_edges(board: Board, corners: list[Point]) -> list[tuple[Place, Place]]:

@@ -15,7 +15,7 @@ from shatterlab.engine.lab import Caption, stream
 from . import edits, wording
 from .census import Census
 from .result import ShatteringResult
-from .scene import ShatteringScene
+from .scene import MOST_ROUNDS, ShatteringScene
 
 _SHORTLIST = 8
 
@@ -39,9 +39,24 @@ class Game(ShatteringResult):
         return self.scene.turn in ("fits", "impossible")
 
     @property
-    def right(self) -> bool:
-        """Whether the player's call was."""
-        return not self.mistakes if self.scene.turn == "fits" else not self.census.survey.possible[self.mask]
+    def right(self) -> bool | None:
+        """Whether the player's call was. None if that is undecided."""
+        if self.scene.turn == "fits" or not self.mistakes:
+            return (not self.mistakes) == (self.scene.turn == "fits")
+        return None if self.possible is None else not self.possible
+
+    @property
+    def possible(self) -> bool | None:
+        survey = self.census.survey
+        return (
+            True if not self.mistakes or survey.possible[self.mask] else None if survey.unsettled[self.mask] else False
+        )
+
+    @property
+    def score(self) -> tuple[int, int]:
+        """The right calls and the wrong ones, with this round's."""
+        (right, wrong), call = self.scene.score, self.right if self.judged else None
+        return min(MOST_ROUNDS, right + (call is True)), min(MOST_ROUNDS, wrong + (call is False))
 
     @property
     def steps(self) -> int:
@@ -49,14 +64,14 @@ class Game(ShatteringResult):
 
     @property
     def ruling(self) -> str:
-        return wording.ruling(self.scene.turn, self.right, bool(self.census.survey.possible[self.mask]))
+        return wording.ruling(self.scene.turn, self.right, self.possible)
 
     def caption(self, step: int) -> Caption:
         return wording.playing(self.census, self.dimension, self.scene.turn, self.ruling, step)
 
     def report(self) -> dict[str, Any]:
         judged = {"right": self.right, "ruling": self.ruling} if self.judged else {"right": None, "ruling": None}
-        return {**super().report(), **judged, "mistakes": [name(i) for i in self.mistakes]}
+        return {**super().report(), **judged, "score": self.score, "mistakes": [name(i) for i in self.mistakes]}
 
 
 def play(scene: ShatteringScene, family: Playable, census: Census) -> Game:
@@ -72,8 +87,9 @@ def hardest(family: Playable, census: Census, seed: int) -> int:
 
     Otherwise, and to make the shortlist, hard means that near neighbours differ. The seed breaks ties.
     """
-    masks = census.realisable if census.shattered else census.impossible
-    if census.shattered:  # a labeling is as mixed as its opposite, and the one with fewer + needs fewer handles
+    refuted = len(census.impossible) > 0
+    masks = census.impossible if refuted else census.masks
+    if not refuted:  # a labeling is as mixed as its opposite, and the one with fewer + needs fewer handles
         masks = masks[np.bitwise_count(masks) <= (len(census.points) + 1) // 2]
     if census.points:  # the hypothesis that the player is given should not fit already
         given = family.from_handles(family.first_handles(census.points))
@@ -85,7 +101,7 @@ def hardest(family: Playable, census: Census, seed: int) -> int:
     shortlist: list[int] = masks[np.argsort(-mixture, kind="stable")[:_SHORTLIST]].tolist()
 
     def proof_size(mask: int) -> int:
-        found = None if census.shattered else family.certificate(census.points, census.survey, mask)
+        found = family.certificate(census.points, census.survey, mask) if refuted else None
         return len(found.positives + found.negatives) if found else 0
 
     return max(shortlist, key=proof_size)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from shatterlab.engine.families.dimension import Ladder
 from shatterlab.engine.families.family import Proved
 from shatterlab.engine.families.points import Points
 from shatterlab.engine.lab import Caption
 
 from . import wording
-from .census import Census, recall
+from .census import Census, read_labeling, recall
 from .result import ShatteringResult
 from .scene import ShatteringScene
 
@@ -52,6 +53,33 @@ class DimensionProof(ShatteringResult):
         answer, *rest = super().summary()
         some, none = wording.halves(self.example)
         return [answer, f"{some}: {wording.coordinates(self.example.points.exact)}", f"{none}. {self.argument}", *rest]
+
+
+@dataclass(frozen=True, eq=False)
+class Climb(ShatteringResult):
+    """For a class that comes with no proof. The player goes up its ladder, one n at a time."""
+
+    mask: int
+
+    @property
+    def chosen(self) -> tuple[Census, int]:
+        return self.census, self.mask
+
+    @property
+    def steps(self) -> int:
+        return self.dimension.at_least + 1
+
+    def caption(self, step: int) -> Caption:
+        return wording.climbing(self.census, self.ladder or Ladder(), step)
+
+    def summary(self) -> list[str]:
+        answer, *rest = super().summary()
+        return [answer, *wording.rungs(self.ladder or Ladder()), *rest]
+
+
+def climb(scene: ShatteringScene, census: Census) -> Climb:
+    mask = census.telling if scene.labeling is None else read_labeling(scene.labeling)
+    return Climb(scene, 1, census.prepared(census.masks, mask), mask)
 
 
 def prove(scene: ShatteringScene, family: Proved, census: Census, known: Sequence[Census]) -> DimensionProof:

@@ -4,9 +4,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator, model_validator
 
-from shatterlab.engine.families import FAMILIES, find
+from shatterlab.engine.families import TITLES, find
 from shatterlab.engine.families.family import Family, Layout, Playable
 from shatterlab.engine.families.points import Lattice, Points, name
+from shatterlab.engine.families.table import MOST_ROWS, SignTable
+from shatterlab.engine.families.typed import Typed
+from shatterlab.engine.rules.rule import read
 from shatterlab.engine.scene import Model, Refusal, Scene, choice, number, quote, setting
 
 from .arrangements import opening_points
@@ -14,8 +17,10 @@ from .boards import BOARDS, MOST_POINTS, Board, Powers, fitted_grid, frames
 from .coordinates import Coordinate, exact, exact_points, written_points
 
 MOST_BITS = 12
+MOST_ROUNDS = 10**6
 
 WrittenPoints = tuple[Annotated[tuple[Coordinate, ...], Field(max_length=MOST_BITS)], ...]
+Rounds = Annotated[int, Field(ge=0, le=MOST_ROUNDS, strict=True)]
 
 
 class StageGrid(Model):
@@ -38,7 +43,12 @@ class ShatteringScene(Scene):
     lab: Literal["shattering"] = "shattering"
     family: str = choice(
         "half-planes", "Hypothesis class", "The set H of rules that may be used to label the points.",
-        {key: family.title for key, family in FAMILIES.items()},
+        TITLES,
+    )  # fmt: skip
+    rule: str = setting(Typed.text, "A point is + when", "x and y are the point. Any other letter is a real parameter.")
+    table: tuple[str, ...] = setting(
+        SignTable.rows, "Table", "A row of + and - for each hypothesis, with spaces between the rows.",
+        min_length=1, max_length=MOST_ROWS,
     )  # fmt: skip
     k: int = number(1, "k", "How many intervals a union may have, or how many sides a polygon.", 1, 100, slider=(1, 7))
     bits: int = number(3, "Variables", "The number of bits in each point of the cube.", 1, MOST_BITS, slider=(1, 4))
@@ -48,8 +58,8 @@ class ShatteringScene(Scene):
     )
     labeling: str | None = setting(None, "Labeling", "The one on the stage, such as +-+; null for a telling one.")
     mode: str = choice(
-        "explore", "Activity", "Look through the labelings, see the proof of the dimension, or play the VC game.",
-        {"explore": "Explore", "why": "Why this dimension?", "game": "The VC game"},
+        "explore", "Activity", "See the labelings, prove the dimension, play the VC game, or fit random labels.",
+        {"explore": "Explore", "why": "Why this dimension?", "game": "The VC game", "rademacher": "Fit random labels"},
     )  # fmt: skip
     chart: str = choice(
         "wall", "Beside the stage", "Which picture gets the room. Both are shown where they fit.",
@@ -68,10 +78,13 @@ class ShatteringScene(Scene):
         "place", "Turn", "In the game: placing points, fitting a hypothesis, or the call that the player made."
     )
     handles: WrittenPoints = setting((), "Handles", "The player's hypothesis in the game.", max_length=MOST_POINTS)
+    score: tuple[Rounds, Rounds] = setting((0, 0), "Score", "The right calls and the wrong ones in earlier rounds.")
 
     @property
     def hypotheses(self) -> Family:
-        return find(self.family, self.k, self.bits)
+        if self.family == Typed.name:
+            return Typed(text=self.rule)
+        return SignTable(rows=self.table) if self.family == SignTable.name else find(self.family, self.k, self.bits)
 
     @property
     def sample(self) -> Points:
@@ -100,12 +113,32 @@ class ShatteringScene(Scene):
     def _read_minus_signs(cls, labeling: str | None) -> str | None:
         return labeling and labeling.replace("−", "-")
 
+    @field_validator("rule")
+    @classmethod
+    def _check_rule(cls, rule: str) -> str:
+        return read(rule).text
+
+    @field_validator("table")
+    @classmethod
+    def _check_table(cls, table: tuple[str, ...]) -> tuple[str, ...]:
+        rows = tuple(row.replace("−", "-") for row in table)
+        for place, row in enumerate(rows, 1):
+            if row.strip("+-") or not 1 <= len(row) <= MOST_POINTS:
+                raise Refusal(f"row {place} should be from 1 to {MOST_POINTS} signs, each + or -, not {quote(row)}")
+            if len(row) != len(rows[0]):
+                raise Refusal(f"row {place} should have {len(rows[0])} signs like the first, not {len(row)}")
+        return rows
+
     def complete(self) -> None:
+        if self.given("rule") or self.given("table"):
+            self.imply("family", Typed.name if self.given("rule") else SignTable.name)
         self.imply("k", self.hypotheses.usual_k)
         if self.hypotheses.domain == "cube" and self.points and self.points[0]:
             self.imply("bits", len(self.points[0]))
         family = self.hypotheses
         self.imply("points", written_points(opening_points(family)))
+        if isinstance(family, SignTable):
+            vars(self)["points"] = family.columns  # they follow every edit of the table
         for index, point in enumerate(exact_points(self.points)):
             if fault := _fault(family, point):
                 raise Refusal(f"points: point {index + 1} ({name(index)}) {fault}")
@@ -134,11 +167,14 @@ class ShatteringScene(Scene):
         if self.mode == "why" and not can_explain(family):
             needed = family.dimension.at_least + 1
             raise Refusal(f"mode: the proof needs {needed} points, and the limit is {MOST_POINTS}")
+        if self.mode == "game" and not isinstance(family, Playable):
+            raise Refusal("mode: a table has no game, since its points cannot be placed")
         if self.handles:
             handles, first = exact_points(self.handles), self.first_handles
             if list(map(len, handles)) != list(map(len, first)):
                 raise Refusal(f"handles: should be empty, or {len(first)} lists like those that the game saves")
-            if family.domain in ("line", "plane") and not frames(self.grid.exact, handles, self.board.reach + 1):
+            placed = family.domain in ("line", "plane") and not isinstance(family, Typed)
+            if placed and not frames(self.grid.exact, handles, self.board.reach + 1):
                 raise Refusal("handles: should lie on the stage")
 
 
@@ -149,7 +185,8 @@ def can_explain(family: Family) -> bool:
 def _fault(family: Family, point: tuple[Any, ...]) -> str:
     size = {"plane": 2, "cube": family.bits}.get(family.domain, 1)
     if len(point) != size:
-        return f"should have {size} coordinate{'s' * (size > 1)} for {family.name}, not {len(point)}"
+        whose = f"a rule {'with' if size > 1 else 'without'} y" if isinstance(family, Typed) else family.name
+        return f"should have {size} coordinate{'s' * (size > 1)} for {whose}, not {len(point)}"
     if family.domain == "cube" and not set(point) <= {0, 1}:
         return "should have bits, 0 or 1, as its coordinates"
     if family.domain == "circle" and not 0 <= point[0] < 360:

@@ -3,10 +3,14 @@
 import math
 from collections.abc import Sequence
 
-from shatterlab.engine.families.dimension import Dimension
+from shatterlab.engine.families.dimension import Dimension, Ladder
 from shatterlab.engine.families.family import Layout
-from shatterlab.engine.families.points import names
+from shatterlab.engine.families.points import name, names
+from shatterlab.engine.families.shapes import Instance
+from shatterlab.engine.families.typed import Typed
 from shatterlab.engine.lab import Caption
+from shatterlab.engine.rules import writing
+from shatterlab.engine.rules.rule import Rule
 from shatterlab.engine.text import words
 
 from .census import Census, Verdict
@@ -14,48 +18,102 @@ from .census import Census, Verdict
 # One labeling
 
 
+CHECKING = "Checking…"
+
+
 def headline(verdict: Verdict) -> str:
-    return f"Impossible: {verdict.certificate.claim}" if verdict.certificate else "Realisable"
+    if verdict.certificate:
+        return f"Impossible: {verdict.certificate.claim}"
+    return "Realisable" if verdict.witness else "Undecided"
 
 
 def detail(verdict: Verdict) -> str:
-    return verdict.certificate.reason if verdict.certificate else f"One hypothesis that does it: {verdict.witness}."
+    if verdict.certificate:
+        return verdict.certificate.reason
+    if verdict.witness:
+        return f"One hypothesis that does it: {verdict.witness}."
+    return "Within its budget, the solver found neither parameters that fit nor a proof that there are none."
+
+
+def note(verdict: Verdict) -> str:
+    """The detail, for a stage that lists a rule's parameters itself."""
+    listed = isinstance(verdict.witness, Instance) and verdict.witness.checked and verdict.witness.values
+    return "These parameters fit, as checked in exact fractions." if listed else detail(verdict)
 
 
 def sentence(verdict: Verdict) -> str:
-    return f"{headline(verdict)}. {detail(verdict)}"
+    listed = (
+        "; ".join(f"{name(i)}: {text}" for i, text in verdict.certificate.conditions) if verdict.certificate else ""
+    )
+    return f"{headline(verdict)}. {detail(verdict)} {listed}".strip()
+
+
+def signs(census: Census, mask: int) -> str:
+    return " ".join(census.written(mask)).replace("-", "−")
+
+
+# A typed rule
+
+
+def reading(rule: Rule) -> str:
+    letters = words.listed([writing.letter(each) for each in rule.parameters])
+    return f"Read as  {writing.plain(rule.tree)}" + f",  for any real {letters}" * bool(letters)
+
+
+def _typeset(rule: Rule) -> tuple[str, ...]:
+    return rf"h({'x, y' if rule.planar else 'x'}) = + \quad\Leftrightarrow\quad", *writing.tex_parts(rule.tree)
 
 
 # All the labelings
 
 
-def exploring(census: Census, dimension: Dimension, mask: int) -> Caption:
-    points = "this point" if len(census.points) == 1 else "these points"
+def exploring(census: Census, dimension: Dimension, searching: bool, mask: int) -> Caption:
+    family, points = census.family, "this point" if len(census.points) == 1 else "these points"
     return Caption(
-        f"Can {census.family.plural} produce every labeling of {points}?",
-        _is_it_shattered(census, dimension),
-        _counted(census, dimension),
+        f"Can {family.plural} produce every labeling of {points}?",
+        _is_it_shattered(census, dimension, searching),
+        _typeset(family.rule) if isinstance(family, Typed) else _counted(census, dimension),
         f"Labeling {census.number(mask):,} of {census.total:,}",
     )
 
 
-def _is_it_shattered(census: Census, dimension: Dimension) -> str:
-    d, n = dimension.exact, len(census.points)
+def _is_it_shattered(census: Census, dimension: Dimension, searching: bool) -> str:
+    d, n, made = dimension.exact, len(census.points), f"{census.count:,} of the {census.total:,} labelings"
     if n == 0:
         return "There are no points yet. The empty set has one labeling, and every class shatters it."
+    if census.survey.progress < 1:
+        return f"Still checking: {made} have been made so far."
     if census.shattered:
         found = f"Yes: all {census.total:,} labelings. This set is shattered, so the VC dimension is at least {n}."
         if dimension.infinite:
             return f"{found} In fact it is infinite."
         return f"{found} No set of {n + 1} is, so it is exactly {d}." if n == d else found
-    found = f"No: {census.count:,} of the {census.total:,} labelings. This set is not shattered"
+    overall = f"The VC dimension is {_so_far(dimension, searching)}."
+    if census.undecided:
+        verdict = "No" if len(census.impossible) else "Not settled"
+        return f"{verdict}: {made}, with {census.undecided:,} more undecided. {overall}"
+    found = f"No: {made}. This set is not shattered"
+    if not dimension.known:
+        return f"{found}. {overall}"
     if dimension.reaches(n):
-        return f"{found}, but another set of {n} is: the VC dimension is still {_size(dimension)}."
+        return f"{found}, but another set of {n} is: the VC dimension is still {_so_far(dimension, searching)}."
     return f"{found}, and provably no set of {dimension.at_least + 1} is: the VC dimension is {d}."
 
 
-def _size(dimension: Dimension) -> str:
-    return "infinite" if dimension.infinite else f"{'at least ' * (not dimension.known)}{dimension.at_least}"
+def _so_far(dimension: Dimension, searching: bool) -> str:
+    d = dimension.at_least
+    if dimension.known:
+        return "infinite" if dimension.infinite else str(d)
+    return f"at least {d}; {d + 1} is {'being tried' if searching else 'not settled'}"
+
+
+def wall_key(census: Census) -> str:
+    unsettled = " ?: undecided." * bool(census.undecided and census.survey.progress == 1)
+    return f"Green: a hypothesis that fits. ×: none does.{unsettled}"
+
+
+def tally(census: Census) -> str:
+    return f"{census.count:,} of {census.total:,}" + f", {census.undecided:,} undecided" * bool(census.undecided)
 
 
 def _counted(census: Census, dimension: Dimension) -> tuple[str, ...]:
@@ -93,11 +151,11 @@ def subset(ringed: Sequence[int]) -> str:
 
 
 def growth(census: Census, dimension: Dimension, n: int) -> str:
-    whose = "this set" if n == len(census.points) else f"your first {n} points"
-    own = f"{whose} {census.counts[n]:,}, " if n < len(census.counts) else ""
-    best = "no formula for the best set, " if (most := census.family.growth(n)) is None else f"best set {most:,}, "
-    sauer = f"Sauer {dimension.sauer(n):,}, " if dimension.at_most is not None else ""
-    return f"n = {n}: {own}{best}{sauer}2ⁿ = {2**n:,}"
+    whose = "this set" if n == len(census.points) else f"your first {n}"
+    own = f"{whose} {'at least ' * bool(census.undecided)}{census.counts[n]:,}, " if n < len(census.counts) else ""
+    best = "" if (most := census.family.growth(n)) is None else f"best set {most:,}, "
+    sauer = f"Sauer's bound {dimension.sauer(n):,}, " if dimension.at_most is not None else ""
+    return f"Labelings of {words.count(n, 'point')}: {own}{best}{sauer}all {2**n:,}"
 
 
 # The proof of the dimension
@@ -106,13 +164,15 @@ def growth(census: Census, dimension: Dimension, n: int) -> str:
 def proving(example: Census, step: int) -> Caption:
     family = example.family
     if (d := family.dimension.exact) is None:
-        answer = "It is infinite: for every n, some set of n points is shattered."
+        answer = "The VC dimension is infinite: for every n, some set of n points is shattered."
         formula: tuple[str, ...] = (
             r"(\forall n \;\; \exists S,\, |S| = n : \mathrm{shattered})",
             r"\Rightarrow\; d = \infty",
         )
     else:
-        answer = f"It is {d}. One shattered set shows d ≥ {d}; only an argument about every set shows d ≤ {d}."
+        answer = (
+            f"The VC dimension is {d}. One shattered set shows d ≥ {d}; only an argument about every set shows d ≤ {d}."
+        )
         formula = _both_halves(d, d)
     steps = example.total
     place = f"Part 1: labeling {step + 1:,} of {steps:,}" if step < steps else "Part 2: the argument"
@@ -139,6 +199,77 @@ def on_the_example(example: Census, mask: int) -> str:
 
 def coordinates(points: Layout) -> str:
     return "; ".join(", ".join(f"{float(x):.15g}" for x in point) for point in points)
+
+
+# The search for the dimension
+
+
+def climbing(census: Census, ladder: Ladder, step: int) -> Caption:
+    dimension, low = ladder.dimension, len(ladder.sets)
+    answer = f"The VC dimension is {_so_far(dimension, not ladder.finished)}."
+    if dimension.known:
+        answer += f" Some set of {words.count(low, 'point')} is shattered, and no set of {low + 1} is"
+        answer += f": proved by {ladder.method}."
+    elif ladder.finished and ladder.at_most is not None:
+        answer += f" It is at most {ladder.at_most:,}, by {ladder.method}."
+    formula: tuple[str, ...] = _both_halves(low, low if ladder.at_most is None else ladder.at_most)
+    if size := census.family.size:
+        formula = (rf"d = {low} \;\le\; \log_2 |H| = \log_2 \, {words.tex(size, 9)} = {words.tex(math.log2(size))}",)
+    place = f"Sets of {words.count(step, 'point')}" if step else "Before the climb"
+    return Caption(f"What is the VC dimension of {census.family.plural}?", answer, formula, place)
+
+
+def top_rung(ladder: Ladder) -> tuple[str, str]:
+    """What is known of one point more than the largest shattered set, and how."""
+    if ladder.dimension.known:
+        return "no set is: proved", f"by {ladder.method}"
+    return ("not settled", "none was found") if ladder.finished else ("searching…", "")
+
+
+def ceiling(ladder: Ladder) -> tuple[str, str]:
+    """The heading and the text of the argument."""
+    beyond = len(ladder.sets) + 1
+    if ladder.dimension.known or ladder.at_most is None:
+        return f"No set of {words.count(beyond, 'point')} is shattered", ladder.argument
+    missed = f"No shattered set of {beyond} has been found, and that proves nothing."
+    return f"At most {ladder.at_most:,} is all that is proved", f"{missed} {ladder.argument}"
+
+
+def rungs(ladder: Ladder) -> list[str]:
+    sets = [f"{words.count(len(each), 'point')}, shattered: {coordinates(each)}" for each in ladder.sets]
+    return [*sets, ". ".join(ceiling(ladder))]
+
+
+# Random labels
+
+
+def fitting_noise(census: Census, step: int, steps: int) -> Caption:
+    n, exact, bound = len(census.points), census.rademacher, census.massart
+    mean = r"\hat{R} = \mathrm{E}_\sigma \max_{h \in H} \frac{1}{n} \sum_i \sigma_i h(x_i)"
+    formula: tuple[str, ...] = (mean,)
+    if bound is None:
+        answer = "There are no points to label yet."
+    else:
+        massart = f"Massart's bound is {words.decimal(bound)}{', which says nothing' * (bound >= 1)}."
+        if exact is None:
+            answer = f"With {words.count(census.undecided, 'labeling')} undecided, the exact mean score is not known."
+        else:
+            score = words.decimal(float(exact))
+            answer = f"The best fit's mean score is {score}: the Rademacher complexity on these points."
+            formula += (f"= {words.tex(float(exact))}",)
+        answer += f" {massart}"
+        most = words.tex(census.count + census.undecided, 9)
+        formula += (rf"\le \sqrt{{2 \ln ({most}) / {n}}} = {words.tex(bound)}",)
+    question = f"How well can {census.family.plural} fit labels that are coin tosses?"
+    return Caption(question, answer, formula, f"Draw {step} of {steps}")
+
+
+def best_fit(mistakes: int, score: float, n: int) -> tuple[str, str]:
+    right = n - mistakes
+    return (
+        f"The best fit gets {right} of {words.count(n, 'random label')} right",
+        f"Its score is ({right} right − {mistakes} wrong) / {n} = {words.decimal(score)}.",
+    )
 
 
 # The game
@@ -171,7 +302,14 @@ def turns(points: int, how_to_fit: str, ruling: str = JUDGING) -> list[str]:
     return [placing, f"{how_to_fit}, or call it impossible.", ruling]
 
 
-def ruling(turn: str, right: bool, possible: bool) -> str:
+def score(right: int, wrong: int) -> str:
+    return f"The VC game: {right:,} of {words.count(right + wrong, 'call')} right" if right + wrong else "The VC game"
+
+
+def ruling(turn: str, right: bool | None, possible: bool | None) -> str:
+    if possible is None:
+        undecided = "the solver could not decide this labeling."
+        return f"No ruling: {undecided}" if right is None else f"Wrong: yours does not fit, and {undecided}"
     if right:
         return "Right: your hypothesis fits." if possible else "Right: it is impossible."
     if turn == "impossible":
@@ -188,6 +326,10 @@ def _moral(census: Census, dimension: Dimension) -> str:
     n = len(census.points)
     if census.shattered:
         return f"Every labeling of your set can be fitted, so the VC dimension is at least {n}."
+    if not len(census.impossible):
+        return "Whether this set is shattered is not settled."
     if dimension.reaches(n):
         return f"This set is not shattered, but another set of {n} is. Can you find one?"
+    if not dimension.known:
+        return f"This set is not shattered. The VC dimension is at least {dimension.at_least}."
     return f"This set is not shattered, and provably no set of {n} is: the VC dimension is {dimension.exact}."

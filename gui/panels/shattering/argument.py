@@ -4,7 +4,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.widgets.text import wrap
-from shatterlab.gui.widgets.theme import font
+from shatterlab.gui.widgets.theme import font, font_metrics
 
 CARD_MARGINS = 36, 50  # across and down, with the title
 
@@ -15,4 +15,9 @@ def height(text: str, card_width: float) -> float:
 
 
 def paint(canvas: Canvas, text: str) -> None:
-    canvas.text(-1, 0, text, style="body", anchor=(0, 0), width=canvas.width, lines=12)
+    def fits(size: int) -> bool:
+        metrics = font_metrics("body", size)
+        return metrics.height() * len(wrap(text, metrics, canvas.width)) <= canvas.height - 30
+
+    size = next(filter(fits, (26, 22, 19)), None)
+    canvas.text(-1, 0, text, style="body", anchor=(0, 0), width=canvas.width, lines=14, size=size)

@@ -2,13 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from shatterlab.engine.families.family import Playable, Searched
+from shatterlab.engine.families.table import SignTable
+from shatterlab.engine.families.typed import Typed
 from shatterlab.engine.labs.shattering import edits
 from shatterlab.engine.labs.shattering.arrangements import arrangements
 from shatterlab.engine.labs.shattering.boards import MOST_POINTS
 from shatterlab.engine.labs.shattering.coordinates import write_points
 from shatterlab.engine.labs.shattering.scene import ShatteringScene, can_explain
+from shatterlab.engine.rules import writing
 from shatterlab.gui.controls.kinds import Button, Choice, Control, Entry, Number, for_field
 
 Edit = Callable[..., object]
@@ -26,8 +31,20 @@ def for_class(scene: ShatteringScene, edit: Edit, concealed: bool) -> list[Contr
         controls.append(replace(coupled("k", edits.with_k), label=family.k_help))
     if family.domain == "cube":
         controls.append(coupled("bits", edits.with_bits))
+    if isinstance(family, SignTable):
+        return [
+            *controls,
+            Number(
+                "rows", "Hypotheses", "How many rows the table has.", len(scene.table),
+                lambda count: edit(**edits.with_rows(scene, count)), (1, 16),
+            ),
+            Number(
+                "count", "Points n", f"How many columns the table has, up to {MOST_POINTS}.", len(scene.points),
+                lambda count: edit(**edits.with_columns(scene, count)), (1, MOST_POINTS),
+            ),
+        ]  # fmt: skip
     offered = {key: each.title for key, each in arrangements(family, scene.seed).items()}
-    if concealed:
+    if concealed and "shattered" in offered:
         offered["shattered"] = "A special set"
     if len(offered) > 1 and (scene.mode != "why" or not family.dimension.infinite):
         controls.append(
@@ -36,7 +53,7 @@ def for_class(scene: ShatteringScene, edit: Edit, concealed: bool) -> list[Contr
                 offered, lambda key: edit(**edits.arranged(scene, key)), "Your own",
             )
         )  # fmt: skip
-    if scene.mode != "why" or family.dimension.infinite:
+    if scene.mode != "why" or family.dimension.exact is None:
         controls.append(
             Number(
                 "count", "Points n", f"How many points there are, up to {MOST_POINTS}.", len(scene.points),
@@ -52,6 +69,8 @@ def for_activities(scene: ShatteringScene, edit: Edit, concealed: bool) -> list[
 
     family, why, game = scene.hypotheses, scene.mode == "why", scene.mode == "game"
     question = "Why that dimension?" if concealed or game else f"Why is the dimension {family.dimension.exact or '∞'}?"
+    if isinstance(family, Searched):
+        question = "Find its VC dimension"
     return [
         Button(
             "why", "Back to exploring" if why else question,
@@ -61,8 +80,43 @@ def for_activities(scene: ShatteringScene, edit: Edit, concealed: bool) -> list[
         Button(
             "game", "Leave the game" if game else "Play the VC game",
             "You place the points, the program labels them, and you fit a hypothesis.", toggle("game"),
+            enabled=isinstance(family, Playable),
+        ),
+        Button(
+            "rademacher", "Back to exploring" if scene.mode == "rademacher" else "Fit random labels",
+            "How well the class fits coin tosses on these points: its Rademacher complexity.", toggle("rademacher"),
         ),
     ]  # fmt: skip
+
+
+def for_parameters(scene: ShatteringScene, edit: Edit) -> list[Control]:
+    """The player's hypothesis, where the class is a typed rule."""
+    if not isinstance(family := scene.hypotheses, Typed) or scene.turn != "fit":
+        return []
+
+    def change(index: int, value: float) -> object:
+        return edit(**edits.with_parameter(scene, index, value))
+
+    sliders = zip(family.rule.parameters, edits.handles(scene), family.sliders(scene.sample), strict=True)
+    return [
+        Number(
+            f"parameter_{name}", writing.letter(name), "A parameter. Any value can be typed.", float(value),
+            partial(change, index), (-float(reach), float(reach)), float(step),
+        )
+        for index, (name, (value,), (reach, step)) in enumerate(sliders)
+    ]  # fmt: skip
+
+
+def for_definition(scene: ShatteringScene, edit: Edit) -> list[Control]:
+    """The rule or the table, as a line of text."""
+
+    def entry(name: str, value: str, changes: Callable[[str], edits.Changes]) -> list[Control]:
+        field = type(scene).model_fields[name]
+        return [Entry(name, field.title or name, field.description or "", value, lambda text: edit(**changes(text)))]
+
+    if scene.family == SignTable.name:
+        return entry("table", " ".join(scene.table), lambda text: edits.with_table(text.replace(",", " ").split()))
+    return entry("rule", scene.rule, partial(edits.with_rule, scene)) if scene.family == Typed.name else []
 
 
 def for_labeling(labeling: str | None, edit: Edit) -> Control:

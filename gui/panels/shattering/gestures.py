@@ -4,6 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
+from shatterlab.engine.families.family import Searched
 from shatterlab.engine.families.geometry import Exact, Point
 from shatterlab.engine.families.points import name
 from shatterlab.engine.labs.shattering import edits
@@ -11,6 +12,7 @@ from shatterlab.engine.labs.shattering.boards import MOST_POINTS
 from shatterlab.engine.labs.shattering.coordinates import exact_points
 from shatterlab.engine.labs.shattering.scene import ShatteringScene
 from shatterlab.gui.bench.document import Document
+from shatterlab.gui.plotting.plot import Plot
 from shatterlab.gui.plotting.spot import Spot
 
 FINE = Fraction(1, 10)  # of a grid step
@@ -22,10 +24,13 @@ class StageGestures:
 
     def __init__(
         self, document: Document, edit: Callable[..., bool], labeling: Callable[[], str | None],
-        select: Callable[[object], None],
+        stage: Plot,
     ) -> None:  # fmt: skip
-        self._document, self._edit, self._labeling, self._select = document, edit, labeling, select
+        self._document, self._edit, self._labeling, self._select = document, edit, labeling, stage.select
+        self._stage = stage
         self.fine_keys = False
+        self.wanted_row: int | None = None  # of a long table
+        self._cell = 0, 0
 
     @property
     def scene(self) -> ShatteringScene:
@@ -33,10 +38,11 @@ class StageGestures:
         return scene
 
     def point_spot(self, index: int, scene: ShatteringScene, movable: bool) -> Spot:
+        flippable = scene.mode == "explore" or (scene.mode == "why" and isinstance(scene.hypotheses, Searched))
         return Spot(
             ("point", index),
             f"{name(index)} = ({', '.join(map(str, scene.points[index]))})",
-            click=(lambda x, y: self.flip(index)) if scene.mode == "explore" else None,
+            click=(lambda x, y: self.flip(index)) if flippable else None,
             drag=partial(self._drag, index) if movable else None,
             nudge=partial(self._nudge, index) if movable else None,
             remove=partial(self.remove, index),
@@ -78,6 +84,29 @@ class StageGestures:
         points = exact_points(self.scene.points)
         if index < len(points) and (point := to(points[index])) != points[index]:
             self._edit(**edits.moved(self.scene, index, point, self._labeling()))
+
+    # A table
+
+    def cell_spot(self, row: int, column: int, page: range) -> Spot:
+        """Tab stops at one cell, and the arrow keys go on to the others."""
+
+        def flip(x: float, y: float) -> None:
+            self._cell, self.wanted_row = (row, column), row
+            if row < len(self.scene.table) and column < len(self.scene.points):
+                self._edit(**edits.cell_flipped(self.scene, row, column), labeling=self._labeling())
+
+        def walk(dx: int, dy: int) -> None:
+            self._cell = (row - dy) % len(self.scene.table), (column + dx) % len(self.scene.points)
+            self.wanted_row = self._cell[0]
+            self._select(("cell", *self._cell))
+
+        at_hand = self._cell[0] in page and self._cell[1] < len(self.scene.points)
+        stop = self._cell if at_hand else (page.start, 0)
+        return Spot(("cell", row, column), click=flip, nudge=walk, tab=stop == (row, column))
+
+    def turn_to(self, row: int) -> None:
+        self.wanted_row = max(0, row)
+        self._stage.redraw()
 
     # The player's hypothesis in the game
 

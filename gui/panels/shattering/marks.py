@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QMarginsF, QPointF, QRectF
+from PySide6.QtGui import QPainterPath
 
 from shatterlab.engine.families.family import Certificate, Link
 from shatterlab.engine.families.points import name
@@ -103,16 +105,19 @@ def draw_hypothesis(canvas: Canvas, hypothesis: Hypothesis, board: Board, size: 
         xs, ys = zip(*area, strict=True)
         canvas.polygon(xs, ys, "positive", WASH, edge, 2.2 if forced else 3.2, "dashed" if forced else "solid")
     draw_edges(canvas, shape.edges, edge, 7 if len(shape.edges) < 5 else 4, 0.75)
-    if shape.corners:
+    if shape.loops:
+        canvas.shape(outline(canvas, shape.loops), "positive", WASH, edge, 3.2)
+    if shape.corners:  # with no edge, since a ring means something else
         xs, ys = zip(*shape.corners, strict=True)
-        canvas.dots(
-            xs,
-            ys,
-            "selection",
-            [size * (1.4 if corner in occupied else 0.5) for corner in shape.corners],
-            edge=edge,
-            width=3,
-        )
+        sizes = [size * (1.45 if corner in occupied else 0.6) for corner in shape.corners]
+        canvas.dots(xs, ys, edge, sizes, edge=None, alpha=0.35)
+
+
+def outline(canvas: Canvas, loops: Sequence[Sequence[Place]]) -> QPainterPath:
+    path = QPainterPath()
+    for loop in loops:
+        path.addPath(pg.arrayToQPath(*canvas.pixels(*np.transpose([*loop, loop[0]]))))
+    return path
 
 
 def draw_certificate(canvas: Canvas, found: Certificate, board: Board, size: float) -> None:
@@ -178,13 +183,15 @@ def spread(canvas: Canvas, places: Sequence[Place], size: float, board: Board) -
 def draw_markers(canvas: Canvas, places: Sequence[Place], mask: int | None, size: float, scales: list[float]) -> None:
     """Lettered points: circles for +, squares for −, and diamonds while they have no labels."""
     (xs, ys), sizes = np.reshape(places, (-1, 2)).T, size * np.array(scales)
-    if mask is None:
-        canvas.dots(xs, ys, "muted", sizes, "diamond", width=2)
-    else:
-        canvas.examples(xs, ys, mask >> np.arange(len(xs)) & 1, sizes, width=2)
-    for index, place in enumerate(places):
-        if scales[index] > 0.6:
-            canvas.text(*place, name(index), "card", "strong", size=max(15, round(size * 0.48)))
+    labelled = mask is not None and canvas.shows("labels")
+    with canvas.part("labels", "The labels") if labelled else canvas.part("points", "The points, without labels"):
+        if mask is not None and labelled:
+            canvas.examples(xs, ys, mask >> np.arange(len(xs)) & 1, sizes, width=2)
+        else:
+            canvas.dots(xs, ys, "muted", sizes, "diamond", width=2)
+        for index, place in enumerate(places):
+            if scales[index] > 0.6:
+                canvas.text(*place, name(index), "card", "strong", size=max(15, round(size * 0.48)))
 
 
 def draw_origin(canvas: Canvas, board: Board) -> None:

@@ -7,27 +7,36 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QTimer
 
+from shatterlab.engine.families.dimension import Ladder
+from shatterlab.engine.families.family import Layout
+from shatterlab.engine.families.typed import Typed
 from shatterlab.engine.lab import Ints
 from shatterlab.engine.labs.shattering import edits, wording
+from shatterlab.engine.labs.shattering.boards import MOST_POINTS, Board, Columns
 from shatterlab.engine.labs.shattering.census import Census, Verdict, Verdicts, position, read_labeling
 from shatterlab.engine.labs.shattering.explore import Exploration
 from shatterlab.engine.labs.shattering.game import Game
-from shatterlab.engine.labs.shattering.proof import DimensionProof
+from shatterlab.engine.labs.shattering.proof import Climb, DimensionProof
+from shatterlab.engine.labs.shattering.random_labels import RandomLabels
 from shatterlab.engine.labs.shattering.result import ShatteringResult
 from shatterlab.engine.labs.shattering.scene import ShatteringScene
 from shatterlab.gui.bench.panel import Controls, Panel
-from shatterlab.gui.controls.kinds import Switch
+from shatterlab.gui.controls.kinds import Button, Control, Switch
 from shatterlab.gui.plotting.arrangement import GAP, Split, column, fixed, row, share
+from shatterlab.gui.plotting.card import Card
 from shatterlab.gui.plotting.motion import share_of_step
+from shatterlab.gui.widgets.theme import look
 
-from . import argument, charts, controls, stage, turns, wall
+from . import argument, charts, controls, ladder, rule_bar, stage, table, turns, wall, workings
 from .gestures import StageGestures
+from .ladder import LadderPicture
+from .picture import StagedLabeling, StagePicture
+from .rule_bar import RuleBar
 from .shelf import Shelf
-from .stage import StagedLabeling, StagePicture
 from .wall import WallPicture
 
 TURN = 0.45  # the share of a step in which the labels change; for the rest the verdict stands still
-AHEAD = 8  # steps of the player
+AHEAD = 16  # steps of the player
 QUICK = 10  # with up to so many points a verdict takes less than a frame
 LINGER = 0.07  # with more, seconds that a dragged point rests before its verdict is sought, so that it never lags
 GRACE = 50  # milliseconds that a moved point then waits for it, so that the stage does not flicker
@@ -36,62 +45,100 @@ GRACE = 50  # milliseconds that a moved point then waits for it, so that the sta
 class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
     def build(self) -> None:
         self.stage = self.card("stage", "One labeling")
+        self.rule_bar = RuleBar(self._take_rule, self.document.refused.emit)
+        self.rule = self.card("rule", "", body=self.rule_bar)
         self.turns = self.card("turns", "The VC game")
         self.wall = self.card("wall", "Every labeling")
+        self.ladder = self.card("ladder", "Its VC dimension, point by point", gives_away=True)
         self.argument = self.card("argument", "The argument", gives_away=True)
         self.growth = self.card("growth", "Growth function", gives_away=True)
-        self.gestures = StageGestures(self.document, self.edit, self.labeling, self.stage.plot.select)
+        self.scores = self.card("scores", "The best fit's score", gives_away=True)
+        self.gestures = StageGestures(self.document, self.edit, self.labeling, self.stage.plot)
         self._grace = QTimer(self, singleShot=True, interval=GRACE)
         self._grace.timeout.connect(self._show_newest_points)
         self.document.changed.connect(self._await_verdict)
         self._shelf = Shelf(self.document, self)
         self._shelf.arrived.connect(self._show_arrivals)
+        self._ladder: Ladder | None = None
+        self.playhead.moved.connect(self.deselect)
 
     def arrangement(self, result: ShatteringResult) -> Split:
-        (width, height), family = self.room, result.census.family
-        domain = family.domain
-        half = (width - GAP) / 2
+        typing = isinstance(result.census.family, Typed) and self.live and not self.bare
+        width, height = self.room
+        self.wall.gives_away = isinstance(result, DimensionProof)
+        if typing:
+            return column(
+                fixed(rule_bar.HEIGHT, self.rule), self._pictures(result, width, height - rule_bar.HEIGHT - GAP)
+            )
+        return self._pictures(result, width, height)
+
+    def _pictures(self, result: ShatteringResult, width: float, height: float) -> Split:
+        domain, half = result.census.family.domain, (width - GAP) / 2
         # Points in a row want a low stage of full width; the wave needs height too.
         low = domain == "line" or (domain == "powers" and self.tall)
-        banner = fixed(max(200, 0.34 * height) if domain == "line" else 0.5 * height, self.stage)
-        self.wall.gives_away = isinstance(result, DimensionProof)
+        least = min(270, max(200, 0.55 * height)) if isinstance(result.census.family, Typed) else 200
+        banner = fixed(max(least, 0.34 * height) if domain == "line" else 0.5 * height, self.stage)
+
+        def beside(side: Card | Split) -> Split:
+            return column(banner, side) if low else row(share(55, self.stage), share(45, side))
+
+        if isinstance(result, RandomLabels):
+            return beside(self.scores)
+        if isinstance(result, Climb):
+            text = wording.ceiling(result.ladder or Ladder())[1]
+            if not self.tall:
+                return beside(self.ladder)
+            if low:
+                return beside(row(share(3, self.ladder), share(2, self.argument)))
+            side = column(self.ladder, fixed(argument.height(text, half), self.argument))
+            return row(self.stage, side)
         if isinstance(result, DimensionProof):
             if low and self.tall:
                 return column(self.wall, fixed(argument.height(result.argument, width), self.argument), banner)
             if low:
                 return column(row(share(3, self.wall), share(2, self.argument)), banner)
-            needed = argument.height(result.argument, half)
-            return row(column(self.wall, fixed(needed, self.argument)), self.stage)
+            return row(column(self.wall, fixed(argument.height(result.argument, half), self.argument)), self.stage)
         if isinstance(result, Game):
             if low:
-                return column(banner, row(self.turns, self.wall))
+                return beside(row(self.turns, self.wall))
             needed = turns.height(result, 0.9 * half)
-            side = column(fixed(needed, self.turns), self.wall) if height - needed >= 200 else self.turns
-            return row(share(55, self.stage), share(45, side))
-        first, second = (self.wall, self.growth) if result.scene.chart == "wall" else (self.growth, self.wall)
+            return beside(column(fixed(needed, self.turns), self.wall) if height - needed >= 200 else self.turns)
+        first, second = self.wall, self.ladder if result.search else self.growth
+        if result.scene.chart == "growth":
+            first, second = self.growth, self.wall
         if low:
-            return column(banner, row(share(3, first), share(2, second)) if width >= 900 or self.tall else first)
-        side = column(share(3, first), share(2, second)) if self.tall else first
-        return row(share(55, self.stage), share(45, side))
+            return beside(row(share(3, first), share(2, second)) if width >= 900 or self.tall else first)
+        return beside(column(share(3, first), share(2, second)) if self.tall else first)
 
     def controls(self, scene: ShatteringScene) -> Controls:
-        front: list[Controls] = [controls.for_class(scene, self.edit, self.concealed)]
+        front: list[str | Control] = [*controls.for_class(scene, self.edit, self.concealed)]
         if scene.mode == "explore":
-            front.append(["only_impossible", "show_subset"] if self.tall else ["chart", "only_impossible"])
+            front += ["only_impossible", "show_subset"] if self.tall else ["chart", "only_impossible"]
         elif scene.mode == "game":
-            front.append(turns.moves(scene.turn, len(scene.points), self.edit))
-        return [control for group in front for control in group] + controls.for_activities(
-            scene, self.edit, self.concealed
-        )
+            front += [
+                *controls.for_parameters(scene, self.edit),
+                *turns.moves(scene.turn, len(scene.points), self.edit),
+            ]
+        return front + controls.for_activities(scene, self.edit, self.concealed)
 
     def more_controls(self, scene: ShatteringScene) -> Controls:
-        typed = controls.for_coordinates(scene, self.edit)
+        more: list[str | Control] = [*controls.for_definition(scene, self.edit)]
         if scene.mode == "explore":
-            view = "chart" if self.tall else "show_subset"
-            return [view, controls.for_labeling(self.labeling(), self.edit), typed]
-        help = "The arrow keys move a handle by a tenth of a grid step, not by half of one."
-        fine = Switch("fine_keys", "Small steps by key", help, self.gestures.fine_keys, self._set_fine_keys)
-        return [fine, typed] if scene.mode == "game" else [typed]
+            more += ["chart" if self.tall else "show_subset", controls.for_labeling(self.labeling(), self.edit)]
+        elif scene.mode == "game":
+            help = "The arrow keys move a handle by a tenth of a grid step, not by half of one."
+            more += [
+                Switch("fine_keys", "Small steps by key", help, self.gestures.fine_keys, self._set_fine_keys),
+                Button("clear_score", "Clear the score", "Start a new game.", self._clear_score),
+            ]
+        if scene.hypotheses.domain != "columns":
+            more.append(controls.for_coordinates(scene, self.edit))
+        proved = bool(self.result and self.result.scene is scene and self.result.dimension.at_most is not None)
+        help = "See how many samples are enough to learn this class, from the upper bound on d that is proved."
+        return [*more, Button("to_bounds", "Send it to Bounds", help, self._send_to_bounds, enabled=proved)]
+
+    def deselect(self) -> None:
+        self.gestures.wanted_row = None
 
     def hesitation(self) -> float:
         return LINGER if self.document.dragging and len(self.scene.points) > QUICK else 0
@@ -106,6 +153,8 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
             changes = edits.reseeded(scene, changes["seed"])
         if isinstance(result, Exploration) and result.scene is scene and self.playhead.step != result.opening_step:
             changes = {"labeling": self.labeling(), **changes}
+        if isinstance(result, Game) and result.scene is scene and changes.get("turn") == "place":
+            changes = {"score": result.score, **changes}
         done = super().edit(**changes)
         if done and self.scene is scene and "labeling" in changes:
             self.playhead.seek(None)
@@ -116,15 +165,20 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
         result = self.result
         if isinstance(result, Exploration) and result.scene is self.scene:
             return result.census.written(result.mask_at(self.playhead.step))
+        if isinstance(result, Climb) and result.scene is self.scene:
+            return result.census.written(result.mask)
         return self.scene.labeling
 
     def draw(self, result: ShatteringResult, t: float) -> None:
-        step = math.ceil(t)
-        turned = min(1, share_of_step(t) / TURN)
+        step, turned, family = math.ceil(t), min(1, share_of_step(t) / TURN), result.census.family
         if isinstance(result, Exploration):
             view = self._explore(result, step, turned)
         elif isinstance(result, DimensionProof):
             view = self._prove(result, step, turned)
+        elif isinstance(result, Climb):
+            view = self._climb(result, step - 1 + turned)
+        elif isinstance(result, RandomLabels):
+            view = self._toss(result, step, share_of_step(t))
         else:
             assert isinstance(result, Game)
             view = self._play(result, step, turned)
@@ -133,25 +187,35 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
         else:
             self._grace.stop()  # or it would cut short the wait of the next move
             view = view._replace(before=None) if view.share == 1 else view
-        if self.live and view.editable and view.scene.hypotheses.domain == "plane":
-            view = view._replace(shortcuts="top" if self.stage.height() > 1.25 * self.stage.width() else "right")
-        self.stage.plot.display(stage.axes(view), stage.paint, view, self.gestures)
+        width, height = self.stage.width() / look.scale, self.stage.height() / look.scale
+        if isinstance(family, Typed):
+            self.rule.enlarge.hide()
+            self.rule_bar.show_rule(self.scene.rule)
+            if not isinstance(result, RandomLabels):
+                view = view._replace(workings=workings.room(width - 28, height - 90 * (not self.bare), view.board.flat))
+        elif self.live and not self.bare and view.editable and family.domain == "plane":
+            view = view._replace(shortcuts="top" if height > 1.25 * width else "right")
+        if family.domain == "columns":
+            self.stage.plot.display(None, table.paint, view, self.gestures)
+        else:
+            self.stage.plot.display(stage.axes(view), stage.paint, view, self.gestures)
 
     def _explore(self, result: Exploration, step: int, turned: float) -> StagePicture:
         census, scene, hidden = result.census, result.scene, self.concealed
         mask, before = result.mask_at(step), result.mask_at(max(0, step - 1))
-        moves = "Drag to move · " * census.board.movable
-        hint = f"{moves}click to flip · double-click to add · right-click to remove"
         known = {} if hidden else self._walked(census, result.walk, step)
         verdict = known.get(mask if turned >= 0.5 else before)
-        self._say(verdict, "Can this labeling be made?", hint[0].upper() + hint[1:])
+        self._say(verdict, "Can this labeling be made?", _hint(census.board), census)
         filtered = scene.only_impossible and not hidden
-        everything = "Every labeling, live as you drag" if moves and self.live else "Every labeling"
-        self.wall.say("The impossible labelings" if filtered else everything)
+        everything = "Every labeling, live as you drag" if census.board.movable and self.live else "Every labeling"
+        self.wall.say(
+            "The impossible labelings" if filtered else everything, "" if hidden else wording.wall_key(census)
+        )
         listed = result.listed if filtered else census.masks
         tiles = WallPicture(census, listed, mask, before, turned, not hidden, choose=self._choose, browse=self._browse)
         self._show_wall(tiles)
         charts.show_growth(self.growth, census, result.dimension)
+        self._show_ladder(result)
         now, earlier = (StagedLabeling(each, known.get(each)) for each in (mask, before))
         ringed = census.largest_shattered if scene.show_subset and not hidden else None
         return StagePicture(scene, census.board, now, earlier, turned, ringed)
@@ -193,8 +257,42 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
             growable=False,
         )
 
+    def _climb(self, result: Climb, climbed: float) -> StagePicture:
+        census, verdict = result.census, None if self.concealed else result.census.verdicts[result.mask]
+        self._show_ladder(result, climbed)
+        heading, text = wording.ceiling(result.ladder or Ladder())
+        arrived = climbed >= result.steps and not result.searching
+        self.argument.say(heading if arrived else "The argument")
+        self.argument.plot.display(None, argument.paint, text * arrived)
+        self._say(verdict, "Can this labeling be made?", _hint(census.board), census)
+        ringed = census.largest_shattered if result.scene.show_subset and verdict else None
+        return StagePicture(result.scene, census.board, StagedLabeling(result.mask, verdict), ringed=ringed)
+
+    def _toss(self, result: RandomLabels, step: int, fallen: float) -> StagePicture:
+        census, staged = result.census, StagedLabeling(None)
+        charts.show_scores(self.scores, result, step, fallen)
+        hint = "Drag the points, and the complexity follows" * census.board.movable
+        if step and not self.concealed:
+            verdict = self._walked(census, result.fitted, step - 1).get(int(result.fitted[step - 1]))
+            staged = StagedLabeling(int(result.drawn[step - 1]), verdict, mistakes=result.mistakes(step))
+            self.stage.say(*wording.best_fit(len(staged.mistakes), result.scores[step - 1], len(census.points)), hint)
+        else:
+            self.stage.say("A coin will be tossed for each point's label", hint=hint)
+        return StagePicture(result.scene, census.board, staged)
+
+    def _show_ladder(self, result: ShatteringResult, climbed: float = math.inf) -> None:
+        if found := result.ladder:
+            self._ladder = self._ladder if found == self._ladder else found  # the same picture is not painted again
+            columns, touchable = result.census.family.domain == "columns", self.live and not self.bare
+            show = self._show_set if touchable else None
+            attempt = self._attempt if touchable and not columns and len(found.sets) < MOST_POINTS else None
+            picture = LadderPicture(self._ladder or found, columns, show, attempt, climbed)
+            self.ladder.say("Its VC dimension, point by point")
+            self.ladder.plot.display(None, ladder.paint, picture)
+
     def _play(self, result: Game, step: int, turned: float) -> StagePicture:
         census, scene, shown = result.census, result.scene, result.judged and not self.concealed
+        self.turns.say(wording.score(*(scene.score if self.concealed else result.score)))
         self.turns.plot.display(None, turns.paint, result, self.concealed, self.edit if self.live else None)
         self.wall.say("Every labeling")
         chosen = None if scene.turn == "place" else result.mask
@@ -203,7 +301,7 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
             moves = "Drag to move · d" if census.board.movable else "D"
             self.stage.say("Place your points", hint=f"{moves}ouble-click to add · right-click to remove")
             return StagePicture(scene, census.board, StagedLabeling(None))
-        attempt = StagedLabeling(result.mask, game=result)
+        attempt = StagedLabeling(result.mask, game=result, mistakes=result.mistakes)
         if shown and step:
             verdict = census.verdicts[result.mask]
             self._say(verdict, "", "Step back to see your own attempt")
@@ -217,19 +315,22 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
         )
         return StagePicture(scene, census.board, attempt, editable=False)
 
-    def _say(self, verdict: Verdict | None, otherwise: str, hint: str) -> None:
-        if verdict is None:
-            self.stage.say(otherwise, hint=hint)
+    def _say(self, verdict: Verdict | None, otherwise: str, hint: str, census: Census | None = None) -> None:
+        unfinished = census and census.survey.progress < 1
+        if verdict is None or (unfinished and not (verdict.witness or verdict.certificate)):
+            self.stage.say(
+                otherwise if self.concealed else wording.CHECKING, hint=hint, role="ink" if self.concealed else "muted"
+            )
         else:
             self.stage.say(
                 wording.headline(verdict),
-                wording.detail(verdict),
+                wording.note(verdict),
                 hint,
-                "error" if verdict.certificate else "hypothesis",
+                "error" if verdict.certificate else "hypothesis" if verdict.witness else "muted",
             )
 
     def _show_wall(self, view: WallPicture) -> None:
-        self.wall.plot.display(None, wall.paint, view, self._verdicts)
+        self.wall.plot.display(None, wall.paint, view._replace(tally=self.bare), self._verdicts)
 
     def _verdicts(self, census: Census, masks: Iterable[int]) -> Verdicts:
         return self._shelf.verdicts(census, masks, at_once=not self.live)
@@ -248,10 +349,10 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
     def _points_are_newer(self, result: ShatteringResult) -> bool:
         scene = self.scene
         changed = scene.differences(result.scene)
-        return "points" in changed and not changed & {"family", "bits", "mode", "turn"}
+        return "points" in changed and not changed & {"family", "rule", "table", "bits", "mode", "turn"}
 
     def _await_verdict(self) -> None:
-        if len(self.scene.points) > QUICK:
+        if len(self.scene.points) > QUICK or self.scene.family == Typed.name:
             self._show_newest_points()
         elif not self._grace.isActive():
             self._grace.start()
@@ -269,10 +370,14 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
         board, mask = scene.board, view.now.mask
         if scene.mode == "why":
             board = replace(board, points=board.points[: (scene.hypotheses.dimension.exact or len(board.points)) + 1])
-        if scene.mode == "explore" and scene.labeling is not None:
+        if (
+            scene.mode != "game"
+            and not isinstance(self.result, DimensionProof | RandomLabels)
+            and scene.labeling is not None
+        ):
             mask = read_labeling(scene.labeling)
         if scene.mode != "game":
-            self.stage.say("Checking…", hint=self.stage.hint.text(), role="muted")
+            self.stage.say(wording.CHECKING, hint=self.stage.hint.text(), role="muted")
         return view._replace(scene=scene, board=board, now=StagedLabeling(mask), before=None, ringed=view.ringed and ())
 
     def _choose(self, mask: int) -> None:
@@ -283,8 +388,33 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
         if isinstance(result := self.result, Exploration | DimensionProof):
             self.playhead.seek(position(result.walk if isinstance(result, Exploration) else result.example.masks, mask))
 
+    def _take_rule(self, rule: str) -> None:
+        self.edit(**edits.with_rule(self.scene, rule))
+
+    def _show_set(self, points: Layout) -> None:
+        if self.scene.hypotheses.domain == "columns":
+            self.edit(show_subset=True)
+        else:
+            self.edit(**edits.laid_out(points))
+
+    def _attempt(self, count: int) -> None:
+        self.edit(**edits.resized(self.scene, count))
+
+    def _clear_score(self) -> None:
+        self.edit(**edits.NEW_ROUND, score=(0, 0))
+
+    def _send_to_bounds(self) -> None:
+        if self.result and self.result.dimension.at_most is not None:
+            self.jump.emit(edits.for_bounds(self.result.scene, self.result.dimension))
+
     def _set_fine_keys(self, fine: bool) -> None:
         self.gestures.fine_keys = fine
+
+
+def _hint(board: Board) -> str:
+    if isinstance(board, Columns):
+        return "Click a cell to change the class · click a letter to flip its label"
+    return f"{'Drag to move · c' if board.movable else 'C'}lick to flip · double-click to add · right-click to remove"
 
 
 PANEL = ShatteringPanel

@@ -1,16 +1,14 @@
 """The stage: one labeling, large, with its witness or its certificate."""
 
 import math
-from typing import Literal, NamedTuple
 
 import numpy as np
 
 from shatterlab.engine.families.shapes import Hypothesis, Wave
+from shatterlab.engine.families.typed import Typed
 from shatterlab.engine.labs.shattering import edits, wording
 from shatterlab.engine.labs.shattering.arrangements import arrangements
-from shatterlab.engine.labs.shattering.boards import Board, Place, Powers
-from shatterlab.engine.labs.shattering.census import Verdict
-from shatterlab.engine.labs.shattering.game import Game
+from shatterlab.engine.labs.shattering.boards import Place, Powers
 from shatterlab.engine.labs.shattering.scene import ShatteringScene
 from shatterlab.gui.charts.gestures import anywhere
 from shatterlab.gui.plotting.axes import Axes, Axis
@@ -18,8 +16,9 @@ from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.motion import ease
 from shatterlab.gui.plotting.spot import Spot
 
-from . import handles, marks, waves
+from . import handles, marks, waves, workings
 from .gestures import StageGestures
+from .picture import StagedLabeling, StagePicture
 
 SHORTCUTS = 54  # design pixels, for the arrangements
 _CAPTION = 19  # above the picture, for the key and the largest shattered subset
@@ -27,50 +26,33 @@ _KEY = 76  # its width
 _BAND = 32  # half the height of a hypothesis on a line
 
 
-class StagedLabeling(NamedTuple):
-    """What the stage shows at one step of the player."""
-
-    mask: int | None  # None while the points have no labels
-    verdict: Verdict | None = None
-    game: Game | None = None  # draws the player's own hypothesis
-
-
-class StagePicture(NamedTuple):
-    scene: ShatteringScene
-    board: Board
-    now: StagedLabeling
-    before: StagedLabeling | None = None
-    share: float = 1  # of the way from `before` to `now`
-    ringed: tuple[int, ...] | None = None
-    editable: bool = True
-    growable: bool = True
-    shortcuts: Literal["", "top", "right"] = ""  # where there is room for them
-
-
 def axes(view: StagePicture) -> Axes:
     top = _headroom(view)
     if view.board.flat:
         return Axes(Axis(-11, 11, hidden=True), Axis(-3, 3, hidden=True), top=top)
     side = Axis(-6.9, 6.9, hidden=True)
-    return Axes(side, side, equal=True, right=SHORTCUTS * (view.shortcuts == "right"), top=top)
+    return Axes(side, side, equal=True, right=_margin(view), top=top)
 
 
 def _headroom(view: StagePicture) -> float:
-    return _CAPTION + SHORTCUTS * (view.shortcuts == "top")
+    return _CAPTION + SHORTCUTS * (view.shortcuts == "top") + view.workings[1]
+
+
+def _margin(view: StagePicture) -> float:
+    return SHORTCUTS * (view.shortcuts == "right") + view.workings[0]
 
 
 def paint(whole: Canvas, view: StagePicture, gestures: StageGestures) -> None:
     """In a change of labeling, the old verdict is gone before a label turns, and the new one comes after."""
-    board, canvas = view.board, whole
-    staged = view.before if view.before and view.share < 0.5 else view.now
+    board, canvas, staged = view.board, whole, view.shown
     strength = ease(abs(2 * view.share - 1)) if view.before else 1
-    switches = staged.game and staged.game.family.switch
-    if switches and staged.game and not staged.game.judged:
-        canvas = handles.draw_switches(whole, staged.game, gestures)
+    fitting = staged.game if staged.game and not staged.game.judged else None
+    if fitting and fitting.family.switch:
+        canvas = handles.draw_switches(whole, fitting, gestures)
     if isinstance(board, Powers):
         canvas = waves.draw(canvas, board, _hypothesis(staged), staged.mask, strength)
     elif board.flat:
-        half = canvas.height / 2 / min(_BAND, canvas.height / 4.2)
+        half = canvas.height / 2 / min(max(_BAND, canvas.height / 7), canvas.height / 4.2)
         canvas = canvas.tile(0, 0, canvas.width, canvas.height, canvas.x, Axis(-half, half))
     size = marks.marker_size(canvas, board)
     if view.editable and view.growable:
@@ -79,24 +61,34 @@ def paint(whole: Canvas, view: StagePicture, gestures: StageGestures) -> None:
     if view.scene.hypotheses.needs_origin:
         marks.draw_origin(canvas, board)
     with whole.clipped(strength):
-        _draw_verdict(canvas, board, staged, size)
-    _draw_points(canvas, view, staged, strength, size, gestures)
-    if staged.game and not switches and not staged.game.judged:
-        handles.draw_handles(canvas, staged.game, gestures)
-    _draw_caption(whole.in_pixels(), view, staged)
+        _draw_verdict(canvas, view, size)
+    _draw_points(canvas, view, strength, size, gestures)
+    if fitting and not fitting.family.switch and not isinstance(fitting.family, Typed):
+        handles.draw_handles(canvas, fitting, gestures)
+    _draw_caption(whole.in_pixels(), view)
     if view.shortcuts:
         _draw_shortcuts(whole, view.scene, view.shortcuts == "top", gestures)
+    if any(view.workings):
+        right, top = view.workings
+        x, y, width, height = (whole.width, 0, right, whole.height) if right else (0, -top, whole.width, top)
+        found = staged.verdict.certificate if staged.verdict else None
+        workings.draw(whole.tile(x, y, width, height, whole.x, whole.y).in_pixels(), found, _hypothesis(staged))
 
 
-def _draw_caption(canvas: Canvas, view: StagePicture, staged: StagedLabeling) -> None:
-    top, left = -_headroom(view) - 2, canvas.width + SHORTCUTS * (view.shortcuts == "right") - _KEY
-    if view.ringed is not None and staged.verdict:
-        canvas.text(-1, top, wording.subset(view.ringed), "ink", "strong", (0, 0), width=left)
-    if staged.mask is not None:
-        key = canvas.tile(left, top + 2, _KEY, _CAPTION, canvas.x, canvas.y).in_pixels()
-        key.examples((12, 52), (8, 8), np.array([1, 0]), 14)
-        key.text(22, 8, "+", "ink", "strong", (0, 0.5))
-        key.text(62, 8, "−", "ink", "strong", (0, 0.5))
+def _draw_caption(canvas: Canvas, view: StagePicture) -> None:
+    staged, top, left = view.shown, -_headroom(view) - 2, canvas.width + _margin(view) - _KEY
+    with canvas.part("subset", "A largest shattered subset"):
+        if view.ringed is not None and staged.verdict:
+            canvas.text(-1, top, wording.subset(view.ringed), "ink", "strong", (0, 0), width=left)
+    with canvas.part("mistakes", "The mislabelled points"):
+        if staged.mistakes:
+            canvas.text(-1, top, "Amber ring: mislabelled", "error", "strong", (0, 0), width=left)
+    with canvas.part("labels", "The labels"):
+        if staged.mask is not None:
+            key = canvas.tile(left, top + 2, _KEY, _CAPTION, canvas.x, canvas.y).in_pixels()
+            key.examples((12, 52), (8, 8), np.array([1, 0]), 14)
+            key.text(22, 8, "+", "ink", "strong", (0, 0.5))
+            key.text(62, 8, "−", "ink", "strong", (0, 0.5))
 
 
 def _hypothesis(staged: StagedLabeling) -> Hypothesis | None:
@@ -105,25 +97,26 @@ def _hypothesis(staged: StagedLabeling) -> Hypothesis | None:
     return staged.verdict.witness if staged.verdict else None
 
 
-def _draw_verdict(canvas: Canvas, board: Board, staged: StagedLabeling, size: float) -> None:
-    if (hypothesis := _hypothesis(staged)) and not isinstance(hypothesis, Wave):
-        marks.draw_hypothesis(canvas, hypothesis, board, size)
-    elif staged.verdict and (found := staged.verdict.certificate):
-        marks.draw_certificate(canvas, found, board, size)
+def _draw_verdict(canvas: Canvas, view: StagePicture, size: float) -> None:
+    staged = view.shown
+    with canvas.part("witness", "The hypothesis"):
+        if (hypothesis := _hypothesis(staged)) and not isinstance(hypothesis, Wave):
+            marks.draw_hypothesis(canvas, hypothesis, view.board, size)
+    with canvas.part("certificate", "Why it is impossible"):
+        if staged.verdict and (found := staged.verdict.certificate):
+            marks.draw_certificate(canvas, found, view.board, size)
 
 
-def _draw_points(
-    canvas: Canvas, view: StagePicture, staged: StagedLabeling, strength: float, size: float, gestures: StageGestures
-) -> None:
-    true_places = [view.board.place(point) for point in view.board.points]
+def _draw_points(canvas: Canvas, view: StagePicture, strength: float, size: float, gestures: StageGestures) -> None:
+    staged, true_places = view.shown, [view.board.place(point) for point in view.board.points]
     places = marks.spread(canvas, true_places, size, view.board)
     marks.draw_scale(canvas, view.board, places)
     displaced = [(a, b) for a, b in zip(true_places, places, strict=True) if math.dist(a, b) > 1e-6]
     marks.draw_edges(canvas, displaced, "ink", 2)
-    xs, ys = np.reshape(places, (-1, 2)).T
-    if ringed := list(view.ringed or ()):
-        canvas.dots(xs[ringed], ys[ringed], "ink", size * 1.6, edge="ink", width=2.6, alpha=0.07)
-    if wrong := list(staged.game.mistakes if staged.game else ()):
+    (xs, ys), ringed, wrong = np.reshape(places, (-1, 2)).T, list(view.ringed or ()), list(staged.mistakes)
+    with canvas.part("subset", "A largest shattered subset"):
+        canvas.dots(xs[ringed], ys[ringed], "ink", size * 1.6, edge="ink", width=3.2, alpha=0.07)
+    with canvas.part("mistakes", "The mislabelled points"):
         canvas.dots(xs[wrong], ys[wrong], "error", size * 1.5, edge="error", width=2, alpha=0.6)
     turning = [view.before and _label(view.before, i) != _label(view.now, i) for i in range(len(places))]
     marks.draw_markers(canvas, places, staged.mask, size, [0.3 + 0.7 * strength if each else 1 for each in turning])

@@ -8,22 +8,23 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPen, QPolygonF
+from PySide6.QtGui import QPainterPath, QPen, QPolygonF
 
 from shatterlab.engine.lab import Floats, Ints
 from shatterlab.engine.labs.shattering import wording
-from shatterlab.engine.labs.shattering.boards import RADIUS, Board, Circle, Cube, Place, Powers
+from shatterlab.engine.labs.shattering.boards import RADIUS, Board, Circle, Columns, Cube, Place, Powers
 from shatterlab.engine.labs.shattering.census import Census, Verdicts, position
 from shatterlab.engine.labs.shattering.figures import Figure, cube_edges
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.motion import ease
 from shatterlab.gui.plotting.spot import Spot
-from shatterlab.gui.widgets.theme import look
+from shatterlab.gui.widgets.theme import Role, look
 
 from .marks import WASH
 
 _GAP = 5
 _SCROLLBAR = 18
+_TALLY = 36
 _FOOT = 22  # for the line that says which page this is
 
 
@@ -37,6 +38,7 @@ class WallPicture(NamedTuple):
     laid: float = math.inf  # how many tiles have their witness yet
     choose: Callable[[int], object] | None = None  # a labeling, by a click or a key
     browse: Callable[[int], object] | None = None  # the same, on the way through the pages
+    tally: bool = False  # head it with how many can be made, as on a slide
 
 
 @dataclass(frozen=True)
@@ -59,15 +61,22 @@ class WallPage:
         )
 
 
+def _lettering(board: Board) -> int:
+    """The room in a tile for a hypothesis that is written, not drawn."""
+    return 100 if isinstance(board, Powers) else 18 * isinstance(board, Columns)
+
+
 def page_for(count: int, width: float, height: float, board: Board) -> WallPage:
     """All the tiles as large as they can be, or else the largest page of 2ᵏ tiles that can still be read."""
     n = len(board.points)
-    least = (max(84, 11 * n + 100 * isinstance(board, Powers)), 24) if board.flat else (max(46, 36 + 2 * n),) * 2
+    least = (max(84, 11 * n + _lettering(board)), 24) if board.flat else (max(46, 36 + 2 * n),) * 2
 
     def page(columns: int, rows: int, width: float, height: float) -> WallPage:
         across, down = (width + _GAP) / columns, (height + _GAP) / rows
         return WallPage(
-            columns, rows, (across, min(down, 84)) if board.flat else (min(across, 1.5 * down), min(down, 1.4 * across))
+            columns,
+            rows,
+            (across, min(down, 110)) if board.flat else (min(across, 1.5 * down), min(down, 1.4 * across)),
         )
 
     def roominess(page: WallPage) -> float:
@@ -90,8 +99,15 @@ def page_for(count: int, width: float, height: float, board: Board) -> WallPage:
 def paint(canvas: Canvas, view: WallPicture, fetch: Callable[[Census, list[int]], Verdicts]) -> None:
     """A tile whose verdict `fetch` does not have yet shows only its points."""
     census, listed = view.census, view.listed
+    if view.tally:
+        with canvas.part("count", "How many can be made"):
+            role: Role = "hypothesis" if census.shattered else "error"
+            canvas.text(canvas.width, -2, wording.tally(census) * view.verdicts, role, "question", (1, 0))
+        canvas = canvas.tile(0, _TALLY, canvas.width, canvas.height - _TALLY, canvas.x, canvas.y).in_pixels()
     if not len(listed):
-        text = "No labeling is impossible: this set is shattered."
+        text = (
+            f"No labeling is {'impossible: this set is shattered' if census.shattered else 'known to be impossible'}."
+        )
         canvas.text(canvas.width / 2, canvas.height / 2, text, "muted", "body", width=canvas.width, lines=3)
         return
     page = page_for(len(listed), canvas.width, canvas.height, census.board)
@@ -113,7 +129,8 @@ def paint(canvas: Canvas, view: WallPicture, fetch: Callable[[Census, list[int]]
             frame = frame.translated(
                 (tiles[masks.index(view.before)].topLeft() - frame.topLeft()) * (1 - ease(view.share))
             )
-        area.box(frame.left(), frame.top(), frame.right(), frame.bottom(), edge="ink", width=3)
+        with canvas.part("chosen", "The labeling on the stage"):
+            area.box(frame.left(), frame.top(), frame.right(), frame.bottom(), edge="ink", width=3)
     if paged:
         text = f"{first + 1:,} to {first + len(masks):,} of {len(listed):,}"
         canvas.text(canvas.width / 2, canvas.height + 2, text, "muted", anchor=(0.5, 1))
@@ -134,14 +151,24 @@ def _draw_tiles(
     x0, y0, x1, y1 = np.array([tile.getCoords() for tile in tiles]).T
     middle_x, middle_y = (x0 + x1) / 2, (y0 + y1) / 2
     if board.flat:
-        margin = 100 * isinstance(board, Powers) + 14 * (view.verdicts and not census.shattered)
+        margin = _lettering(board) + 14 * (view.verdicts and not census.shattered)
         zoom, middle_x = ((size.width() - margin) / 22, -size.height() * 0.36), middle_x + margin / 2
-        dot = max(6, min(15, size.height() * 0.42, zoom[0] * 22 / (len(census.places) + 1)))
+        dot = max(6, min(22, size.height() * 0.42, zoom[0] * 22 / (len(census.places) + 1)))
     else:
         scale = min(size.width(), size.height()) / 13.6
-        zoom, dot = (scale, -scale), max(5, min(15, scale * (1.55 if len(census.places) < 7 else 1.35)))
-    ruled_out = ~census.survey.possible[masks] & view.verdicts
-    canvas.boxes(x0[ruled_out], y0[ruled_out], x1[ruled_out], y1[ruled_out], "error", 0.24)
+        zoom, dot = (scale, -scale), max(5, min(22, scale * (1.55 if len(census.places) < 7 else 1.35)))
+    unsettled = census.survey.unsettled[masks] & view.verdicts
+    ruled_out = ~census.survey.possible[masks] & ~unsettled & view.verdicts
+    arm = 4 if board.flat else max(3.2, min(8, size.height() / 16))
+    mark_x, mark_y = x0 + arm + 5, middle_y if board.flat else y0 + arm + 5
+    with canvas.part("impossible", "The impossible labelings"):
+        canvas.boxes(x0[ruled_out], y0[ruled_out], x1[ruled_out], y1[ruled_out], "error", 0.24)
+        across, down = mark_x[ruled_out], mark_y[ruled_out]
+        for slope in (arm, -arm):
+            canvas.segments(across - arm, down - slope, across + arm, down + slope, "ink", 1.9)
+        canvas.boxes(x0[unsettled], y0[unsettled], x1[unsettled], y1[unsettled], "density")
+        for slot in np.flatnonzero(unsettled & (census.survey.progress == 1)).tolist():
+            canvas.text(mark_x[slot], mark_y[slot] + 1, "?", "ink", "strong")
     _draw_boards(canvas, board, middle_x, middle_y, zoom)
     if census.family.needs_origin:
         x, y = board.place((0, 0))
@@ -151,19 +178,17 @@ def _draw_tiles(
     if view.verdicts:
         middles = zip(middle_x.tolist(), middle_y.tolist(), strict=True)
         shapes = [known[mask].tile if mask in known else None for mask in masks]
-        _draw_witnesses(canvas, shapes, zip(tiles, middles, strict=True), zoom, dot, view.laid - first)
+        with canvas.part("witnesses", "A hypothesis for each labeling"):
+            _draw_witnesses(canvas, shapes, zip(tiles, middles, strict=True), zoom, dot, view.laid - first)
     sides = (np.concatenate(ends) for ends in ((x0, x0, x0, x1), (y0, y1, y0, y0), (x1, x1, x0, x1), (y0, y1, y1, y1)))
     canvas.segments(next(sides), next(sides), next(sides), next(sides), "border", 1.1)
     if census.places:
         xs, ys = np.array(census.places).T
         plus, half = (np.array(masks)[:, None] >> np.arange(len(xs)) & 1).ravel() == 1, dot * 0.44
         across, down = (middle_x[:, None] + xs * zoom[0]).ravel(), (middle_y[:, None] + ys * zoom[1]).ravel()
-        canvas.boxes(across[~plus] - half, down[~plus] - half, across[~plus] + half, down[~plus] + half, "negative")
-        canvas.dots(across[plus], down[plus], "positive", dot, edge=None)
-    arm = 4 if board.flat else max(3.2, min(8, size.height() / 16))
-    across, down = x0[ruled_out] + arm + 5, middle_y[ruled_out] if board.flat else y0[ruled_out] + arm + 5
-    for slope in (arm, -arm):
-        canvas.segments(across - arm, down - slope, across + arm, down + slope, "ink", 1.9)
+        with canvas.part("labelings", "The labelled points"):
+            canvas.boxes(across[~plus] - half, down[~plus] - half, across[~plus] + half, down[~plus] + half, "negative")
+            canvas.dots(across[plus], down[plus], "positive", dot, edge=None)
 
 
 def _draw_boards(canvas: Canvas, board: Board, xs: Floats, ys: Floats, zoom: tuple[float, float]) -> None:
@@ -197,11 +222,16 @@ def _draw_witnesses(
             continue
         painter.save()
         painter.setClipRect(tile.translated(origin), Qt.ClipOperation.IntersectClip)
-        painter.setOpacity(min(1, laid - slot))
+        painter.setOpacity(painter.opacity() * min(1, laid - slot))
         painter.setPen(pen)
         painter.setBrush(wash)
         for area in shape.areas:
             painter.drawPolygon(QPolygonF([QPointF(x + u * across, y + v * up) for u, v in area]))
+        if shape.loops:
+            path = QPainterPath()
+            for loop in shape.loops:
+                path.addPolygon(QPolygonF([QPointF(x + u * across, y + v * up) for u, v in (*loop, loop[0])]))
+            painter.drawPath(path)
         for (u, v), (s, t) in shape.edges:
             painter.drawLine(QPointF(x + u * across, y + v * up), QPointF(x + s * across, y + t * up))
         for u, v in shape.corners if len(shape.edges) < 2 else ():  # a face or more shows well enough by its edges
@@ -222,7 +252,7 @@ def _spot(view: WallPicture, known: Verdicts, page: WallPage, masks: list[int], 
     def tip(x: float, y: float) -> str:
         if (mask := under(x, y)) is None:
             return ""
-        signs = " ".join(census.written(mask)).replace("-", "−")
+        signs = wording.signs(census, mask)
         return f"{signs}\n{wording.sentence(known[mask])}" if mask in known else signs
 
     def click(x: float, y: float) -> None:

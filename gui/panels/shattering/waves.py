@@ -24,7 +24,7 @@ def draw(canvas: Canvas, board: Powers, wave: Hypothesis | None, mask: int | Non
     close_height = max(10, min(110, (canvas.height - _SCALE) * 0.42))
     top = canvas.tile(0, 0, canvas.width, canvas.height - close_height - _SCALE - 3, canvas.x, Axis(-1.1, 1.1))
     if isinstance(wave, Wave):
-        with top.clipped(strength):
+        with top.part("witness", "The hypothesis"), top.clipped(strength):
             xs, ys = wave_curve(wave, board, _SHORTEST_PERIOD / step_size(canvas))
             _draw_wave(top, xs, ys, 1.6)
             if xs[-1] < board.reach + 1:
@@ -43,7 +43,7 @@ def draw(canvas: Canvas, board: Powers, wave: Hypothesis | None, mask: int | Non
         lens.box(-1, -1.3, 1, head, edge="border", width=1.2, radius=5)
         lens.hline(0, "neutral", 1.2)
         if isinstance(wave, Wave) and mask is not None:
-            with lens.clipped(strength):
+            with lens.part("witness", "The hypothesis"), lens.clipped(strength):
                 xs, ys = close_up(wave, point)
                 _draw_wave(lens, xs, ys, 2.2)
                 lens.examples(0, ys[len(ys) // 2], mask >> index & 1, 11)

@@ -1,0 +1,68 @@
+"""A finite class given as a table: a row of + and − for each hypothesis, and a column for each point."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from shatterlab.engine.text import words
+
+from .dimension import Ladder
+from .family import Certificate, Domain, Layout, Searched, conflict, on_line
+from .points import Points
+from .shapes import Hypothesis, TableRow
+from .survey import Survey
+
+MOST_ROWS = 1024
+
+
+@dataclass(frozen=True)
+class SignTable(Searched):
+    """A point is the number of its column, from 1."""
+
+    rows: tuple[str, ...] = ("+++-", "++-+", "+-++", "-+--", "--+-", "---+")
+
+    name = "table"
+    title = "A table of + and −"
+
+    @property
+    def domain(self) -> Domain:
+        return "columns"
+
+    @property
+    def plural(self) -> str:
+        return "the table's rows"
+
+    @property
+    def size(self) -> int:
+        return len(set(self.rows))
+
+    @property
+    def columns(self) -> Layout:
+        return on_line(*range(1, len(self.rows[0]) + 1))
+
+    def ladders(self) -> Iterator[Ladder]:
+        every = Points(self.columns)
+        largest = every.pick(every.split(next(self.surveys(every)).largest_shattered())[0])
+        d = len(largest)
+        if self.size < 2 << d:
+            method = "counting"
+            argument = (
+                f"Shattering {words.count(d + 1, 'point')} takes {2 << d:,} different rows, and the table has "
+                f"{self.size:,}. That is why d ≤ log₂|H|."
+            )
+        else:
+            method = "trying every set"
+            argument = f"Every set of {d + 1} columns was tried, and each lacks one of its {2 << d:,} labelings."
+        yield Ladder(tuple(largest[:n] for n in range(1, d + 1)), d, method, argument, finished=True)
+
+    def surveys(self, points: Points) -> Iterator[Survey]:
+        yield Survey.of(len(points), self._masks(points))
+
+    def witnesses(self, points: Points, survey: Survey, masks: Sequence[int]) -> list[Hypothesis]:
+        made = self._masks(points)
+        return [TableRow(row + 1, self.rows[row]) for row in map(made.index, masks)]
+
+    def certificate(self, points: Points, survey: Survey, mask: int) -> Certificate:
+        return conflict(points, survey, mask, "no row")
+
+    def _masks(self, points: Points) -> list[int]:
+        return [sum((row[int(x) - 1] == "+") << i for i, (x,) in enumerate(points.exact)) for row in self.rows]

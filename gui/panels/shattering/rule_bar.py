@@ -1,0 +1,117 @@
+"""Where a rule is typed: how it is being read, any slip in it, and the classes to start from or combine with."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
+
+from shatterlab.engine.labs.shattering import wording
+from shatterlab.engine.rules import gallery
+from shatterlab.engine.rules.rule import read
+from shatterlab.engine.rules.tokens import Slip
+from shatterlab.engine.scene import Refusal
+from shatterlab.gui.widgets.layout import button, hbox, label, tooltip, vbox
+from shatterlab.gui.widgets.text import Text
+from shatterlab.gui.widgets.theme import look
+
+HEIGHT = 84  # design pixels, with its card
+_HELP = (
+    "x and y are the point, and any other letter is a real parameter. Use + − * /, whole powers, comparisons, "
+    "and, or, not, abs, min and max. Enter applies it."
+)
+_COMBINATIONS: dict[gallery.Combination, str] = {
+    "either": "Either this class or",
+    "intersection": "Intersections with",
+    "union": "Unions with",
+}
+
+
+class RuleBar(QWidget):
+    def __init__(self, apply: Callable[[str], object], refuse: Callable[[str], object]) -> None:
+        super().__init__()
+        self._apply, self._refuse, self._rule = apply, refuse, ""
+        self.entry, self.reading = _RuleEntry(), Text("small", "muted", most_lines=1)
+        self.entry.setAccessibleName("Rule")
+        self.entry.setToolTip(tooltip(_HELP))
+        self.entry.textEdited.connect(self._read)
+        self.entry.editingFinished.connect(self._commit)
+        self.entry.returnPressed.connect(self._select_slip)
+        self.starts, self.combinations = QMenu(self), QMenu(self)
+        for title, rule in gallery.GALLERY:
+            self.starts.addAction(title, partial(self._take, partial(str, rule)))
+        for how, heading in _COMBINATIONS.items():
+            others = self.combinations.addMenu(heading)
+            for title, rule in (("The same class again", ""), *gallery.GALLERY):
+                others.addAction(title, partial(self._take, partial(self._combined, how, rule)))
+        self.combinations.addAction("The complement", partial(self._take, lambda: gallery.complement(self._rule)))
+        self._label = label("A point is + when", "muted")
+        self.buttons = _opener("Combine…", self.combinations), _opener("Start from…", self.starts)
+        row = hbox(self._label, self.entry, *self.buttons, grow=self.entry)
+        self.setLayout(vbox(row, self.reading, gap=3))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._label.setText("A point is + when" if self.width() > look.px(700) else "+ when")
+
+    def show_rule(self, rule: str) -> None:
+        """What is being typed stays until the scene's rule changes."""
+        if rule != self._rule:
+            self._rule = rule
+            self.entry.setText(rule)
+            self.entry.setCursorPosition(len(rule) if self.entry.hasFocus() else 0)
+            self._read()
+
+    def _read(self) -> None:
+        self.entry.slip = None
+        try:
+            self._say(wording.reading(read(self.entry.text())), faulty=False)
+        except Slip as slip:
+            self.entry.slip = slip.start, slip.end
+            self._say(slip.cause, faulty=True)
+        except Refusal as refusal:
+            self._say(str(refusal), faulty=True)
+        self.entry.update()
+
+    def _say(self, text: str, faulty: bool) -> None:
+        self.reading.set_text(f"Not read: {text}" if faulty else text, "error" if faulty else "muted")
+        self.reading.setToolTip(tooltip(text))
+
+    def _commit(self) -> None:
+        if self.entry.text() != self._rule:
+            self._take(self.entry.text)
+
+    def _select_slip(self) -> None:
+        if slip := self.entry.slip:
+            self.entry.setSelection(slip[0], slip[1] - slip[0])
+
+    def _combined(self, how: gallery.Combination, other: str) -> str:
+        return gallery.combined(self._rule, how, other or self._rule)
+
+    def _take(self, make: Callable[[], str]) -> None:
+        try:
+            self._apply(rule := make())
+        except Refusal as refusal:
+            self._refuse(str(refusal))
+        else:
+            self._rule = ""
+            self.show_rule(rule)
+
+
+class _RuleEntry(QLineEdit):
+    slip: tuple[int, int] | None = None  # the characters to underline
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.slip:
+            advance, text = QFontMetricsF(self.font()).horizontalAdvance, self.text()
+            origin = self.cursorRect().center().x() + 1 - advance(text[: self.cursorPosition()])
+            left, right = (origin + advance(text[:index]) for index in self.slip)
+            mark = QRectF(left, self.height() - look.px(7), max(look.px(9), right - left), look.px(3))
+            with QPainter(self) as painter:
+                painter.fillRect(mark, look.ink("negative"))
+
+
+def _opener(title: str, menu: QMenu) -> QPushButton:
+    opener: QPushButton = button(title, lambda: menu.popup(opener.mapToGlobal(opener.rect().bottomLeft())))
+    return opener
