@@ -39,7 +39,8 @@ def ask(rule: Rule, n: int) -> Generator[None, None, AnySet]:
         question.require(range(1 << n))
         if (yield from question.settle()) == "unsat":
             return AnySet("unsat")
-    for tactic in solver.NONLINEAR if size << n <= _MOST_NONLINEAR_TERMS else ():
+    tactics = solver.tactics(max(map(sum, terms)), rule.tree.has_equation)
+    for tactic in tactics if size << n <= _MOST_NONLINEAR_TERMS else ():
         yield
         question = _Question(rule, n, linear=False)
         question.require(range(1 << n))

@@ -56,10 +56,6 @@ def scales(rule: Rule, reach: float) -> tuple[float, ...]:
     return tuple(2.0 ** max(-100, min(50, round(power + 0.0137))) for power in solved[:count].tolist())  # never a tie
 
 
-def has_equation(node: Node) -> bool:
-    return (node.kind == "compare" and "=" in node.text) or any(map(has_equation, node.parts))
-
-
 def _known(rule: Rule, values: Floats, x: Any, y: Any) -> dict[str, Any]:
     return {**dict(zip(rule.parameters, values, strict=True)), "x": x, "y": y}
 

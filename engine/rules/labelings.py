@@ -92,7 +92,7 @@ class LabelingSearch:
             values = self._linear.values(self._names)
             self._note(self.labeling(values), Example(values))
         yield
-        for tactic in () if self._rule.linear else solver.NONLINEAR:
+        for tactic in self._tactics:
             if self.unsettled[mask]:
                 self._decide_nonlinear(mask, tactic)
                 yield
@@ -116,6 +116,12 @@ class LabelingSearch:
                 values = asked.values(self._names) if asked.check(tactic=tactic) == "sat" else values
             self._note(mask, Example(values, self.labeling(values) == mask))
         asked.tell("(pop)")
+
+    @cached_property
+    def _tactics(self) -> tuple[str, ...]:
+        long = any(c.bit_length() > 48 for rows in self._rows for row in rows for c in row)
+        degree = max(map(sum, self._products))
+        return solver.tactics(degree, long or self._rule.tree.has_equation) if degree > 1 else ()
 
     @cached_property
     def _linear(self) -> Solver:

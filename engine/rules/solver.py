@@ -1,20 +1,31 @@
 """The only file that knows z3. It is imported at the first question, and spoken to in SMT-LIB.
 
-Budgets are in z3's own steps, and no tactic that looks at a clock is used, so answers do not depend on the machine.
+Budgets are in z3's own steps, so answers do not depend on the machine. The clock never gives a verdict: it only ends,
+with a refusal, a call whose single steps have become huge.
 """
 
 import re
+import time
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Literal
+
+from shatterlab.engine.scene import Refusal
 
 from .polynomials import Formula, Powers
 
 Answer = Literal["sat", "unsat", "unknown"]
 
 STEPS_A_CALL = 150_000  # some tens of milliseconds
-NONLINEAR = ("qfnra-nlsat", "smt")  # each settles questions on which the other gives up
+# The order of the unknowns decides much, so a second one is tried. z3's other nonlinear engine overruns its budget.
+_NONLINEAR = ("qfnra-nlsat", "(using-params qfnra-nlsat :shuffle_vars true :seed 1)")
+_RUNAWAY = 20  # seconds
 _LEAST_CHARGE = 1500  # a call costs time outside z3 too
+
+
+def tactics(degree: int, awkward: bool) -> tuple[str, ...]:
+    """For a nonlinear question. None where one step could take minutes, as equations and long numbers make it."""
+    return _NONLINEAR if degree <= (2 if awkward else 4) else ()
 
 
 class Solver:
@@ -24,37 +35,44 @@ class Solver:
         import z3
 
         z3.set_param("ctrl_c", False)  # or an interrupt would pass for a spent budget
-        self._z3, self._context, self._calls = z3, z3.Context(), 0
+        self._z3, self._context, self._calls, self._sound = z3, z3.Context(), 0, True
         self.tell(f"(set-option :produce-unsat-cores true)(set-option :reproducible-resource-limit {STEPS_A_CALL})")
         self.tell("(set-logic QF_LRA)" * linear + "".join(f"(declare-const {name} Real)" for name in reals))
 
-    def tell(self, commands: str) -> str:
-        return str(self._z3.Z3_eval_smtlib2_string(self._context.ref(), commands))
+    def tell(self, commands: str) -> None:
+        """Even this can run out of budget. The solver has then missed something, and none of its answers count."""
+        self._sound &= self._said(commands) is not None
 
     def check(self, assuming: Iterable[str] = (), tactic: str = "") -> Answer:
         self._calls += 1
+        began, limited = time.monotonic(), f"(check-sat-using (try-for {tactic} {1000 * _RUNAWAY}))"
+        said = self._sound and self._said(limited if tactic else f"(check-sat-assuming ({' '.join(assuming)}))")
+        if said not in ("sat", "unsat") and tactic and time.monotonic() - began >= _RUNAWAY:
+            raise Refusal("rule: the solver cannot work with this rule in reasonable time. Try lower powers")
+        return "sat" if said == "sat" else "unsat" if said == "unsat" else "unknown"
+
+    def _said(self, commands: str) -> str | None:
         try:
-            said = self.tell(
-                f"(check-sat-using {tactic})" if tactic else f"(check-sat-assuming ({' '.join(assuming)}))"
-            )
-        except self._z3.Z3Exception as error:  # some steps report a spent budget in this way
-            if not re.search("canceled|resource limit", str(error)):
-                raise
-            return "unknown"
-        return "sat" if said.startswith("sat") else "unsat" if said.startswith("unsat") else "unknown"
+            return str(self._z3.Z3_eval_smtlib2_string(self._context.ref(), commands)).strip()
+        except self._z3.Z3Exception as error:
+            if not self._sound or re.search("canceled|resource limit", str(error)):
+                return None
+            raise
 
     @property
     def spent(self) -> int:
-        return int(re.findall(r"\d+", self.tell("(get-info :rlimit)"))[0]) + _LEAST_CHARGE * self._calls
+        return int(re.findall(r"\d+", self._said("(get-info :rlimit)") or "0")[0]) + _LEAST_CHARGE * self._calls
 
     def core(self) -> list[int]:
         """The numbers in the names of the assumptions that cannot hold together."""
-        return list(map(int, re.findall(r"\d+", self.tell("(get-unsat-core)"))))
+        return list(map(int, re.findall(r"\d+", self._said("(get-unsat-core)") or "")))
 
     def values(self, names: Sequence[str]) -> tuple[Fraction, ...]:
-        """From the model. An irrational one is rounded to 30 places."""
-        said = self.tell(f"(get-value ({' '.join(names)}))") if names else ""
-        return tuple(self._read(pair.strip().partition(" ")[2][:-1]) for pair in _items(said))
+        """From the model. An irrational one is rounded to 30 places. They are zeros if the budget has run out."""
+        said = self._said(f"(get-value ({' '.join(names)}))") if names else ""
+        return tuple(self._read(pair.partition(" ")[2][:-1]) for pair in _items(said or "")) or (Fraction(0),) * len(
+            names
+        )
 
     def _read(self, term: str) -> Fraction:
         if "root-obj" in term:

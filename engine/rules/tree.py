@@ -27,6 +27,10 @@ class Node:
     def is_condition(self) -> bool:
         return self.kind in ("compare", "not", "and", "or")
 
+    @property
+    def has_equation(self) -> bool:
+        return "=" in self.text or "≠" in self.text or any(part.has_equation for part in self.parts)
+
     def letters(self) -> Iterator[str]:
         if self.kind == "letter":
             yield self.text

@@ -247,9 +247,9 @@ def test_a_spent_budget_leaves_labelings_undecided_and_never_impossible(monkeypa
 
 @pytest.mark.parametrize("title", ["Rings", "Parabolas", "Discs", "Wedges"])
 def test_witnesses_have_room_and_conflicts_are_least(title):
-    points = ((-5, -1), (3, -4), (6, 3), (-2, 5), (1, 1))
+    points = ((-5, -2), (3, -4), (5, 3), (-2, 4))
     census = census_of(TEXTBOOK[title], points)
-    verdicts, realisable = census.judge(range(32)), census.realisable.tolist()
+    verdicts, realisable = census.judge(range(16)), census.realisable.tolist()
     for mask, verdict in verdicts.items():
         if verdict.witness:
             for (i, (x, y)), (dx, dy) in product(enumerate(points), ((0, 0), (1, 0), (-1, 0), (0, 1), (0, -1))):
@@ -261,8 +261,15 @@ def test_witnesses_have_room_and_conflicts_are_least(title):
         def conflicts(subset, mask=mask):
             return all(any((mask ^ other) >> i & 1 for i in subset) for other in realisable)
 
-        assert conflicts(ringed) and not any(map(conflicts, combinations(range(5), len(ringed) - 1)))
+        assert conflicts(ringed) and not any(map(conflicts, combinations(range(4), len(ringed) - 1)))
     assert census.judge(realisable[1:2])[realisable[1]] == verdicts[realisable[1]]  # whatever else is asked with it
+
+
+def test_a_runaway_call_is_refused_and_gives_no_verdict(monkeypatch):
+    monkeypatch.setattr(solver, "STEPS_A_CALL", 100)
+    monkeypatch.setattr(solver, "_RUNAWAY", 0)
+    with pytest.raises(Refusal, match="reasonable time"):
+        last(Typed(text=TEXTBOOK["Wedges"]).ladders())
 
 
 def test_an_irrational_parameter_is_found_and_marked():

@@ -83,7 +83,7 @@ def test_the_window_does_not_wait_for_the_solver(user, monkeypatch):
     QTest.mouseRelease(plot, LEFT, PLAIN, user.place("stage", [5, 5]))
     user.settle()
     assert (arrived.manhattanLength(), said) == (0, "Checking…")
-    assert title(user).endswith("holds A and B without C") and threading.main_thread() not in threads
+    assert title(user) == "Realisable" and threading.main_thread() not in threads
 
 
 def test_an_undecided_labeling_is_shown_as_undecided(user, monkeypatch):

@@ -38,7 +38,7 @@ class Exploration(ShatteringResult):
         return wording.exploring(self.census, self.dimension, self.searching, self.mask_at(step))
 
     def quotable(self, step: int) -> dict[str, Any]:
-        return {"labeling_now": wording.signs(self.census, self.mask_at(step))}
+        return {**super().quotable(step), "labeling_now": wording.signs(self.census, self.mask_at(step))}
 
 
 def explore(scene: ShatteringScene, census: Census) -> Exploration:

@@ -66,7 +66,7 @@ def _without_straights(loop: list[Place]) -> list[Place]:
 def _test(instance: Instance, board: Board, thickness: float) -> Callable[[Floats, Floats], Bools]:
     rule, step = read(instance.rule), float(board.grid.step)
     values = np.array([float(max(-1e150, min(1e150, each))) for each in instance.values])
-    (left, bottom), thin = map(float, board.grid.centre), floats.has_equation(rule.tree)
+    (left, bottom), thin = map(float, board.grid.centre), rule.tree.has_equation
 
     def test(across: Floats, up: Floats) -> Bools:
         x, y = left + step * across, bottom + step * up

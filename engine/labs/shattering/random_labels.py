@@ -61,7 +61,8 @@ class RandomLabels(ShatteringResult):
 
     def quotable(self, step: int) -> dict[str, Any]:
         wrong, score = (len(self.mistakes(step)), float(self.scores[step - 1])) if step else (None, None)
-        return {"draws_so_far": step, "mean_so_far": self.mean(step), "fit_mistakes": wrong, "fit_score": score}
+        so_far = {"draws_so_far": step, "mean_so_far": self.mean(step), "fit_mistakes": wrong, "fit_score": score}
+        return super().quotable(step) | so_far
 
     def numbers(self) -> Numbers:
         written = (map(self.census.written, masks.tolist()) for masks in (self.drawn, self.fitted))

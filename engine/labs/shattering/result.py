@@ -81,6 +81,9 @@ class ShatteringResult(Result[ShatteringScene]):
             "proofs": [_proof(census, census.verdicts[mask]) for mask in census.masks.tolist()] if few else None,
         }
 
+    def quotable(self, step: int) -> dict[str, Any]:
+        return {"shattered_labelings": 1 << len(self.census.largest_shattered)}
+
     def summary(self) -> list[str]:
         return [self.caption(self.opening_step).answer, *wording.findings(self.census, *self.chosen)]
 

@@ -34,7 +34,7 @@ class LadderPicture(NamedTuple):
 
 def paint(canvas: Canvas, picture: LadderPicture) -> None:
     sets = picture.ladder.sets
-    last = min(canvas.width / (1 + bool(sets)), max(170, canvas.width / (len(sets) + 1)))
+    last = min(canvas.width / (1 + bool(sets)), max(185, canvas.width / (len(sets) + 1)))
     width, height = canvas.width - last, min(canvas.height, max(440, canvas.width / 3))
     rows = max(range(1, 5), key=lambda rows: min(width / max(1, -(-len(sets) // rows)) * 1.3, height / rows))
     rows = 1 if width >= (_WORDY + _GAP) * len(sets) and height < 300 else rows
@@ -52,13 +52,26 @@ def paint(canvas: Canvas, picture: LadderPicture) -> None:
 
 
 def _large(area: QRectF) -> int | None:
-    return 20 if area.width() > 190 and area.height() > 200 else None
+    return (
+        24 if area.width() > 260 and area.height() > 250 else 19 if area.width() > 165 and area.height() > 160 else None
+    )
+
+
+def _second_line(area: QRectF) -> float:
+    return 8 + 1.3 * (_large(area) or 17)
 
 
 def _rung(canvas: Canvas, area: QRectF, n: int, role: Role, climbed: float) -> bool:
-    """Whether it has been reached. Until then, not even its outline says how far the ladder goes."""
-    if (shown := min(1, climbed - n + 1)) > 0:
-        canvas.box(area.left(), area.top(), area.right(), area.bottom(), role, 0.15 * shown, radius=8)
+    """Whether it has been reached. The next one is a question, and the rest do not show."""
+    if (shown := min(1, climbed - n + 1)) > -1:
+        corners = area.left(), area.top(), area.right(), area.bottom()
+        if shown > 0.5:
+            canvas.box(*corners, role, 0.15 * shown, radius=8)
+        else:
+            canvas.box(*corners, edge="neutral", width=1.5, dash="dashed", radius=8)
+            canvas.text(
+                area.center().x(), area.center().y() + 12, "?", "muted", "question", size=round(area.height() / 4)
+            )
         title = words.count(n, "point") if area.width() >= _WORDY else str(n)
         canvas.text(area.center().x(), area.top() + 5, title, "ink", "title", (0.5, 0), size=_large(area))
     return shown > 0.5
@@ -68,9 +81,15 @@ def _draw_set(canvas: Canvas, area: QRectF, points: Layout, picture: LadderPictu
     room, wordy = area.adjusted(10, 34, -10, -10), area.width() >= _WORDY and area.height() > 90
     if wordy:
         canvas.text(
-            area.center().x(), area.top() + 30, "shattered", "hypothesis", "strong", (0.5, 0), size=_large(area)
+            area.center().x(),
+            area.top() + _second_line(area),
+            "shattered",
+            "hypothesis",
+            "strong",
+            (0.5, 0),
+            size=_large(area),
         )
-        room.adjust(0, 26, 0, 0)
+        room.adjust(0, _second_line(area) - 4, 0, 0)
     if picture.show:
         tip = f"Shattered: {wording.coordinates(points)}\nClick to put it on the stage."
         spot = Spot(("rung", len(points)), tip, click=anywhere(picture.show, points))
@@ -87,8 +106,15 @@ def _draw_set(canvas: Canvas, area: QRectF, points: Layout, picture: LadderPictu
         )
         return
     places = np.array([(*map(float, point), 0)[:2] for point in points])
-    places -= (places.min(axis=0) + places.max(axis=0)) / 2
-    zoom = 0.42 * (np.array([room.width(), room.height()]) / np.abs(places).max(axis=0).clip(1e-99)).min()
+    flat, farthest, axes = len(points[0]) == 1, np.abs(places).max(), room.height() > 40
+    reach = np.array([10.0, 1e-9] if flat else [6.0, 6.0])
+    if (0 < farthest < 2 or farthest > reach[0]) and len(points) > 1:  # far from the usual stage: no axes
+        places -= (places.min(axis=0) + places.max(axis=0)) / 2
+        reach, axes = 1.15 * np.abs(places).max(axis=0).clip(1e-99), False
+    zoom = (np.array([room.width(), room.height()]) / 2 / np.maximum(reach, np.abs(places).max(axis=0))).min()
+    if axes:
+        (x, y), across, up = (room.center().x(), room.center().y()), zoom * reach[0], 5 if flat else zoom * reach[1]
+        canvas.segments((x - across, x), (y, y - up), (x + across, x), (y, y + up), "neutral", 1)
     size = max(6, min(20, room.width() / (len(points) + 3), room.height() / 3))
     canvas.dots(room.center().x() + zoom * places[:, 0], room.center().y() - zoom * places[:, 1], "ink", size)
 
@@ -96,10 +122,19 @@ def _draw_set(canvas: Canvas, area: QRectF, points: Layout, picture: LadderPictu
 def _draw_top(canvas: Canvas, area: QRectF, picture: LadderPicture) -> None:
     (state, how), middle, large = wording.top_rung(picture.ladder), area.center().x(), _large(area)
     role: Role = "error" if picture.ladder.dimension.known else "muted"
-    said = canvas.text(middle, area.top() + 30, state, role, "strong", (0.5, 0), width=area.width(), size=large)
+    said = canvas.text(
+        middle, area.top() + _second_line(area), state, role, "strong", (0.5, 0), width=area.width(), size=large
+    )
     if area.height() > 76:
         canvas.text(
-            middle, area.top() + 32 + said.height(), how, "muted", "small", (0.5, 0), width=area.width(), size=large
+            middle,
+            area.top() + _second_line(area) + 2 + said.height(),
+            how,
+            "muted",
+            "small",
+            (0.5, 0),
+            width=area.width(),
+            size=large,
         )
     if picture.attempt and area.height() > 120:
         n = len(picture.ladder.sets) + 1

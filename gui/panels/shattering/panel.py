@@ -137,6 +137,9 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
         help = "See how many samples are enough to learn this class, from the upper bound on d that is proved."
         return [*more, Button("to_bounds", "Send it to Bounds", help, self._send_to_bounds, enabled=proved)]
 
+    def finish_typing(self) -> None:
+        self.rule_bar.finish_typing()
+
     def deselect(self) -> None:
         self.gestures.wanted_row = None
 
@@ -261,7 +264,7 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
         census, verdict = result.census, None if self.concealed else result.census.verdicts[result.mask]
         self._show_ladder(result, climbed)
         heading, text = wording.ceiling(result.ladder or Ladder())
-        arrived = climbed >= result.steps and not result.searching
+        arrived = climbed >= result.steps and not result.searching and not self.concealed
         self.argument.say(heading if arrived else "The argument")
         self.argument.plot.display(None, argument.paint, text * arrived)
         self._say(verdict, "Can this labeling be made?", _hint(census.board), census)
@@ -286,7 +289,13 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
             columns, touchable = result.census.family.domain == "columns", self.live and not self.bare
             show = self._show_set if touchable else None
             attempt = self._attempt if touchable and not columns and len(found.sets) < MOST_POINTS else None
-            picture = LadderPicture(self._ladder or found, columns, show, attempt, climbed)
+            picture = LadderPicture(
+                self._ladder or found,
+                columns,
+                show,
+                attempt,
+                0 if self.concealed and climbed >= result.steps else climbed,
+            )
             self.ladder.say("Its VC dimension, point by point")
             self.ladder.plot.display(None, ladder.paint, picture)
 

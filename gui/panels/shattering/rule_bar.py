@@ -5,13 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from shatterlab.engine.labs.shattering import wording
 from shatterlab.engine.rules import gallery
 from shatterlab.engine.rules.rule import read
 from shatterlab.engine.rules.tokens import Slip
 from shatterlab.engine.scene import Refusal
+from shatterlab.gui.widgets.inputs import Field
 from shatterlab.gui.widgets.layout import button, hbox, label, tooltip, vbox
 from shatterlab.gui.widgets.text import Text
 from shatterlab.gui.widgets.theme import look
@@ -36,7 +37,7 @@ class RuleBar(QWidget):
         self.entry.setAccessibleName("Rule")
         self.entry.setToolTip(tooltip(_HELP))
         self.entry.textEdited.connect(self._read)
-        self.entry.editingFinished.connect(self._commit)
+        self.entry.editingFinished.connect(self.finish_typing)
         self.entry.returnPressed.connect(self._select_slip)
         self.starts, self.combinations = QMenu(self), QMenu(self)
         for title, rule in gallery.GALLERY:
@@ -77,7 +78,7 @@ class RuleBar(QWidget):
         self.reading.set_text(f"Not read: {text}" if faulty else text, "error" if faulty else "muted")
         self.reading.setToolTip(tooltip(text))
 
-    def _commit(self) -> None:
+    def finish_typing(self) -> None:
         if self.entry.text() != self._rule:
             self._take(self.entry.text)
 
@@ -98,7 +99,7 @@ class RuleBar(QWidget):
             self.show_rule(rule)
 
 
-class _RuleEntry(QLineEdit):
+class _RuleEntry(Field):
     slip: tuple[int, int] | None = None  # the characters to underline
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -156,7 +156,10 @@ def _draw_tiles(
         dot = max(6, min(22, size.height() * 0.42, zoom[0] * 22 / (len(census.places) + 1)))
     else:
         scale = min(size.width(), size.height()) / 13.6
-        zoom, dot = (scale, -scale), max(5, min(22, scale * (1.55 if len(census.places) < 7 else 1.35)))
+        zoom, dot = (
+            (scale, -scale),
+            max(5, min(22, scale * (1.8 if len(census.places) < 5 else 1.55 if len(census.places) < 7 else 1.35))),
+        )
     unsettled = census.survey.unsettled[masks] & view.verdicts
     ruled_out = ~census.survey.possible[masks] & ~unsettled & view.verdicts
     arm = 4 if board.flat else max(3.2, min(8, size.height() / 16))
