@@ -39,7 +39,7 @@ def ask(rule: Rule, n: int) -> Generator[None, None, AnySet]:
         question.require(range(1 << n))
         if (yield from question.settle()) == "unsat":
             return AnySet("unsat")
-    tactics = solver.tactics(max(map(sum, terms)), rule.tree.has_equation)
+    tactics = solver.tactics(terms, awkward=True)
     for tactic in tactics if size << n <= _MOST_NONLINEAR_TERMS else ():
         yield
         question = _Question(rule, n, linear=False)

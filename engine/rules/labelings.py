@@ -120,8 +120,7 @@ class LabelingSearch:
     @cached_property
     def _tactics(self) -> tuple[str, ...]:
         long = any(c.bit_length() > 48 for rows in self._rows for row in rows for c in row)
-        degree = max(map(sum, self._products))
-        return solver.tactics(degree, long or self._rule.tree.has_equation) if degree > 1 else ()
+        return () if self._rule.linear else solver.tactics(self._products, long or self._rule.tree.has_equation)
 
     @cached_property
     def _linear(self) -> Solver:

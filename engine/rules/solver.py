@@ -19,13 +19,18 @@ Answer = Literal["sat", "unsat", "unknown"]
 STEPS_A_CALL = 150_000  # some tens of milliseconds
 # The order of the unknowns decides much, so a second one is tried. z3's other nonlinear engine overruns its budget.
 _NONLINEAR = ("qfnra-nlsat", "(using-params qfnra-nlsat :shuffle_vars true :seed 1)")
-_RUNAWAY = 20  # seconds
+_RUNAWAY = 15  # seconds
 _LEAST_CHARGE = 1500  # a call costs time outside z3 too
 
 
-def tactics(degree: int, awkward: bool) -> tuple[str, ...]:
-    """For a nonlinear question. None where one step could take minutes, as equations and long numbers make it."""
-    return _NONLINEAR if degree <= (2 if awkward else 4) else ()
+def tactics(products: Sequence[Powers], awkward: bool) -> tuple[str, ...]:
+    """For a nonlinear question about these products of unknowns. There are none where one step could take minutes.
+
+    It can with high powers of several unknowns, and sooner with equations, long numbers or very many unknowns.
+    """
+    alone = len(products[0]) == 1
+    mild = all(max(powers) <= 2 and sum(powers) <= (2 if awkward else 4) for powers in products)
+    return _NONLINEAR if alone or mild else ()
 
 
 class Solver:

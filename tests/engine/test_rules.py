@@ -21,7 +21,7 @@ from shatterlab.engine.lab import last
 from shatterlab.engine.labs.shattering import outlines
 from shatterlab.engine.labs.shattering.boards import Plane
 from shatterlab.engine.labs.shattering.census import Census
-from shatterlab.engine.rules import gallery, labelings, solver, writing
+from shatterlab.engine.rules import any_set, gallery, labelings, solver, writing
 from shatterlab.engine.rules.ceiling import ceiling
 from shatterlab.engine.rules.labelings import LabelingSearch
 from shatterlab.engine.rules.parser import parse
@@ -228,7 +228,7 @@ def test_textbook_dimensions_are_found_and_proved(rule, d, method, count):
 
 
 def test_what_is_not_proved_is_not_claimed():
-    dimension = last(Typed(text=TEXTBOOK["Wedges"]).ladders()).dimension
+    dimension = last(any_set.ask(read("ax + by >= c"), 4)).dimension
     assert dimension.at_least == 5 < dimension.at_most and not dimension.known
 
 
@@ -266,10 +266,10 @@ def test_witnesses_have_room_and_conflicts_are_least(title):
 
 
 def test_a_runaway_call_is_refused_and_gives_no_verdict(monkeypatch):
-    monkeypatch.setattr(solver, "STEPS_A_CALL", 100)
+    monkeypatch.setattr(solver, "STEPS_A_CALL", 300)
     monkeypatch.setattr(solver, "_RUNAWAY", 0)
     with pytest.raises(Refusal, match="reasonable time"):
-        last(Typed(text=TEXTBOOK["Wedges"]).ladders())
+        last(any_set.ask(read("ax + by >= c"), 4))
 
 
 def test_an_irrational_parameter_is_found_and_marked():

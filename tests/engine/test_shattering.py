@@ -296,7 +296,7 @@ def test_a_typed_class_reports_its_conflict_and_its_dimension():
 
 
 def test_the_users_own_set_counts_towards_the_dimension():
-    far = "(x - 1000)^2 + y^4 <= 9 and ax^2 + by >= c"
+    far = "(x - 1000)^4 + y^4 <= 9 and ax + by >= c"
     result = run(rule=far, points=[[999, 0], [1001, 0], [1000, 1.5]])
     assert result.search.dimension.at_least < result.report()["vc_at_least"] == 3
 
