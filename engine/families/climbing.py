@@ -60,10 +60,7 @@ def _shattered_set(rule: Rule, bound: Ceiling, n: int, smaller: Layout) -> Gener
                     return points
             elif spent < _BUDGET:
                 search = LabelingSearch(rule, points, _BUDGET - spent)
-                for _ in search.steps():
-                    if search.refuted:
-                        break
-                    yield
+                yield from search.until_refuted()
                 spent += search.spent
                 if search.possible.all():
                     return points

@@ -56,10 +56,7 @@ def _labeling_by_labeling(rule: Rule, n: int, most: int) -> Generator[None, None
         if (answer := (yield from question.settle())) != "sat":
             return AnySet(answer)
         search = LabelingSearch(rule, points := question.points())
-        for _ in search.steps():
-            if search.refuted:
-                break
-            yield
+        yield from search.until_refuted()
         searched += search.spent
         if search.possible.all():
             return AnySet("sat", points)

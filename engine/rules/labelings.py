@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache, cached_property
+from itertools import takewhile
 from operator import mul
 from typing import NamedTuple
 
@@ -61,6 +62,10 @@ class LabelingSearch:
                 self.progress = min(0.99, max(done / len(waiting), spent / self._budget))
                 yield from self._decide(mask)
         self.progress = 1
+
+    def until_refuted(self) -> Iterator[None]:
+        """Enough steps to tell whether the points are shattered."""
+        return takewhile(lambda _: not self.refuted, self.steps())
 
     def labeling(self, values: Values) -> int:
         """Exactly, in integers."""
