@@ -228,7 +228,7 @@ def test_textbook_dimensions_are_found_and_proved(rule, d, method, count):
 
 
 def test_what_is_not_proved_is_not_claimed():
-    dimension = last(any_set.ask(read("ax + by >= c"), 4)).dimension
+    dimension = last(Typed(text=TEXTBOOK["Wedges"]).ladders()).dimension
     assert dimension.at_least == 5 < dimension.at_most and not dimension.known
 
 

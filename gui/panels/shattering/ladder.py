@@ -53,7 +53,7 @@ def paint(canvas: Canvas, picture: LadderPicture) -> None:
 
 def _large(area: QRectF) -> int | None:
     return (
-        24 if area.width() > 260 and area.height() > 250 else 19 if area.width() > 165 and area.height() > 160 else None
+        24 if area.width() > 260 and area.height() > 250 else 19 if area.width() > 165 and area.height() > 210 else None
     )
 
 
@@ -115,7 +115,7 @@ def _draw_set(canvas: Canvas, area: QRectF, points: Layout, picture: LadderPictu
     if axes:
         (x, y), across, up = (room.center().x(), room.center().y()), zoom * reach[0], 5 if flat else zoom * reach[1]
         canvas.segments((x - across, x), (y, y - up), (x + across, x), (y, y + up), "neutral", 1)
-    size = max(6, min(20, room.width() / (len(points) + 3), room.height() / 3))
+    size = max(6, min(20, room.width() / (len(points) + 3), room.height() / 6))
     canvas.dots(room.center().x() + zoom * places[:, 0], room.center().y() - zoom * places[:, 1], "ink", size)
 
 
