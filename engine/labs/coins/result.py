@@ -1,0 +1,281 @@
+"""What each experiment has found: the trial on the stage, many trials, and the theory beside them."""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+from shatterlab.engine.lab import Bools, Caption, Floats, Ints, Numbers, Result
+from shatterlab.engine.theory import bounds, deviations
+from shatterlab.engine.trials import confidence
+
+from . import duels, wording
+from .blocks import Ledger
+from .duels import SETTINGS, HardestDuels
+from .scene import CoinsScene
+from .tails import TailTheory
+from .thresholds import EXCESS, FIXED_GAP, WORST_GAP, Sighting
+from .tossing import LUCKIEST, WATCHED, Tosses
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """Simulated values, with their 95% intervals."""
+
+    places: Floats
+    values: Floats
+    low: Floats
+    high: Floats
+
+
+def estimate(places: Floats, hits: Ints, trials: int, scale: Floats | float = 1) -> Estimates:
+    low, high = confidence(hits, trials)
+    return Estimates(places, scale * hits / trials, scale * low, scale * high)
+
+
+@dataclass(frozen=True, eq=False)
+class CoinsResult(Result[CoinsScene]):
+    """The player draws one more sample at each step."""
+
+    COLUMNS: ClassVar[tuple[str, ...]]
+
+    ledger: Ledger
+
+    @property
+    def steps(self) -> int:
+        return self.scene.m
+
+    def pace(self, step: int) -> float:
+        return 1.5 + max(0, step - 8) / 2.5
+
+    @property
+    @abstractmethod
+    def unlucky(self) -> Bools:
+        """The trials that are worth a replay."""
+
+    @property
+    @abstractmethod
+    def any_unlucky(self) -> bool:
+        """Read from the totals, which is quicker."""
+
+    def values(self, step: int) -> dict[str, Any]:
+        return self.report() | self.quotable(step)
+
+    def summary(self) -> list[str]:
+        return wording.summary(self.caption(self.steps).answer, self.report())
+
+    def numbers(self) -> Numbers:
+        rows = ((number, *row) for number, row in enumerate(self._table().tolist(), 1))
+        return Numbers(("trial", *self.COLUMNS), rows)
+
+    def _table(self) -> Floats | Ints:
+        return self.ledger.rows
+
+
+@dataclass(frozen=True, eq=False)
+class GapResult(CoinsResult):
+    COMPARED: ClassVar[tuple[str, str]]  # what is fixed beforehand, and what is chosen after looking
+
+    theory: TailTheory
+
+    @property
+    @abstractmethod
+    def hits(self) -> dict[str, Ints]:
+        """For each thing that is watched, the trials with a gap above each of the theory's dots."""
+
+    def simulated(self, name: str) -> Estimates:
+        return estimate(self.theory.dots, self.hits[name], self.ledger.done)
+
+    def _rates(self) -> dict[str, Any]:
+        done = self.ledger.done
+        return {f"{name}_rate": int(hits[0]) / done for name, hits in self.hits.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class TossResult(GapResult):
+    COLUMNS = ("fixed_heads", "random_heads", "luckiest_heads", "furthest_heads")
+    COMPARED = ("fixed", "luckiest")
+
+    tosses: Tosses
+    laws: tuple[Floats, Floats, Floats]  # of the heads of the watched coins
+
+    @cached_property
+    def hits(self) -> dict[str, Ints]:
+        counted = (deviations.beyond(counts, self.scene.heads, self.theory.dots) for counts in self.ledger.totals)
+        return {name: hits.astype(np.int64) for name, hits in zip((*WATCHED, "any"), counted, strict=True)}
+
+    @property
+    def unlucky(self) -> Bools:
+        return self.strays(self.ledger.rows[:, LUCKIEST], self.scene.m)
+
+    @property
+    def any_unlucky(self) -> bool:
+        return bool(self.hits["luckiest"][0])
+
+    def strays(self, heads: Floats | Ints, tosses: int) -> Bools:
+        """Whether each gap is above ε. Before the first toss there is none."""
+        return (deviations.gaps(heads, max(1, tosses), self.scene.heads) > self.scene.epsilon) & (tosses > 0)
+
+    @cached_property
+    def ceiling(self) -> tuple[Floats, Floats]:
+        """Shares of heads as far as they are seen, and Hoeffding's bound on a fixed coin's ending at each."""
+        scene = self.scene
+        reach = max(3.2 / math.sqrt(scene.m), 0.1)
+        shares = np.linspace(max(0, scene.heads - reach), min(1, scene.heads + reach), 161)
+        return shares, np.array([bounds.hoeffding_failure(scene.m, share - scene.heads, 1) for share in shares])
+
+    def caption(self, step: int) -> Caption:
+        return wording.coins_caption(self.scene, self.values(step))
+
+    def report(self) -> dict[str, Any]:
+        scene, exact, promised = self.scene, self.theory.exact, self.theory.bounds
+        shares = np.arange(scene.m + 1) / scene.m
+        fixed, random, least, _ = (self.ledger.totals @ shares / self.ledger.done).tolist()
+        return {
+            "experiment": "coins",
+            "trials": self.ledger.done,
+            "fixed_share_mean": fixed,
+            "random_share_mean": random,
+            "least_share_mean": least,
+            "least_share_exact": float(self.laws[LUCKIEST] @ shares),
+            **self._rates(),
+            "fixed_exact": exact["fixed"].now,
+            "luckiest_exact": exact["luckiest"].now,
+            "any_exact": float(deviations.at_least_once(exact["fixed"].now, scene.coins)),
+            "hoeffding_bound": promised["hoeffding"].now,
+            "union_bound": promised["union"].now,
+            "m_hoeffding": promised["hoeffding"].need,
+            "m_union": promised["union"].need,
+        }
+
+    def quotable(self, step: int) -> dict[str, Any]:
+        heads, watched = self.tosses.heads(step), self.tosses.watched(step)
+        return {
+            "tossed": step,
+            **{f"{name}_heads": int(heads[coin]) for name, coin in zip(WATCHED, watched, strict=True)},
+            "strays": int(self.strays(heads, step).sum()),
+            "luckiest_no_heads": float(self.laws[LUCKIEST][0]),
+        }
+
+    def _table(self) -> Ints:
+        return self.ledger.rows.astype(np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class ThresholdResult(GapResult):
+    COLUMNS = ("fixed_gap", "worst_gap", "erm_excess")
+    COMPARED = ("fixed", "worst")
+
+    x: Floats
+    positive: Bools
+
+    @property
+    def hits(self) -> dict[str, Ints]:
+        return {"fixed": self.ledger.totals[FIXED_GAP], "worst": self.ledger.totals[WORST_GAP]}
+
+    @property
+    def unlucky(self) -> Bools:
+        return self.ledger.rows[:, WORST_GAP] > self.scene.epsilon
+
+    @property
+    def any_unlucky(self) -> bool:
+        return bool(self.hits["worst"][0])
+
+    @cached_property
+    def means(self) -> Floats:
+        return np.asarray(self.ledger.rows.mean(axis=0))
+
+    def sighting(self, step: int) -> Sighting | None:
+        return self.scene.world.sight(self.x[:step], self.positive[:step]) if step else None
+
+    def caption(self, step: int) -> Caption:
+        return wording.thresholds_caption(self.scene, self.values(step))
+
+    def report(self) -> dict[str, Any]:
+        exact, promised = self.theory.exact, self.theory.bounds
+        worst, dkw = exact.get("worst"), promised.get("dkw")
+        return {
+            "experiment": "thresholds",
+            "trials": self.ledger.done,
+            "worst_gap_mean": float(self.means[WORST_GAP]),
+            "excess_mean": float(self.means[EXCESS]),
+            **self._rates(),
+            "fixed_exact": exact["fixed"].now,
+            "worst_exact": worst.now if worst else None,
+            "dkw_bound": dkw.now if dkw else None,
+            "vc_bound": promised["vc"].now,
+            "m_exact": worst.need if worst else None,
+            "m_dkw": dkw.need if dkw else None,
+            "m_vc": promised["vc"].need,
+        }
+
+    def quotable(self, step: int) -> dict[str, Any]:
+        scene, seen = self.scene, self.sighting(step)
+        values: dict[str, Any] = {"drawn": step, "hoeffding_bound": bounds.hoeffding_failure(scene.m, scene.epsilon, 1)}
+        for name in ("fixed", "worst", "erm", "best"):
+            gap = getattr(seen, name, None)
+            values[f"{name}_gap"] = gap and gap.size
+            values[f"{name}_training"] = gap and gap.training
+            values[f"{name}_error"] = gap and gap.expected
+        values["twice_worst_gap"] = seen and 2 * seen.worst.size
+        return values | {"excess": seen and seen.erm.expected - seen.best.expected}
+
+
+@dataclass(frozen=True, eq=False)
+class RateResult(CoinsResult):
+    COLUMNS = ("realisable_excess", "agnostic_excess")
+
+    x: Floats
+    sweep: Ledger  # of the hardest problems at several sizes
+
+    @property
+    def unlucky(self) -> Bools:
+        return np.asarray(self.ledger.rows.any(axis=1))
+
+    @property
+    def any_unlucky(self) -> bool:
+        return bool(self.ledger.totals.any())
+
+    @property
+    def worst_cases(self) -> Floats:
+        """The exact mean excess of each m's hardest problems: (size, setting), at the duels' SIZES."""
+        return duels.worst_cases()
+
+    @property
+    def these_problems(self) -> Floats:
+        """The same for the problems on the stage, kept as they are."""
+        return _kept(self.scene.duels)
+
+    def swept(self, setting: int) -> Estimates:
+        hits, stakes = self.sweep.totals[setting::2], HardestDuels().stakes[:, setting]
+        return estimate(np.array(duels.DOTS, float), hits, self.sweep.done, stakes)
+
+    def simulated(self, setting: int) -> Estimates:
+        hits, stake = self.ledger.totals[[setting]], self.scene.duels.stakes[setting]
+        return estimate(np.array([self.scene.m], float), hits, self.ledger.done, stake)
+
+    def caption(self, step: int) -> Caption:
+        return wording.rates_caption(self.scene, self.values(step))
+
+    def report(self) -> dict[str, Any]:
+        m, problems = self.scene.m, self.scene.duels
+        found = {"experiment": "rates", "trials": self.ledger.done, "q": problems.mass, "g": problems.lean}
+        for setting, name in enumerate(SETTINGS):
+            found[f"{name}_mean"] = float(self.simulated(setting).values[0])
+            found[f"{name}_exact"] = problems.excess(m)[setting]
+            found[f"{name}_worst"] = problems.hardest(m).excess(m)[setting]
+        return found
+
+    def quotable(self, step: int) -> dict[str, Any]:
+        return {"drawn": step}
+
+    def _table(self) -> Floats:
+        return self.ledger.rows * self.scene.duels.stakes
+
+
+@lru_cache(maxsize=4)
+def _kept(problems: duels.Duels) -> Floats:
+    return np.array([problems.excess(m) for m in duels.SIZES.tolist()])

@@ -1,0 +1,230 @@
+"""The Coins lab's sentences and formulas. `values` are a result's report, and what it can quote at one step."""
+
+from typing import Any
+
+from shatterlab.engine.lab import Caption
+from shatterlab.engine.text.words import count, decimal, percent, tex, tex_bound
+
+from .scene import CoinsScene
+
+Values = dict[str, Any]
+
+WATCHED = {"fixed": "Fixed coin", "random": "Random coin", "luckiest": "Luckiest coin"}
+CURVES = {
+    "fixed": "fixed {thing}", "luckiest": "luckiest coin", "worst": "worst threshold", "hoeffding": "Hoeffding",
+    "union": "union bound", "dkw": "DKW", "vc": "VC bound",
+}  # fmt: skip
+DUELS = {
+    "realisable": ("Realisable: the target is in the class", "the target", "its rival"),
+    "agnostic": ("Agnostic: the target is not in the class", "always +", "always −"),
+}
+RATES = {"realisable": "realisable\n≈ 1/(em)", "agnostic": "agnostic\n≈ 0.17/√m"}
+RATES_TITLE = "Mean excess of ERM, on the hardest problem for each m"
+DOTS_HINT = "Solid lines are exact, and dots are simulated"
+BARS_HINT = "Click a bar to replay one of its trials"
+UNLUCKY = {
+    "coins": "Play the next trial whose luckiest coin has a gap above ε.",
+    "thresholds": "Play the next trial whose worst gap is above ε.",
+    "rates": "Play the next trial in which ERM takes the worse hypothesis, in either problem.",
+}
+
+_SUMMARY = {
+    "fixed_share_mean": "Simulated mean share of heads, fixed coin",
+    "random_share_mean": "Simulated mean share of heads, random coin",
+    "least_share_mean": "Simulated mean share of heads, luckiest coin",
+    "least_share_exact": "Exact mean share of heads, luckiest coin",
+    "worst_gap_mean": "Simulated mean of the worst gap",
+    "excess_mean": "Simulated mean excess of ERM",
+    "fixed_rate": "Simulated chance of a gap above ε, fixed beforehand",
+    "fixed_exact": "Exact chance of a gap above ε, fixed beforehand",
+    "luckiest_rate": "Simulated chance of a gap above ε, luckiest coin",
+    "luckiest_exact": "Exact chance of a gap above ε, luckiest coin",
+    "any_rate": "Simulated chance of a gap above ε, some coin",
+    "any_exact": "Exact chance of a gap above ε, some coin",
+    "worst_rate": "Simulated chance of a gap above ε, some threshold",
+    "worst_exact": "Exact chance of a gap above ε, some threshold",
+    "hoeffding_bound": "Hoeffding's bound, for a fixed coin",
+    "union_bound": "Union bound, for all the coins",
+    "dkw_bound": "DKW bound, for all thresholds",
+    "vc_bound": "VC bound, for all thresholds",
+    "m_hoeffding": "Tosses that Hoeffding's bound asks for",
+    "m_union": "Tosses that the union bound asks for",
+    "m_exact": "Samples needed, exactly",
+    "m_dkw": "Samples that DKW asks for",
+    "m_vc": "Samples that the VC bound asks for",
+    "realisable_mean": "Simulated mean excess, realisable",
+    "realisable_exact": "Exact mean excess, realisable",
+    "agnostic_mean": "Simulated mean excess, agnostic",
+    "agnostic_exact": "Exact mean excess, agnostic",
+}
+
+
+def summary(answer: str, report: Values) -> list[str]:
+    known = ((name, report[key], key) for key, name in _SUMMARY.items() if report.get(key) is not None)
+    lines = (
+        f"{name}: {decimal(value, 4)}" + " (vacuous)" * (key.endswith("_bound") and value >= 1)
+        for name, value, key in known
+    )
+    return [answer, *lines]
+
+
+def _of_trials(rate: float, trials: int) -> str:
+    if trials == 1:
+        return "the one trial" if rate else "no trial"
+    return f"{percent(rate, 2) if rate else 'none'} of {trials:,} trials"
+
+
+def _position(noun: str, step: int, m: int) -> str:
+    return f"{noun} {step:,} of {m:,}"
+
+
+def _apart(*formulas: str) -> tuple[str, ...]:
+    return (*(rf"{formula},\qquad" for formula in formulas[:-1]), formulas[-1])
+
+
+def curve_name(name: str, scene: CoinsScene) -> str:
+    return CURVES[name].format(thing=scene.experiment.removesuffix("s"))
+
+
+def tails_title(scene: CoinsScene) -> str:
+    return f"Chance of a gap above ε, after {count(scene.m, *_samples(scene))}"
+
+
+def needs_title(scene: CoinsScene) -> str:
+    return (
+        f"{_samples(scene)[1].capitalize()} that keep the gap within ε = {decimal(scene.epsilon)}, "
+        f"except with chance δ = {percent(scene.delta)}"
+    )
+
+
+def need_name(name: str, scene: CoinsScene) -> str:
+    return {
+        "hoeffding": "One fixed coin: Hoeffding asks for",
+        "union": f"Each of {count(scene.coins, 'coin')}: the union bound asks for",
+        "worst": "All thresholds: the exact need",
+        "dkw": "DKW asks for",
+        "vc": "The VC bound asks for",
+    }[name]
+
+
+def needs_note(scene: CoinsScene, exact_need_unknown: bool) -> str:
+    if scene.experiment == "thresholds" and scene.noise:
+        return "With noise the exact law and DKW are void."
+    return "The exact need is too large to work out." if exact_need_unknown else ""
+
+
+def _samples(scene: CoinsScene) -> tuple[str, str]:
+    return ("toss", "tosses") if scene.experiment == "coins" else ("sample", "samples")
+
+
+# Coins
+
+
+def coins_caption(scene: CoinsScene, values: Values) -> Caption:
+    position = _position("Toss", values["tossed"], scene.m)
+    answer = (
+        f"A fixed coin ends more than ε from {percent(scene.heads)} heads in "
+        f"{_of_trials(values['fixed_rate'], values['trials'])}"
+    )
+    hoeffding = r"P(\text{fixed coin's gap} > \varepsilon) \le 2e^{-2m\varepsilon^2} = "
+    hoeffding += tex_bound(values["hoeffding_bound"])
+    if scene.coins == 1:
+        return Caption(
+            "How far can a share of heads be from the chance of heads?", f"{answer}.", (hoeffding,), position
+        )
+    luckiest = percent(values["luckiest_rate"], 2) if values["luckiest_rate"] else "none"
+    answer += f"; the luckiest of {scene.coins:,} coins, in {luckiest}."
+    union = r"P(\text{some coin's gap} > \varepsilon) \le 2Ge^{-2m\varepsilon^2} = " + tex_bound(values["union_bound"])
+    return Caption("Can you trust the coin that did best?", answer, _apart(hoeffding, union), position)
+
+
+def coins_heading(scene: CoinsScene, step: int, drawn: int) -> tuple[str, str]:
+    tossed = f"after {count(step, 'toss', 'tosses')}" + " each" * (scene.coins > 1) if step else "not yet tossed"
+    note = "A coin is a hypothesis, and heads is a mistake." + " The luckiest has the fewest." * (scene.coins > 1)
+    note += f" Only {drawn:,} are drawn." * (drawn < scene.coins)
+    return f"Trial {scene.trial:,}: {count(scene.coins, 'coin')}, {tossed}", note
+
+
+def trials_title(scene: CoinsScene, trials: int) -> str:
+    return f"Where {'each' if scene.coins > 1 else 'the'} coin ends, in {count(trials, 'trial')}"
+
+
+def heads(number: int) -> str:
+    return count(number, "head")
+
+
+def stray_shares(rate: float) -> tuple[str, ...]:
+    """Ever shorter."""
+    share = percent(rate, 2) if rate else "none"
+    return f"gap above ε in {share} of trials", f"gap above ε in {share}", f"gap > ε: {share}", share
+
+
+def bar_tip(trials: int, number: int, m: int) -> str:
+    return f"{count(trials, 'trial')} with {heads(number)} in {count(m, 'toss', 'tosses')}"
+
+
+# Thresholds
+
+
+def error_name(scene: CoinsScene) -> str:
+    return "noisy-label error" if scene.noise else "true error"
+
+
+def thresholds_caption(scene: CoinsScene, values: Values) -> Caption:
+    error = "error on noisy labels" if scene.noise else "true error"
+    answer = (
+        f"With {count(scene.m, 'sample')}, some threshold's training error is more than ε from its {error} in "
+        f"{_of_trials(values['worst_rate'], values['trials'])}."
+    )
+    chance = r"P(\text{worst gap} > \varepsilon)"
+    vc = rf"4(2m+1)e^{{-m\varepsilon^2/8}} = {tex_bound(values['vc_bound'])}"
+    if scene.noise:
+        answer += " Noise voids the exact law and DKW; the VC bound still holds."
+        formula: tuple[str, ...] = (rf"\text{{VC: }} {chance} \le {vc}",)
+    else:
+        formula = _apart(
+            f"{chance} = {tex(values['worst_exact'])}",
+            rf"\text{{DKW: }} 2e^{{-2m\varepsilon^2}} = {tex_bound(values['dkw_bound'])}",
+            rf"\text{{VC: }} {vc}",
+        )
+    question = "Can one sample judge every threshold at once?"
+    return Caption(question, answer, formula, _position("Sample", values["drawn"], scene.m))
+
+
+def thresholds_heading(scene: CoinsScene, step: int) -> tuple[str, str]:
+    title = f"Trial {scene.trial:,}: every threshold, on {count(step, 'sample') if step else 'no sample yet'}"
+    return title, "The threshold t says + from t to the right. Each is a coin, but all share one sample."
+
+
+def fixed_label(gap: float | None) -> str:
+    return "fixed" if gap is None else f"fixed: gap {decimal(gap, 2)}"
+
+
+# Rates
+
+
+def rates_caption(scene: CoinsScene, values: Values) -> Caption:
+    which = "the hardest" if scene.hardest else "this"
+    answer = (
+        f"With {count(scene.m, 'sample')}, ERM errs {decimal(values['realisable_exact'])} more than the better one on "
+        f"average in {which} realisable problem, and {decimal(values['agnostic_exact'])} more in {which} agnostic one."
+    )
+    formula = _apart(
+        rf"\text{{realisable: }} q(1-q)^m = {tex(values['realisable_exact'])}",
+        rf"\text{{agnostic: }} 2g\,P(\text{{most labels are negative}}) = {tex(values['agnostic_exact'])}",
+    )
+    question = "How fast is the better of two hypotheses found?"
+    return Caption(question, answer, formula, _position("Sample", values["drawn"], scene.m))
+
+
+def rates_heading(scene: CoinsScene, step: int) -> tuple[str, str]:
+    title = f"Trial {scene.trial:,}: two classes of two, on {count(step, 'sample') if step else 'no sample yet'}"
+    return title, "Amber is where a hypothesis is wrong. At a tie, ERM takes the worse."
+
+
+def cut_name(setting: str, size: float) -> str:
+    return f"{'q' if setting == 'realisable' else 'g'} = {decimal(size, 2)}"
+
+
+def kept_name(scene: CoinsScene, setting: int) -> str:
+    return f"{'qg'[setting]} kept at\n{decimal((scene.duels.mass, scene.duels.lean)[setting], 2)}"

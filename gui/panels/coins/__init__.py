@@ -1,0 +1,1 @@
+"""The Coins lab's panel."""

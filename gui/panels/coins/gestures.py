@@ -1,0 +1,84 @@
+"""What a touch on the lab's pictures does."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from shatterlab.engine import trials
+from shatterlab.engine.lab import Bools
+from shatterlab.engine.labs.coins import edits, wording
+from shatterlab.engine.labs.coins.result import TossResult
+from shatterlab.gui.bench.document import Document
+from shatterlab.gui.plotting.spot import Spot
+
+_TIPS = {
+    "target": "The target. Drag to move it.",
+    "threshold": "A threshold that is fixed before the sample is seen. Drag to move it.",
+    "mass": "Drag to choose q, the mass on which the rival is wrong.",
+    "lean": "Drag to choose g, by which the share of + is above ½.",
+}
+
+
+@dataclass(frozen=True)
+class CoinsGestures:
+    document: Document
+
+    def replay(self, among: Bools) -> bool:
+        """Stage the next of the trials that are marked in `among`."""
+        trial = trials.next_trial(among, self.document.scene.trial)
+        return bool(trial and self.document.edit({"trial": trial}))
+
+    def band_edge(self, centre: float, side: int, epsilon: float) -> Spot:
+        """An edge of the band within ε of `centre`, on its left (−1) or its right (1)."""
+        return self._slider(
+            ("epsilon", side), "Drag to choose ε", centre + side * epsilon, edits.STEP,
+            lambda x: edits.choose_epsilon(side * (x - centre)),
+        )  # fmt: skip
+
+    def epsilon(self, now: float, reach: float) -> Spot:
+        step = edits.STEP if now > 0.05 else edits.STEP / 5
+        tip = "Click or drag to choose ε"
+        return self._slider("epsilon", tip, now, step, lambda x: edits.choose_epsilon(x, reach), clicks=True)
+
+    def threshold(self, name: str, now: float) -> Spot:
+        return self._slider(name, _TIPS[name], now, edits.STEP, lambda x: edits.move_threshold(name, x))
+
+    def cut(self, name: str, now: float) -> Spot:
+        return self._slider(name, _TIPS[name], now, edits.STEP, lambda x: edits.move_cut(name, x))
+
+    def sample_size(self, now: int) -> Spot:
+        def choose(x: float) -> edits.Changes:
+            return edits.choose_m(self.document.scene, x)
+
+        return self._slider("m", "Click or drag to choose m", now, max(2, now // 10), choose, clicks=True)
+
+    def bars(self, result: TossResult, column: int, staged: int) -> Spot:
+        """One watched coin's histogram. `staged` is its heads in the trial on the stage."""
+        counts, m = result.ledger.totals[column], result.scene.m
+        filled = np.flatnonzero(counts)
+
+        def nearest(share: float) -> int:
+            return int(filled[np.abs(filled - share * m).argmin()])
+
+        def replay(heads: int) -> None:
+            self.replay(result.ledger.rows[:, column] == heads)
+
+        def nudge(across: int, up: int) -> None:
+            beyond = filled[(filled - staged) * across > 0][::across] if across else [staged]
+            if len(beyond):
+                replay(int(beyond[0]))
+
+        return Spot(
+            ("bars", column), lambda x, y: wording.bar_tip(int(counts[nearest(x)]), nearest(x), m),
+            click=lambda x, y: replay(nearest(x)), nudge=nudge,
+        )  # fmt: skip
+
+    def _slider(
+        self, key: object, tip: str, now: float, step: float, change: Callable[[float], edits.Changes],
+        clicks: bool = False,
+    ) -> Spot:  # fmt: skip
+        def go(x: float, y: float = 0) -> None:
+            self.document.edit(change(x))
+
+        return Spot(key, tip, click=go if clicks else None, drag=go, nudge=lambda across, up: go(now + across * step))
