@@ -1,0 +1,118 @@
+"""Exercises on the gap between training error and true error."""
+
+import math
+from random import Random
+
+import numpy as np
+
+from shatterlab.engine.exercises.answers import Number, Picking
+from shatterlab.engine.exercises.figure import Figure, marks
+from shatterlab.engine.exercises.problem import Problem, kind, solved
+from shatterlab.engine.labs.coins.thresholds import ThresholdWorld, climb
+from shatterlab.engine.text.words import decimal, listed
+
+
+@kind("The luckiest coin")
+def luckiest_coin(dice: Random) -> Problem | None:
+    m, coins = dice.randint(3, 8), dice.choice([4, 5, 10, 20, 50, 100, 200])
+    if not 0.3 < coins / 2**m < 2:
+        return None
+    scene = {"lab": "coins", "coins": coins, "m": m}
+    chance = solved(scene).quotable(m)["luckiest_no_heads"]
+    return Problem(
+        f"Each of {coins} fair coins is tossed {m} times. What is the chance that at least one shows no heads at all?",
+        {"coins": coins, "m": m},
+        Number(
+            chance,
+            0.005,
+            {
+                coins / 2**m: "That is the union bound. It counts twice the trials in which two coins show no heads.",
+                1 / 2**m: "That is the chance for one coin, fixed beforehand.",
+                1 - chance: "That is the chance that every coin shows a head.",
+            },
+        ),
+        "The coins are independent. First find the chance that every one of them shows a head.",
+        [
+            f"One coin shows no heads with chance 1/{2**m}.",
+            f"All {coins} show a head with chance ({2**m - 1}/{2**m})^{coins} = {decimal(1 - chance)}.",
+            f"That leaves {decimal(chance)}.",
+        ],
+        scene,
+    )
+
+
+@kind("Trusting the best of many")
+def best_of_many(dice: Random) -> Problem | None:
+    m, epsilon = 100 * dice.randint(1, 12), dice.choice([0.05, 0.08, 0.1, 0.15])
+    models = dice.choice([5, 8, 10, 20, 50, 100])
+    scene = {"lab": "coins", "coins": models, "m": m, "epsilon": epsilon, "chart": "tails"}
+    if not 0.04 < 2 * models * math.exp(-(exponent := 2 * m * epsilon**2)) < 0.9:
+        return None
+    report = solved(scene).report()
+    one, bound = report["hoeffding_bound"], report["union_bound"]
+    return Problem(
+        f"You try {models} fixed hypotheses on the same {m:,} fresh examples, and keep the one that errs least. By "
+        "Hoeffding's bound and the union bound, at most how likely is its measured error to be more than "
+        f"ε = {epsilon} from its true error, on either side?",
+        {"models": models, "m": m, "epsilon": epsilon},
+        Number(
+            bound,
+            0.002,
+            {
+                one: "That covers one hypothesis that is fixed beforehand. This one was chosen after looking.",
+                bound / 2: "That counts one side only.",
+                2 * models * math.exp(-exponent / 2): "The exponent is 2mε², with its 2.",
+            },
+        ),
+        "The winner can be far off only if one of them all is.",
+        [
+            f"2mε² = {decimal(exponent)}, so each is that far off with chance at most 2e^(−2mε²) = {decimal(one)}.",
+            f"The union bound multiplies that by {models}, which gives {decimal(bound)}.",
+        ],
+        scene,
+    )
+
+
+@kind("Find the worst gap")
+def worst_gap(dice: Random) -> Problem | None:
+    target, places = dice.randint(3, 7), sorted(dice.sample(range(1, 10), 5))
+    world, x = ThresholdWorld(5, target / 10, 0, 0), np.array(places) / 10
+    stairs = climb(x[None], x[None] >= world.target)
+    training = [round(10 * float(stairs.at(t - 0.01)[0])) for t in x]  # in tenths, like the rest
+    true = [round(10 * float(error)) for error in world.error(x)]
+    gaps = [abs(mine - error) for mine, error in zip(training, true, strict=True)]
+    if target in places or gaps.count(max(gaps)) > 1 or max(gaps) < 2:
+        return None
+    sample = marks([[place] for place in places], [1 if place >= target else -1 for place in places])
+    names = [mark.name for mark in sample]
+    worst = names[gaps.index(max(gaps))]
+
+    def check(given: frozenset[str]) -> str | None:
+        if len(given) != 1:
+            return "Ring just one point."
+        if worst in given:
+            return None
+        number = names.index(min(given))
+        return (
+            f"That threshold has training error {training[number] / 10:g} and true error {true[number] / 10:g}. "
+            "Another has a wider gap."
+        )
+
+    def tenths(values: list[int]) -> str:
+        return listed([f"{value / 10:g}" for value in values])
+
+    return Problem(
+        f"x is uniform from 0 to 10, and the target says + where x ≥ {target}. Each of these five samples also gives "
+        "a threshold, which says + at that point and to its right. Whose training error is furthest from its true "
+        "error?",
+        {"target": target, "places": places},
+        Picking(names, frozenset({worst}), check),
+        "A threshold is wrong between itself and the target. Compare that stretch's length with its share of points.",
+        [
+            f"From left to right, the training errors are {tenths(training)}.",
+            f"The true errors are {tenths(true)}.",
+            f"The widest gap is {max(gaps) / 10:g}, at {worst}.",
+        ],
+        {"lab": "coins", "experiment": "thresholds", "m": 5, "target": world.target},
+        Figure((0, 10), None, sample),
+    )
