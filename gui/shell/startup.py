@@ -32,6 +32,7 @@ def application(screen: bool) -> "QApplication":
     gc.disable()  # importing makes no garbage, and from here on only the GUI thread may collect
     if not screen:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        os.environ.setdefault("QT_QPA_FONTDIR", str(RESOURCES / "fonts"))  # on Windows it would find none, and warn
     elif sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         _give_up(_NO_SCREEN)
     try:

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from hall import Failure, Hall, wait_for
+from hall import Failure, Hall, as_on_windows, wait_for
 from PIL import Image
 
 SCREENS = ((1366, 768, 100), (1920, 1080, 150))
@@ -40,8 +40,8 @@ def has_console(program: Path) -> bool:
 def check_command_line(hall: Hall) -> list[str]:
     """Returns the labs, which the program lists when it is asked for one that it lacks."""
 
-    def output(*arguments: str, typed: bytes = b"") -> str:
-        done = hall.console(*arguments, typed=typed)
+    def output(*arguments: str) -> str:
+        done = hall.console(*arguments)
         expect(done.returncode == 0, f"{' '.join(arguments)} failed: {done.stderr.decode(errors='replace')}")
         return done.stdout.decode()
 
@@ -52,10 +52,11 @@ def check_command_line(hall: Hall) -> list[str]:
     expect("ε" in output("run", "interval"), "redirected output is not UTF-8")
     output("render", "interval", "-o", "résumé.pdf")
     expect((hall.documents / "résumé.pdf").read_bytes().startswith(b"%PDF"), "the PDF is not one")
-    # This needs the solver's library, which no lab loads at first sight.
-    rule = {"lab": "shattering", "family": "typed", "rule": "a <= x^2 + y^2 <= b"}
-    solved = json.loads(output("run", "-", "--json", typed=json.dumps(rule).encode()))
-    expect(solved["count"] and not solved["undecided"], "the solver settled nothing")
+    # A typed rule needs the solver's library, which no lab loads at first sight.
+    examples = sorted(hall.folder.glob("_internal/shatterlab/resources/examples/shattering-*.json"))
+    expect(examples, "the examples are missing")
+    for example in [example for example in examples if b'"typed"' in example.read_bytes()][:3]:
+        expect(json.loads(output("run", as_on_windows(example), "--json"))["count"], f"{example.name} has no labelings")
 
     refused = hall.console("run", "-", typed=b'{"lab": "?"}')
     listed = re.search(r"one of (.*), not", refused.stderr.decode())

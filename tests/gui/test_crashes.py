@@ -36,9 +36,11 @@ def dismiss():
             box.accept()
 
 def play(*steps):
+    for _ in range(3):  # what the last step set going, however slow the machine
+        app.processEvents()
     if steps:
         QTimer.singleShot(0, steps[0])
-        QTimer.singleShot(10, lambda: play(*steps[1:]))
+        QTimer.singleShot(0, lambda: play(*steps[1:]))
     else:
         dismiss()
         app.quit()
