@@ -74,9 +74,8 @@ set_up_windows_python() {
         rm -rf "$site"
         grep -v '^#' "$here/constraints-windows.txt" | cut -d= -f1 | grep -vFf - "$top/constraints.txt" |
             cat - "$here"/constraints*.txt >"$scratch/constraints.txt"
-        "$top/.venv/bin/pip" wheel --no-deps -c "$top/constraints.txt" -w "$scratch/wheel/built" liac-arff # has no wheel
         # pip judges markers by the machine that it runs on, so what only Windows needs is named.
-        "${install[@]}" -c "$scratch/constraints.txt" -f "$scratch/wheel/built" "$wheel" pyinstaller \
+        "${install[@]}" -c "$scratch/constraints.txt" "$wheel" pyinstaller \
             pefile pywin32-ctypes colorama tzdata pip pytest pytest-qt hypothesis
         pins >"$site/pins"
     fi

@@ -25,7 +25,6 @@ _UNSTATED = {
     "pyside6_essentials": (_QT, "LGPL-3.0.txt", "GPL-3.0.txt"),
     "shiboken6": (_QT, "LGPL-3.0.txt", "GPL-3.0.txt"),
     "z3_solver": ("Copyright Microsoft Corporation", "MIT.txt"),
-    "liac_arff": ("Copyright Renato de Pontes Pereira, Matthias Feurer and Joel Nothman", "MIT.txt"),
     "latex2mathml": ("Copyright Ronie Martinez", "MIT.txt"),
     "ziamath": ("Its font, STIX Two Math, is under the SIL Open Font License 1.1, as Inter is.",),
     "ziafont": ("Its font, DejaVu Sans, is under https://dejavu-fonts.github.io/License.html",),
