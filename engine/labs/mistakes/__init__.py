@@ -1,0 +1,1 @@
+"""The Mistakes lab: how many mistakes, in any order?"""

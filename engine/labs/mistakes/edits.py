@@ -1,0 +1,47 @@
+"""Gestures, as changes to a scene. A move at an earlier step of a game replaces all that came after."""
+
+import numpy as np
+
+from shatterlab.engine.data import editing
+from shatterlab.engine.data.source import PointsData
+from shatterlab.engine.lab import stream
+from shatterlab.engine.theory import mistakes as theory
+
+from .advice import Counsel
+from .duel import Duel
+from .scene import OPENING, OPENING_VIEW, MistakesScene, Move
+
+Changes = dict[str, object]
+
+
+def opening_points(scene: MistakesScene) -> Changes:
+    return {**scene.FRESH, "data": OPENING, "view": OPENING_VIEW, "offset": False}
+
+
+def shuffled(scene: MistakesScene) -> Changes:
+    """The same points, with the same noise, in another order. Each order leads to a new one."""
+    changes = editing.add(scene, (), (), 1)  # which makes any data the scene's own points
+    own = changes["data"]
+    assert isinstance(own, PointsData)
+    ids = np.array(changes["row_ids"] or range(len(own.labels)))
+    order = stream(scene.seed, "shuffle", *ids[:20].tolist()).permutation(len(ids))
+    data = own.edit(points=own.points[order], labels=own.labels[order])
+    return {**changes, "data": data, "row_ids": ids[order].tolist()}
+
+
+def show_point(duel: Duel, step: int, point: int, label: int) -> Changes:
+    moves = (*duel.moves[:step], (point, label))
+    return {"adversary": "you", "moves": [Move(point=point, label=label) for point, label in moves]}
+
+
+def give_label(counsel: Counsel, step: int, label: int) -> Changes:
+    return {"adversary": "you", "outcomes": (*counsel.labels[:step].tolist(), label)}
+
+
+def start_over() -> Changes:
+    return {"adversary": "you", "moves": (), "outcomes": ()}
+
+
+def tune(scene: MistakesScene) -> Changes:
+    """Hedge's β for the scene's rounds."""
+    return {"beta": round(theory.hedge_beta(scene.experts, scene.rounds), 3)}

@@ -1,0 +1,74 @@
+"""What the experiments have in common: mistakes as examples arrive, and the spread of many trials."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from shatterlab.engine.lab import Bools, Floats, Ints
+from shatterlab.engine.trials.evidence import next_trial
+
+
+class Curve(NamedTuple):
+    """A count that has the value `counts[i]` from the example `seen[i]` on."""
+
+    kind: str  # learner, rival, best, expected or bound
+    seen: Ints
+    counts: Floats
+
+    def stairs(self, until: int) -> tuple[Ints, Floats]:
+        """The corners of its graph, up to an example."""
+        known = np.searchsorted(self.seen, until, "right")
+        return np.append(np.repeat(self.seen[:known], 2)[1:], until), np.repeat(self.counts[:known], 2)
+
+
+def counted(kind: str, times: Ints) -> Curve:
+    """From the examples, numbered from 0, that were mistakes."""
+    return Curve(kind, np.append(0, times + 1), np.arange(len(times) + 1.0))
+
+
+def running(kind: str, counts: Floats | Ints) -> Curve:
+    """From a value for the start and one for each example."""
+    return Curve(kind, np.arange(len(counts)), np.asarray(counts, float))
+
+
+def flat_bound(bound: float | None) -> list[Curve]:
+    return [] if bound is None else [running("bound", np.array([bound]))]
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    curves: list[Curve]
+    seen: Ints  # the examples seen at each step of the player
+    beyond: int = 0  # the examples in all, if more came after the last step
+
+    @property
+    def end(self) -> int:
+        return max(self.beyond, int(self.seen[-1]))
+
+    def step_at(self, seen: float) -> int:
+        return int(np.abs(self.seen - seen).argmin())
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """A histogram whose bars know their trials."""
+
+    edges: Floats
+    bars: Ints  # of each trial
+
+    @property
+    def shares(self) -> Floats:
+        return np.bincount(self.bars, minlength=len(self.edges) - 1) / len(self.bars)
+
+    def bar_at(self, value: float) -> int:
+        return int(np.clip(np.searchsorted(self.edges, value, "right") - 1, 0, len(self.edges) - 2))
+
+    def trial_in(self, bar: int, after: int) -> int | None:
+        return next_trial(self.bars == bar, after)
+
+    def trial_beside(self, trial: int, way: int) -> int | None:
+        """One from the next filled bar to the right (1) or left (−1), or the next of its own bar (0)."""
+        here = self.bars[min(trial, len(self.bars)) - 1]
+        beyond: Bools = np.sign(self.bars - here) == way
+        return self.trial_in(here + way * np.abs(self.bars[beyond] - here).min(), trial) if beyond.any() else None

@@ -1,0 +1,112 @@
+"""The perceptron over random targets: uniform points in a square, labelled by a line through two more."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from shatterlab.engine.data.dataset import DataScene, load
+from shatterlab.engine.lab import Floats, Ints, Pacer, stream
+from shatterlab.engine.learners import perceptron
+from shatterlab.engine.learners.loops import DICE
+from shatterlab.engine.learners.separation import separate
+
+from .scene import MistakesScene
+from .tally import Spread
+from .walk import Walk
+
+
+@dataclass(frozen=True, eq=False)
+class Targets:
+    walk: Walk  # of the trial on the stage
+    target: Floats
+    counts: Ints  # the updates of each trial so far
+    errors: Floats
+
+    @cached_property
+    def median(self) -> float:
+        return float(np.median(self.counts))
+
+    @property
+    def mean(self) -> float:
+        return float(self.counts.mean())
+
+    @property
+    def unfinished(self) -> int:
+        return int((self.counts == perceptron.MOST_UPDATES).sum())
+
+    @cached_property
+    def spread(self) -> Spread:
+        """Bars of 1, 2 to 3, 4 to 7 … updates."""
+        bars = np.log2(self.counts).astype(np.int64)
+        return Spread(2.0 ** np.arange(max(8, bars.max() + 2)), bars)
+
+    def error(self, step: int) -> float:
+        """Of the trial on the stage. With w = 0 every score is a mistake."""
+        w = self.walk.path[step]
+        return float(disagreement(w[None], self.target[None])[0]) if w.any() else 1.0
+
+
+def block_size(m: int) -> int:
+    return min(1000, max(1, 10**6 // m**2))
+
+
+def draw(scene: MistakesScene, block: int) -> tuple[Floats, Floats, Ints]:
+    """A block's targets, signed points and seeds for the choice among wrong points."""
+    rng, count = stream(scene.seed, "targets", block), block_size(scene.m)
+    places = rng.uniform(-1, 1, (count, 2, scene.m + 2))
+    (x0, x1), (y0, y1) = places[:, :, :2].transpose(1, 2, 0)
+    targets = np.column_stack([y0 - y1, x1 - x0, x0 * y1 - x1 * y0])
+    signed = np.concatenate([places[:, :, 2:], np.ones((count, 1, scene.m))], axis=1)
+    signed *= np.copysign(1.0, np.einsum("tf,tfp->tp", targets, signed))[:, None]
+    return targets, signed, rng.integers(1, DICE, count)
+
+
+def disagreement(first: Floats, second: Floats) -> Floats:
+    """The exact share of the square [−1, 1]² on which two lines differ, for each row (a, b, c) of both.
+
+    The height on which they differ is linear in x, between the places where a line meets the other or an edge.
+    """
+    a, b, c = np.stack([first, second]).transpose(2, 0, 1)[:, :, None]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        meeting = (b[0] * c[1] - b[1] * c[0]) / (a[0] * b[1] - a[1] * b[0])
+        breaks = np.vstack([*((b - c) / a), *((-b - c) / a), meeting, -np.ones_like(meeting), np.ones_like(meeting)])
+        breaks = np.sort(np.fmin(np.fmax(breaks, -1), 1), axis=0)
+        heights = np.fmin(np.fmax(-(a * (breaks[1:] + breaks[:-1]) / 2 + c) / b, -1), 1)
+    between = np.abs(heights[0] - heights[1])
+    differing = np.where(np.signbit(b[0]) == np.signbit(b[1]), between, 2 - between)
+    share: Floats = (differing * np.diff(breaks, axis=0)).sum(axis=0) / 4
+    return share
+
+
+def repeat(scene: MistakesScene, earlier: Targets | None = None) -> Iterator[tuple[float, Targets]]:
+    """`earlier` has all the trials, and another one on the stage."""
+    walk, target = _replay(scene)
+    if earlier:
+        yield 1, replace(earlier, walk=walk, target=target)
+        return
+    counts, errors = np.empty(scene.trials, np.int64), np.empty(scene.trials)
+    size, pacer = block_size(scene.m), Pacer(0.03)
+    for start in range(0, scene.trials, size):
+        end = min(start + size, scene.trials)
+        targets, signed, dice = draw(scene, start // size)
+        weights, counts[start:end], _ = perceptron.settle(signed[: end - start], dice)
+        errors[start:end] = disagreement(weights, targets[: end - start])
+        if end == scene.trials or pacer.due():
+            yield end / scene.trials, Targets(walk, target, counts[:end], errors[:end])
+
+
+def _replay(scene: MistakesScene) -> tuple[Walk, Floats]:
+    block, place = divmod(scene.trial - 1, block_size(scene.m))
+    targets, trials, dice = draw(scene, block)
+    rows, signed = perceptron.settle(trials[place : place + 1], dice[place:])[2], trials[place].T.copy()
+    points = {"points": signed[:, :2] * signed[:, 2:], "labels": signed[:, 2]}
+    data = load(DataScene.parse({"lab": scene.lab, "data": points, "view": (-1, 1, -1, 1)}))
+    search = separate(signed, True)
+    try:
+        while True:
+            next(search)
+    except StopIteration as stop:
+        ending = "limit" if len(rows) == perceptron.MOST_UPDATES else "converged"
+        return Walk(data, True, signed, stop.value, rows, len(rows), ending), targets[place]

@@ -1,0 +1,72 @@
+"""Whether some w has w·z > 0 at every signed point z, with the proof either way.
+
+The widest margin is the distance from the origin to the points' convex hull. Finding it is Lawson and Hanson's least
+distance problem, solved here by non-negative least squares on a working set of rows.
+"""
+
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+
+from shatterlab.engine.lab import Floats, Ints
+
+_JOINING = 60  # rows in each round
+_ROUNDS = 200
+_NOTHING = 1e-13  # of the radius
+
+
+class Separation(NamedTuple):
+    """With neither a direction nor a clash, rounding left the question open."""
+
+    radius: float
+    direction: Floats | None = None  # a unit vector
+    margin: float | None = None  # measured for that direction on every point
+    clash: Ints | None = None  # rows of which a weighted mean is 0, so that no w is right on them all
+
+
+def separate(signed: Floats, offset: bool) -> Generator[None, None, Separation]:
+    """Pauses now and then. With an `offset`, the last column is the label."""
+    radius = float(np.linalg.norm(signed, axis=1).max(initial=0))
+    if not radius:
+        return Separation(0, clash=np.arange(1) if len(signed) else None)
+    w, clash = yield from _widest(signed / radius)
+    if w is None:
+        # Features of very different sizes hide a margin. Whether there is one depends on neither scale nor centre.
+        change = np.eye(signed.shape[1])
+        if offset:
+            change[-1, :-1] = -(signed[:, :-1] * signed[:, -1:]).mean(axis=0)
+        sizes = np.abs(signed @ change).max(axis=0)
+        change /= np.where(sizes > 1e-100, sizes, 1)
+        w, clash = yield from _widest(signed @ change)
+        w = None if w is None else change @ w
+    if w is not None:
+        direction = w / np.linalg.norm(w)
+        if (margin := float((signed @ direction).min())) > 1e-100 * radius:
+            return Separation(radius, direction, margin)
+    return Separation(radius, clash=clash)
+
+
+def _widest(signed: Floats) -> Generator[None, None, tuple[Floats | None, Ints | None]]:
+    """The shortest w that scores at least 1 everywhere, or else the rows that clash."""
+    from scipy.optimize import nnls
+
+    goal = np.append(np.zeros(signed.shape[1]), 1)
+    working, found = np.arange(0, len(signed), 1 + len(signed) // _JOINING), None
+    for _ in range(_ROUNDS):
+        try:
+            shares = nnls(np.vstack([signed[working].T, np.ones(len(working))]), goal, maxiter=30 * len(working))[0]
+        except RuntimeError:  # rounding sent it in circles
+            break
+        support = working[shares > 0]
+        if np.linalg.norm(shares @ signed[working]) <= _NOTHING:
+            return None, working[shares > _NOTHING]
+        w = np.linalg.lstsq(signed[support], np.ones(len(support)))[0]
+        scores = signed @ w
+        found = w if scores.min() > 0 else found
+        short = np.setdiff1d(np.flatnonzero(scores < 1 - 1e-9), working, assume_unique=True)
+        if not len(short):
+            break
+        working = np.union1d(working, short[np.argsort(scores[short], kind="stable")[:_JOINING]])
+        yield
+    return found, None

@@ -1,0 +1,77 @@
+import pytest
+
+from shatterlab.engine import labs
+
+pytestmark = pytest.mark.skipif("mistakes" not in labs.TITLES, reason="the lab is not listed")
+
+
+def test_w_turns_at_each_mistake_and_follows_the_points(user):
+    user.go("mistakes")
+    assert user.answer.startswith("After 5 mistakes") and "bound 17" in user.texts("squeeze")
+    user.keys("Home", "Right", "Right")
+    assert user.card("stage").title.text() == "Mistake 2: adding point 3 makes w = (2, 1)"
+    assert {"w", "+ point 3", "γ = 1", "R = 4.12"} <= set(user.texts("stage"))
+    user.click("squeeze", [4, 3])
+    assert user.position == "Mistake 4"
+    user.drag("stage", [-1, 2], [-1.6, 2])
+    assert user.result.report()["bound"] > 17 and user.position == "Mistake 4"
+    user.double_click("stage", [0, 4])
+    assert user.answer.startswith("No line through the origin is right on points")
+    user.choose("preset", "moons")
+    assert user.scene.offset and user.position == f"Mistake {user.result.steps}"
+    user.choose("preset", "separable")
+    assert user.scene == labs.opening_scene("mistakes")
+    user.press("shuffle")
+    user.press("when")
+    assert user.result.report()["bound"] == 17 and {"perceptron", "bound"} <= set(user.texts("when"))
+
+
+def test_a_hidden_answer_is_not_in_the_picture(user):
+    user.load(lab="mistakes", learner="winnow", runs=1, examples=200)
+    user.bench.view.conceal(True)
+    user.settle()
+    assert "mistakes" not in " ".join(user.texts("stage")) and "Winnow" in user.texts("stage")
+
+
+def test_the_user_is_halvings_adversary(user):
+    def show(point, label):
+        row = user.place("stage", ("row", label))
+        row.setX(user.place("stage", [point, 0]).x())
+        user.click("stage", row)
+
+    user.load(lab="mistakes", learner="halving", size=7)
+    user.press("start")
+    show(4, -1)
+    show(6, -1)
+    assert user.answer.startswith("Halving has made 2 mistakes, with 2 of 8 thresholds left")
+    show(3, 1)
+    assert user.message.startswith("No threshold") and len(user.scene.moves) == 2
+    user.tab_to("stage", ("aim", -1))
+    user.keys(*["Right"] * 7, "Return")
+    assert user.result.report()["shown"] == [4, 6, 7] and user.result.report()["mistakes"] == 3
+    user.seek(1)
+    show(5, 1)
+    assert user.result.report()["alive"] == [4, 1] and user.position == "Round 2"
+
+
+def test_the_user_gives_the_experts_labels(user):
+    user.load(lab="mistakes", learner="weighted-majority", experts=2)
+    user.seek(2)
+    user.click("stage", ("label", 1))
+    assert user.scene.outcomes == (-1, 1, 1) and user.card("stage").title.text().endswith("66.7% of the weight says +")
+    user.tab_to("stage", ("label", -1))
+    user.keys("Return")
+    assert "weighted vote makes 3 mistakes" in user.answer and user.position == "Round 4"
+
+
+def test_charts_choose_the_trial_and_the_bits(user):
+    user.load(lab="mistakes", learner="random-targets")
+    user.click("trials", [20, 0.05])
+    assert 16 <= user.result.steps < 32 and f"trial {user.scene.trial}" in user.texts("trials")
+    user.choose("learner", "halving-pac")
+    user.click("trials", [2 / 63, 0.05])
+    assert user.card("stage").title.text().endswith("a true error of 0.0317")
+    user.load(lab="mistakes", learner="winnow", runs=2, examples=300)
+    user.tab_to("bits", "bits")
+    user.keys("Right")
+    assert "253 irrelevant bits" in user.texts("stage")
