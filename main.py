@@ -8,10 +8,9 @@ import re
 import signal
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -149,10 +148,19 @@ def _with_progress(work: Iterable[Any]) -> Iterator[Any]:
             print("\r" + " " * 13 + "\r", end="", file=sys.stderr, flush=True)
 
 
+def _side_by_side(job: Callable[[Any], None], items: Sequence[Any]) -> list[None]:
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(max(1, len(items))) as pool:
+        return list(pool.map(job, items))
+
+
 def _run(arguments: argparse.Namespace) -> int:
     from shatterlab.engine import lab, labs, opening, scenefile
+    from shatterlab.engine.learners import cores
 
     scene = opening.scene(arguments.scene, arguments.set, _read_input)
+    cores.lend(_side_by_side)
     with _interruptible():
         result = lab.last(_with_progress(labs.run(scene)))
     if arguments.json:
@@ -214,7 +222,9 @@ def _open_window(arguments: argparse.Namespace) -> int:
     from shatterlab.gui.shell import startup
 
     if arguments.ready_kernels:
-        import_module("shatterlab.engine.learners.kernels").ready()
+        from shatterlab.engine.learners import kernels
+
+        kernels.ready()
         return 0
     if arguments.set and not arguments.scene:
         raise Refusal("--set needs a scene or a lab's name to change")

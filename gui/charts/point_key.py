@@ -10,7 +10,7 @@ from shatterlab.gui.plotting.canvas import Canvas
 from . import point_stage
 from .point_stage import Part
 
-_LINE, _SIGN, _GAP = 22, 26, 15  # design pixels
+_LINE, SIGN, _GAP = 22, 26, 15  # design pixels
 
 
 class KeyLine(NamedTuple):
@@ -20,7 +20,7 @@ class KeyLine(NamedTuple):
 
     @property
     def width(self) -> float:
-        return _SIGN + Canvas.text_width(self.text) + _GAP
+        return SIGN + Canvas.text_width(self.text) + _GAP
 
 
 def label_lines(data: Dataset) -> list[KeyLine]:
@@ -45,7 +45,7 @@ def keyed_picture(whole: Canvas, data: Dataset, key: Sequence[KeyLine], others: 
         (x1 - x0) / (y1 - y0) if data.equal else 0,
     )
     column = max(line.width for lines in keys for line in lines)
-    below = _LINE * max(len(_wrapped(lines, whole.width)) for lines in keys)
+    below = _LINE * max(len(in_rows(lines, whole.width)) for lines in keys)
 
     def fitted(width: float, height: float) -> tuple[float, float]:
         width, height = max(width, 20), max(height, 20)
@@ -58,19 +58,19 @@ def keyed_picture(whole: Canvas, data: Dataset, key: Sequence[KeyLine], others: 
     picture = whole.tile(left, top, width, height, Axis(x0, x1), Axis(y0, y1))
     point_stage.draw_axes(picture, data)
     shown = [line for line in key if whole.shows(line.part[0])]
-    rows = [[line] for line in shown] if beside else _wrapped(shown, whole.width)
+    rows = [[line] for line in shown] if beside else in_rows(shown, whole.width)
     for number, row in enumerate(rows):
         x = left + width + 22 if beside else max(0, (whole.width + _GAP - sum(line.width for line in row)) / 2)
         y = top + (number + 0.5) * _LINE + (0 if beside else height + bottom)
         for line in row:
             with whole.part(*line.part):
                 line.sign(whole, x + 10, y)
-                whole.text(x + _SIGN, y, line.text, "muted", anchor=(0, 0.5))
+                whole.text(x + SIGN, y, line.text, "muted", anchor=(0, 0.5))
             x += line.width
     return picture
 
 
-def _wrapped(lines: Sequence[KeyLine], width: float) -> list[list[KeyLine]]:
+def in_rows(lines: Sequence[KeyLine], width: float) -> list[list[KeyLine]]:
     rows: list[list[KeyLine]] = [[]]
     for line in lines:
         if rows[-1] and sum(each.width for each in (*rows[-1], line)) > width + _GAP:

@@ -32,6 +32,7 @@ def run(source: str | None, assignments: Sequence[str]) -> int:
     window = Window()
     crashes.install(window.recovery.write_now)
     window.appear()
+    runner.ready_kernels()
     if source:
         window.files.open(source, assignments)
     return app.exec()

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from shatterlab.engine.data.dataset import Dataset
 from shatterlab.engine.labs.boosting.notation import brief
 from shatterlab.gui.charts import point_stage
+from shatterlab.gui.charts.point_key import SIGN, KeyLine
 from shatterlab.gui.charts.point_stage import Part
 from shatterlab.gui.plotting.canvas import Canvas, Dash
 from shatterlab.gui.plotting.spot import Spot
@@ -15,55 +15,36 @@ from shatterlab.gui.widgets.theme import Role
 SIZES: Part = "weights", "Each point's area as its weight"
 RULE: Part = "rule", "The round's rule"
 TARGET: Part = "target", "The target's boundary"
-LINE, _SIGN, _GAP = 23, 26, 14  # design pixels
+LINE = 23  # design pixels
 
 
-class KeyEntry(NamedTuple):
-    part: Part
-    text: str
-    sign: Callable[[Canvas, float, float], object]
-
-    @property
-    def width(self) -> float:
-        return _SIGN + Canvas.text_width(self.text) + _GAP
-
-
-def entries(data: Dataset, trying: bool) -> list[KeyEntry]:
+def entries(data: Dataset, trying: bool) -> list[KeyLine]:
     """The same all through a round, so that the picture keeps its size."""
     minus, plus = brief(data.classes) if data.has_named_classes else ("", "")
     rim: Role = "error" if data.rows <= point_stage.THRONG else "ink"
     found = [
-        KeyEntry(point_stage.POINTS, f"+ {plus}" if plus else "label +", lambda on, x, y: on.examples(x, y, True)),
-        KeyEntry(point_stage.POINTS, f"− {minus}" if minus else "label −", lambda on, x, y: on.examples(x, y, False)),
-        KeyEntry(SIZES, "area ≈ weight", lambda on, x, y: on.dots((x - 7, x + 3), y, "neutral", (6, 14))),
-        KeyEntry(point_stage.MISTAKES, "mistake", partial(_rim, rim)),
-        KeyEntry(RULE, "your stump" if trying else "rule", _stroke("hypothesis", 4)),
+        KeyLine(point_stage.POINTS, f"+ {plus}" if plus else "label +", lambda on, x, y: on.examples(x, y, True)),
+        KeyLine(point_stage.POINTS, f"− {minus}" if minus else "label −", lambda on, x, y: on.examples(x, y, False)),
+        KeyLine(SIZES, "area ≈ weight", lambda on, x, y: on.dots((x - 7, x + 3), y, "neutral", (6, 14))),
+        KeyLine(point_stage.MISTAKES, "mistake", partial(_rim, rim)),
+        KeyLine(RULE, "your stump" if trying else "rule", _stroke("hypothesis", 4)),
     ]
     if data.planar:
-        found.append(KeyEntry(point_stage.BOUNDARY, "vote", _stroke("ink", 2)))
+        found.append(KeyLine(point_stage.BOUNDARY, "vote", _stroke("ink", 2)))
     if data.distribution and data.distribution.outline:
-        found.append(KeyEntry(TARGET, "target", _stroke("muted", 2, "dashed")))
+        found.append(KeyLine(TARGET, "target", _stroke("muted", 2, "dashed")))
     if data.flipped.any():
-        found.append(KeyEntry(point_stage.FLIPPED, "flipped", lambda on, x, y: point_stage.draw_crosses(on, x, y, 4)))
+        found.append(KeyLine(point_stage.FLIPPED, "flipped", lambda on, x, y: point_stage.draw_crosses(on, x, y, 4)))
     return found
 
 
-def in_rows(key: Sequence[KeyEntry], width: float) -> list[list[KeyEntry]]:
-    rows: list[list[KeyEntry]] = []
-    for entry in key:
-        if not rows or sum(each.width for each in rows[-1]) + entry.width - _GAP > width:
-            rows.append([])
-        rows[-1].append(entry)
-    return rows
-
-
-def draw(pixels: Canvas, rows: Sequence[Sequence[KeyEntry]], left: float, top: float) -> None:
+def draw(pixels: Canvas, rows: Sequence[Sequence[KeyLine]], left: float, top: float) -> None:
     for place, row in enumerate(rows):
         x, y = left, top + (place + 0.5) * LINE
         for entry in row:
             with pixels.part(*entry.part):
                 entry.sign(pixels, x + 10, y)
-                pixels.text(x + _SIGN, y, entry.text, "muted", anchor=(0, 0.5))
+                pixels.text(x + SIGN, y, entry.text, "muted", anchor=(0, 0.5))
                 if entry.part is SIZES:
                     tip = Spot(
                         "sizes", "Area is weight, except that markers have a least and a largest size", tab=False

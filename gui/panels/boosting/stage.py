@@ -21,6 +21,7 @@ from shatterlab.engine.labs.boosting.timeline import MARK, PHASES, PICK, REWEIGH
 from shatterlab.engine.learners.rules import Rule
 from shatterlab.gui.bench.point_editor import OUTLINE_GAP, PointEditor
 from shatterlab.gui.charts import point_stage
+from shatterlab.gui.charts.point_key import in_rows
 from shatterlab.gui.charts.point_stage import THRONG
 from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas
@@ -247,7 +248,7 @@ def _frame(whole: Canvas, data: Dataset, trying: bool, bare: bool) -> Canvas:
     wide, high = whole.width - left - gauge, whole.height - top - bottom
     aspect, column = (x1 - x0) / (y1 - y0) if data.equal else None, max(entry.width for entry in listed)
     beside = wide - column >= (0.85 * aspect if aspect else 1.3) * high and high + bottom >= key.LINE * len(listed)
-    rows = [[entry] for entry in shown] if beside else key.in_rows(shown, whole.width)
+    rows = [[entry] for entry in shown] if beside else in_rows(shown, whole.width)
     wide, high = (wide - column, high) if beside else (wide, high - key.LINE * len(rows))
     room, wide, high = high, max(wide, 20), max(high, 20)
     if aspect:
