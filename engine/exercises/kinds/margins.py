@@ -1,0 +1,135 @@
+"""Exercises on the widest street."""
+
+import math
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from shatterlab.engine.exercises.answers import Number, Picking
+from shatterlab.engine.exercises.figure import Figure, marks, written
+from shatterlab.engine.exercises.problem import Problem, kind, solved
+from shatterlab.engine.text.words import decimal, listed
+from shatterlab.engine.theory.margins import most_shattered
+
+_DIRECTIONS = (1, 0), (0, 1), (1, 1), (1, -1)  # across streets that can be seen on a grid
+_PLACES = [(x, y) for x in range(1, 8) for y in range(1, 8)]
+
+
+def _scene(places: Any, labels: Any, **more: object) -> dict[str, Any]:
+    data = {"points": places, "labels": labels, "features": ["x", "y"]}
+    return {"lab": "margins", "data": data, "view": [0, 8, 0, 8], **more}
+
+
+@kind("Which points hold the street?")
+def support_vectors(dice: Random) -> Problem | None:
+    (a, b), sign = dice.choice(_DIRECTIONS), dice.choice((1, -1))
+    half = dice.choice((1, 2))
+    heights = {(x, y): sign * (a * (x - 4) + b * (y - 4)) for x, y in _PLACES}
+    # Two on one kerb, and one across from between them: then all three push, and no other street is as wide.
+    pair = dice.sample([place for place in _PLACES if heights[place] == half], 2)
+    single = dice.choice([place for place in _PLACES if heights[place] == -half])
+    first, second, between = (b * x - a * y for x, y in (*pair, single))
+    if (first - between) * (second - between) >= 0:
+        return None
+    far = [dice.sample([place for place in _PLACES if side * heights[place] > half], 2) for side in (1, -1)]
+    places, flip = sorted([*pair, single, *far[0], *far[1]]), dice.choice((1, -1))
+    labels = [flip if heights[place] > 0 else -flip for place in places]
+    scene, points = _scene(places, labels), marks(places, labels)
+    report = solved(scene).report()
+    support = frozenset(points[row - 1].name for row in report["support"])
+
+    def check(given: frozenset[str]) -> str | None:
+        if extra := sorted(given - support):
+            return f"{extra[0]} is clear of the widest street, so erasing it would change nothing."
+        return None if given == support else "With those alone the street could be wider. Another point holds it too."
+
+    return Problem(
+        "Which points are the support vectors of the widest street that separates + from −?",
+        {"points": places, "labels": labels},
+        Picking([point.name for point in points], support, check),
+        "Look for a kerb through two points of one label, with a point of the other label across from them.",
+        [
+            f"One kerb runs through {written(pair[0])} and {written(pair[1])}, the other through {written(single)}.",
+            f"That street is clear, with margin {decimal(report['margin'])}. Turning it either way would narrow it.",
+            f"So {listed(sorted(support))} hold it.",
+        ],
+        scene,
+        Figure((0, 8), (0, 8), points),
+    )
+
+
+@kind("The weights of the widest street")
+def street_weights(dice: Random) -> Problem | None:
+    places = dice.sample(_PLACES, 2)
+    distance = math.dist(*places)
+    if not distance.is_integer() or distance < 3:
+        return None
+    scene = _scene(places, [1, -1])
+    length = float(np.linalg.norm(solved(scene).report()["weights"]))
+    slips: dict[float | Fraction, str] = {
+        1 / distance: "The margin is only half of the distance between the points.",
+        distance / 2: "That is the margin γ. The length of w is 1/γ.",
+        distance: "That is the street's width, which is 2/‖w‖.",
+    }
+    return Problem(
+        f"The only points are a + at {written(places[0])} and a − at {written(places[1])}. The widest street has "
+        "w·x + b = ±1 on its kerbs. What is ‖w‖?",
+        {"points": places},
+        Number(length, 0.01, slips),
+        "The kerbs pass through the two points, and the margin γ = 1/‖w‖ is half of the street's width.",
+        [
+            f"The points are {decimal(distance)} apart, so the margin is γ = {decimal(distance / 2)}.",
+            f"‖w‖ = 1/γ = {decimal(length)}.",
+        ],
+        scene,
+        Figure((0, 8), (0, 8), marks(places, [1, -1])),
+    )
+
+
+@kind("What the support vectors promise")
+def support_bound(dice: Random) -> Problem:
+    m, support = dice.choice((20, 25, 40, 50)), dice.randint(3, 9)
+    slips: dict[float | Fraction, str] = {
+        support / (m - 1): f"Divide by all {m} points: each of them is left out once.",
+        1 - support / m: "That is the share of points that are sure to be right when left out.",
+    }
+    return Problem(
+        f"On random samples of {m} points, a hard-margin machine has {support} support vectors on average. What does "
+        f"leaving one out prove that its mean true error, after training on {m - 1} points, is at most?",
+        {"m": m, "support": support},
+        Number(Fraction(support, m), 0.001, slips),
+        "Only a support vector can be wrong when it is left out.",
+        [
+            f"A point that is left out is a fresh test for the other {m - 1}, and only a support vector can fail it.",
+            f"So the mean error is at most {support}/{m} = {decimal(support / m)}. One sample's error can be larger.",
+        ],
+        {"lab": "margins", "data": {"preset": "xor", "size": m}, "kernel": "polynomial", "chart": "samples"},
+    )
+
+
+@kind("Shattering with a margin")
+def margin_capacity(dice: Random) -> Problem | None:
+    radius, margin, features = dice.randint(3, 12), dice.randint(2, 5), dice.choice((100, 500, 1000))
+    squared = Fraction(radius, margin) ** 2
+    if squared < 4:
+        return None
+    most = most_shattered(squared, offset=False)
+    slips: dict[float | Fraction, str] = {
+        most_shattered(squared, offset=True): "That is the bound for hyperplanes with an offset.",
+        radius // margin: "The ratio R/γ has to be squared.",
+        features: "That is the VC dimension without a margin.",
+    }
+    return Problem(
+        f"Points with {features:,} features have length at most R = {radius}. How many of them, at most, can "
+        f"hyperplanes through the origin shatter with a margin of γ = {margin}?",
+        {"radius": radius, "margin": margin, "features": features},
+        Number(most, slips=slips),
+        "With a margin that is fixed beforehand, the bound does not depend on the number of features.",
+        [
+            f"The number of points is at most (R/γ)² = {decimal(float(squared), 4)}, so at most {most}.",
+            f"{most} points of length {radius}, at right angles to each other, attain it.",
+        ],
+        {"lab": "margins"},
+    )

@@ -1,0 +1,17 @@
+"""The lab's own gestures, as changes to a scene."""
+
+from shatterlab.engine.data.editing import Changes
+
+from .scene import LARGEST, SMALLEST, TWO_GROUPS, MarginsScene
+
+FIRST_TURN = 18.0  # degrees
+
+
+def two_groups(scene: MarginsScene) -> Changes:
+    return {**scene.FRESH, "data": TWO_GROUPS, "standardise": False}
+
+
+def choose_value(field: str, value: float) -> Changes:
+    """C or g from a place on its chart, with no more figures than a hand can aim at."""
+    tidy = float(f"{min(max(value, SMALLEST), LARGEST):.2g}")
+    return {"c": tidy} if field == "c" else {"kernel": "gaussian", "g": tidy}

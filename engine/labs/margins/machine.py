@@ -1,0 +1,122 @@
+"""A trained support vector machine, and its training on a scene's data."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.lab import Bools, Floats, Ints
+from shatterlab.engine.learners.kernel_functions import FARTHEST, Kernel
+from shatterlab.engine.learners.separability import Clash, find_clash
+from shatterlab.engine.learners.svm import DualProblem, Solution, Steps
+from shatterlab.engine.scene import Refusal
+
+from .scene import MarginsScene
+
+Status = Literal["solving", "solved", "one-label", "inseparable", "unsettled"]
+
+TIE = 1e-9  # a score this near 0 is a tie, which predicts +
+_AT_ONCE = 500_000  # kernel values
+_ROUNDING = float(np.finfo(float).eps)
+
+
+def mistaken(scores: Floats, y: Ints) -> Bools:
+    return np.not_equal(scores >= -TIE, y > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """Its score is f(x) = Σ yα K(point, x) + b, and the street is where that lies between −1 and 1."""
+
+    kernel: Kernel
+    points: Floats  # the kernel's inputs
+    solution: Solution
+
+    @cached_property
+    def forces(self) -> Floats:
+        return np.abs(self.solution.pushes)
+
+    @cached_property
+    def support(self) -> Ints:
+        return np.flatnonzero(self.forces)
+
+    @cached_property
+    def normal(self) -> Floats:
+        """A linear machine's w, over the kernel's inputs."""
+        w, noise = self.solution.pushes @ self.points, 100 * _ROUNDING * (self.forces @ np.abs(self.points))
+        return np.where(np.abs(w) > noise, w, 0)
+
+    @cached_property
+    def margin(self) -> float | None:
+        """1/‖w‖. None where w is 0, or is lost in rounding."""
+        if self.kernel.name == "linear":
+            length2, noise = float(self.normal @ self.normal), 0.0
+        else:
+            length2 = float(self.solution.pushes @ (self.solution.scores - self.solution.offset))
+            some = self.points[self.support]
+            size = np.abs(self.kernel.between(some, some[np.square(some).sum(axis=1).argsort()[-1:]])).max(initial=0)
+            noise = 1000 * _ROUNDING * float(self.forces @ self.forces * size)
+        return 1 / math.sqrt(length2) if length2 > noise else None
+
+    @property
+    def weights(self) -> Floats | None:
+        """In the data's own units."""
+        return self.normal / self.kernel.spread if self.kernel.name == "linear" else None
+
+    @property
+    def shift(self) -> float:
+        """What turns the solution's offset into one for the data's own origin."""
+        return 0 if self.kernel.name != "linear" else -float(self.normal @ (self.kernel.centre / self.kernel.spread))
+
+    def scores(self, x: Floats) -> Floats:
+        inputs, offset = self.kernel.inputs(x), self.solution.offset
+        if self.kernel.name == "linear":
+            return inputs @ self.normal + offset
+        return self.kernel.between(inputs, self.points[self.support]) @ self.solution.pushes[self.support] + offset
+
+    def test_error(self, data: Dataset) -> Steps[float | None]:
+        wrong, some = 0, _AT_ONCE // max(len(self.support), data.width)
+        for start in range(0, len(data.test_y), some):
+            rows = slice(start, start + some)
+            wrong += int(mistaken(self.scores(data.test_x[rows]), data.test_y[rows]).sum())
+            yield
+        return wrong / len(data.test_y) if data.has_test else None
+
+    def having(self, solution: Solution) -> Self:
+        return self if solution is self.solution else type(self)(self.kernel, self.points, solution)
+
+    def towards(self, other: "Machine", share: float) -> "Machine":
+        """A machine part of the way to another on the same points, for an animation."""
+        if share in (0, 1) or other is self:
+            return other if share else self
+        here, there = self.solution, other.solution
+        offset = here.offset + share * (there.offset - here.offset)
+        pushes, scores = (a + share * (b - a) for a, b in ((here.pushes, there.pushes), (here.scores, there.scores)))
+        return self.having(Solution(pushes, (offset, offset), scores, math.inf))
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    status: Status
+    machine: Machine | None = None
+    clash: Clash | None = None
+
+
+def train(scene: MarginsScene, data: Dataset) -> Steps[tuple[Training, DualProblem | None]]:
+    """Also gives the problem, for training again without a point. It is too large to keep in a result."""
+    if len(np.unique(data.y)) < 2:
+        return Training("one-label"), None
+    if not scene.standardise and np.abs(data.x).max() >= FARTHEST / 2:
+        raise Refusal("The features are too large for a street to be computed. Standardise them.")
+    kernel = Kernel.suiting(data.x, scene.kernel, scene.degree, scene.g, scene.standardise)
+    if scene.c is None and (clash := find_clash(kernel, data.x, data.y)):
+        return Training("inseparable", clash=clash), None
+    yield
+    points = kernel.inputs(data.x)
+    problem = DualProblem(kernel.between(points, points), data.y, scene.c or math.inf)
+    if solution := (yield from problem.solve()):
+        return Training("solved", Machine(kernel, points, solution)), problem
+    return Training("unsettled"), None

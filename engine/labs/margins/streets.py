@@ -1,0 +1,141 @@
+"""A street in the picture's plane: its outlines, the directions of its forces, and other streets to compare."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.lab import Floats, Ints
+from shatterlab.engine.learners.separability import Clash
+
+from .machine import TIE, Machine
+from .scene import MarginsScene
+from .study import Study
+
+_OTHER_LINES = 9
+
+
+class Slope(NamedTuple):
+    """A linear score over the picture, which runs from 0 to 1 across and up."""
+
+    across: float
+    up: float
+    corner: float  # its value at the bottom left
+
+    def at(self, places: Floats) -> Floats:
+        return np.asarray(places @ np.array([self.across, self.up]) + self.corner)
+
+    def band(self, low: float, high: float) -> Floats:
+        """The corners of the part of the picture in which the score lies between two levels."""
+        corners = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
+        for level, side in ((low, 1), (high, -1)):
+            if math.isfinite(level):
+                corners = _cut(corners, side * (self.at(corners) - level))
+        return corners
+
+    def level(self, value: float) -> Floats:
+        """As `contour` gives it."""
+        return contour(self.at(np.array([[[0.0, 0], [1, 0]], [[0, 1], [1, 1]]])), value)
+
+
+class Comparison(NamedTuple):
+    """Other separating lines, and the widest street that is turned by the scene's angle, if there is one."""
+
+    lines: list[Slope]
+    turned: Slope | None
+    margin: float | None  # of the turned street
+
+
+def _cut(corners: Floats, heights: Floats) -> Floats:
+    """The part of a convex polygon where the heights are not negative."""
+    kept = []
+    for now in range(len(corners)):
+        before, here = heights[now - 1], heights[now]
+        if (before < 0) != (here < 0):
+            kept.append(corners[now - 1] + before / (before - here) * (corners[now] - corners[now - 1]))
+        if here >= 0:
+            kept.append(corners[now])
+    return np.array(kept).reshape(-1, 2)
+
+
+def score_map(machine: Machine, data: Dataset, columns: int, rows: int) -> Floats:
+    """The scores on a grid from corner to corner of the view, indexed [up, across]."""
+    x0, x1, y0, y1 = data.view
+    kernel, support = machine.kernel, machine.support
+    points, up = np.zeros((len(support), 2)), np.zeros(rows)
+    points[:, : data.width] = machine.points[support][:, data.drawn]
+    if data.width > 1:
+        up = kernel.inputs(np.linspace(y0, y1, rows), data.drawn[1])
+    across = kernel.inputs(np.linspace(x0, x1, columns), data.drawn[0])
+    return kernel.on_grid(points, machine.solution.pushes[support], across, up) + machine.solution.offset
+
+
+def slope_of(machine: Machine, data: Dataset) -> Slope:
+    return _slope(machine, data, machine.normal, machine.solution.offset + TIE)
+
+
+def _slope(machine: Machine, data: Dataset, normal: Floats, offset: float) -> Slope:
+    rises, corner = [0.0, 0.0], offset
+    for axis, feature in enumerate(data.drawn):
+        low, high = normal[feature] * machine.kernel.inputs(np.array(data.view[2 * axis :][:2]), feature)
+        rises[axis], corner = float(high - low), corner + float(low)
+    return Slope(rises[0], rises[1], corner)
+
+
+def contour(scores: Floats, level: float) -> Floats:
+    """Where a map crosses a level, by marching squares: a row x0, y0, x1, y1 for each piece, from 0 to 1."""
+    above = scores >= level
+    count = above[:-1, :-1].astype(np.int8) + above[:-1, 1:] + above[1:, 1:] + above[1:, :-1]
+    up, across = np.nonzero(count & 3)
+    xs, ys = across[:, None] + np.array([0, 1, 1, 0, 0]), up[:, None] + np.array([0, 0, 1, 1, 0])
+    heights = scores[ys, xs] - level
+    cell, side = np.nonzero(above[ys, xs][:, :-1] != above[ys, xs][:, 1:])  # an even number in each cell
+    share = heights[cell, side] / (heights[cell, side] - heights[cell, side + 1])
+    x, y = (ends[cell, side] + share * (ends[cell, side + 1] - ends[cell, side]) for ends in (xs, ys))
+    return np.column_stack([x / (scores.shape[1] - 1), y / (scores.shape[0] - 1)]).reshape(-1, 4)
+
+
+def pushing(machine: Machine, data: Dataset, rows: Ints, width: float, height: float) -> Floats:
+    """For each row the way, of length 1 in a picture of this size, straight towards the other label's side."""
+    x0, x1, y0, y1 = data.view
+    ways = np.zeros((len(rows), 2))
+    for axis, (feature, pixel) in enumerate(zip(data.drawn, ((x1 - x0) / width, (y1 - y0) / height), strict=False)):
+        step = pixel * (np.arange(data.width) == feature)
+        with np.errstate(over="ignore"):
+            ways[:, axis] = (machine.scores(data.x[rows] - step) - machine.scores(data.x[rows] + step)) * data.y[rows]
+    lengths = np.hypot(*ways.T)[:, None]
+    return np.asarray(ways / np.where(lengths > 1e-12, lengths, np.inf))
+
+
+def meeting_place(data: Dataset, clash: Clash) -> tuple[float, float]:
+    """The place in the picture that is a mean of positive points, and also of negative ones."""
+    return float(clash.shares / 2 @ data.across[clash.rows]), float(clash.shares / 2 @ data.up[clash.rows])
+
+
+def comparable(scene: MarginsScene) -> bool:
+    return scene.kernel == "linear" and scene.c is None and scene.width == 2
+
+
+def compare(scene: MarginsScene, study: Study) -> Comparison | None:
+    if not (study.machine and comparable(scene)) or scene.turn is None:
+        return None
+    machine, data = study.machine, study.data
+
+    def kerbs(degrees: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each direction, and how far along it the last negative and the first positive lie."""
+        angles = math.atan2(machine.normal[1], machine.normal[0]) + np.radians(degrees)
+        ways = np.column_stack([np.cos(angles), np.sin(angles)])
+        along = machine.points @ ways.T
+        return ways, along[data.y < 0].max(axis=0), along[data.y > 0].min(axis=0)
+
+    degrees = np.linspace(-90, 90, 721)
+    _, low, high = kerbs(degrees)
+    reach = degrees[(low < high) | (degrees == 0)][[0, -1]]
+    ways, low, high = kerbs(np.linspace(reach[0], reach[1], _OTHER_LINES + 2)[1:-1])
+    places = low + (high - low) * (0.1 + 0.8 * (np.arange(_OTHER_LINES) * 0.382 % 1))  # spread over each gap
+    lines = [_slope(machine, data, way, -place) for way, place in zip(ways, places, strict=True)]
+    (way,), (first,), (last,) = kerbs(np.array([scene.turn]))
+    if (half := float(last - first) / 2) <= 0:
+        return Comparison(lines, None, None)
+    return Comparison(lines, _slope(machine, data, way / half, -(first + half) / half), half)

@@ -1,0 +1,78 @@
+"""All that has been found out about a scene so far."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.lab import Bools, Floats
+
+from .experiments import Draw, Refit, Setting
+from .machine import Machine, Training, mistaken
+
+ON_KERB = 1e-6
+
+
+class Means(NamedTuple):
+    """Over the fresh samples that have a street."""
+
+    samples: int
+    support_share: float
+    test_error: float
+    standard_error: float  # of the mean test error
+    above: int  # samples whose test error exceeds their own share of support vectors
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    data: Dataset
+    training: Training
+    test_error: float | None = None
+    refits: tuple[Refit, ...] = ()
+    left_out: bool = False  # leaving points out has ended, whether or not it reached the last
+    settings: tuple[Setting, ...] = ()
+    draws: tuple[Draw, ...] = ()
+
+    @property
+    def machine(self) -> Machine | None:
+        return self.training.machine
+
+    @property
+    def wrong(self) -> Bools:
+        return self.wrong_at(0)
+
+    def wrong_at(self, step: int) -> Bools:
+        machine = self.machine_at(step)
+        return mistaken(machine.solution.scores, self.data.y) if machine else np.zeros(self.data.rows, bool)
+
+    @cached_property
+    def slacks(self) -> Floats:
+        """How far each point is past its kerb, in half-widths of the street."""
+        past = 1 - self.data.y * self.machine.solution.scores if self.machine else np.zeros(self.data.rows)
+        return np.where(past > ON_KERB, past, 0)
+
+    @property
+    def leave_one_out_errors(self) -> int | None:
+        return self.errors_until(self.data.rows) if self.machine and len(self.refits) == self.data.rows else None
+
+    def errors_until(self, step: int) -> int:
+        return sum(refit.wrong for refit in self.refits[:step])
+
+    def machine_at(self, step: int) -> Machine | None:
+        return self.refits[step - 1].machine if step else self.machine
+
+    @cached_property
+    def drawn_shares(self) -> Floats:
+        """A row for each fresh sample that has a street: its share of support vectors, and its test error."""
+        return np.array([draw for draw in self.draws if draw.test_error is not None]).reshape(-1, 2)
+
+    @cached_property
+    def means(self) -> Means | None:
+        shares, errors = self.drawn_shares.T
+        if len(errors) < 2:
+            return None
+        spread = float(errors.std(ddof=1)) / math.sqrt(len(errors))
+        return Means(len(errors), float(shares.mean()), float(errors.mean()), spread, int((errors > shares).sum()))

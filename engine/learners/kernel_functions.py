@@ -1,0 +1,74 @@
+"""The kernels of a support vector machine: dot products of points, taken in a space of more features."""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from typing import Self
+
+import numpy as np
+
+from shatterlab.engine.lab import Floats
+
+FARTHEST = 1e12  # inputs are cut off here, so that no power of one overflows
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    """x·x′, (1 + x·x′)^degree or exp(−g‖x − x′‖²), of the inputs (x − centre)/spread."""
+
+    name: str
+    degree: int
+    g: float
+    centre: Floats
+    spread: Floats
+
+    @classmethod
+    def suiting(cls, x: Floats, name: str, degree: int, g: float, standardise: bool) -> Self:
+        """Only a polynomial's street depends on the origin. The others are centred, which saves digits."""
+        centre, spread = np.zeros(x.shape[1]), np.ones(x.shape[1])
+        if len(x) and (standardise or name != "polynomial"):
+            size = np.maximum(np.abs(x).max(axis=0), 1e-300)
+            centre = (x / size).mean(axis=0) * size
+            if standardise:
+                deviation = (x / size).std(axis=0)
+                spread = np.where(deviation > 1e-14, np.maximum(deviation * size, 1e-300), size)
+        return cls(name, degree, g, centre, spread)
+
+    def inputs(self, x: Floats, feature: int | slice = slice(None)) -> Floats:
+        with np.errstate(over="ignore"):
+            scaled: Floats = ((x - self.centre[feature]) / self.spread[feature]).clip(-FARTHEST, FARTHEST)
+        return scaled
+
+    def between(self, these: Floats, those: Floats) -> Floats:
+        """For each pair of inputs. A Gaussian's values are less 1, which balanced forces cancel, to save digits."""
+        values: Floats = these @ those.T
+        if self.name == "polynomial":
+            return math.prod([values + 1] * self.degree, start=np.ones_like(values))
+        if self.name == "gaussian":
+            values *= 2
+            values -= np.square(these).sum(axis=1)[:, None]
+            values -= np.square(those).sum(axis=1)
+            np.expm1(self.g * values.clip(-50 / self.g, 0, out=values), out=values)
+        return values
+
+    def on_grid(self, points: Floats, pushes: Floats, across: Floats, up: Floats) -> Floats:
+        """Σ push·K(point, ·) for inputs of two features, indexed [up, across]. Each kernel splits by axis."""
+        a, b = points.T
+        if self.name == "gaussian":
+            bells = [np.exp(np.maximum(-self.g * (at[:, None] - of) ** 2, -80)) for at, of in ((up, b), (across, a))]
+            return np.asarray((bells[0] * pushes) @ bells[1].T)
+        degree = self.degree if self.name == "polynomial" else 1
+        powers = np.arange(degree + 1)
+        ways = np.array([[math.comb(degree, p) * math.comb(degree - p, q) for q in powers] for p in powers])
+        moments = (b[:, None] ** powers).T @ (pushes[:, None] * a[:, None] ** powers)
+        return np.asarray(up[:, None] ** powers @ (ways * moments) @ (across[:, None] ** powers).T)
+
+    def monomials(self, x: Floats, most: int) -> Floats | None:
+        """Features, of like size, in which a hyperplane is this kernel's boundary. None if there are over `most`."""
+        degree, width = self.degree if self.name == "polynomial" else 1, x.shape[1]
+        if self.name == "gaussian" or math.comb(width + degree, degree) > most:
+            return None
+        even = np.column_stack([np.ones(len(x)), self.suiting(x, "linear", 1, 1, True).inputs(x)])
+        factors = list(combinations_with_replacement(range(width + 1), degree))[1:]
+        products = np.column_stack([even[:, list(each)].prod(axis=1) for each in factors])
+        return np.asarray(products / np.maximum(np.abs(products).max(axis=0), 1e-300))

@@ -1,0 +1,1 @@
+"""The Margins lab on screen."""

@@ -1,0 +1,121 @@
+"""The Margins lab's panel."""
+
+import math
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from shatterlab.engine.labs.margins import edits, wording
+from shatterlab.engine.labs.margins.result import MarginsResult
+from shatterlab.engine.labs.margins.scene import CHARTS, MOST_POINTS, TWO_GROUPS, MarginsScene
+from shatterlab.engine.labs.margins.streets import comparable
+from shatterlab.gui.bench.data_controls import DataControls, data_controls
+from shatterlab.gui.bench.panel import Controls, Panel
+from shatterlab.gui.bench.point_editor import PointEditor
+from shatterlab.gui.charts.point_stage import FramedPlot
+from shatterlab.gui.charts.table_notes import with_notes
+from shatterlab.gui.controls.kinds import Choice, Control, Number, Remark, Switch
+from shatterlab.gui.plotting.arrangement import Split, column, row, share
+from shatterlab.gui.plotting.card import Card
+
+from . import charts
+from .stage import StreetStage
+
+_GROUPS = "two-groups"
+_KERNEL_FIELDS = {"linear": [], "polynomial": ["degree"], "gaussian": ["g"]}
+
+
+class MarginsPanel(Panel[MarginsScene, MarginsResult]):
+    def build(self) -> None:
+        card = self.card("stage", "The points and their street", body=(plot := FramedPlot()))
+        for name, title in CHARTS.items():
+            self.card(name, title, gives_away=True)
+        self.notes = self.card("notes", "Notes on the table", body=QWidget())
+        self.editor = PointEditor(self.document, self.edit, self.changed.emit)
+        self.stage = StreetStage(card, plot, self.editor)
+        self._last_c = 1.0
+
+    def arrangement(self, result: MarginsResult) -> Card | Split:
+        stage, chart, data = self.cards["stage"], self.cards[result.scene.chart], result.study.data
+        stacked = self.tall and self.aspect < 1
+        cards = (column if stacked else row)(share(62, stage), share(38, chart))
+        return with_notes(cards, self.notes, data.name, data.notes, self.room[0])
+
+    def controls(self, scene: MarginsScene) -> Controls:
+        data = self._data_controls()
+        help = "Let points go past their kerb, at a price. Without it, the margin is hard: the street must be clear."
+        soft = Switch("soft", "Soft margin", help, scene.c is not None, self._soften)
+        priced = [] if scene.c is None else ["c"]
+        compared: list[str | Control] = []
+        if comparable(scene):
+            help = "Show other lines that separate the points, and a street that you can turn."
+            compared = [Switch("compare", "Other lines", help, scene.turn is not None, self._compare)]
+            compared += [] if scene.turn is None else ["turn"]
+        kernel = ["kernel", *_KERNEL_FIELDS[scene.kernel]]
+        return [data.source, *data.front[: _in_front(scene)], *kernel, soft, *priced, *compared, "chart", data.table]
+
+    def more_controls(self, scene: MarginsScene) -> Controls:
+        data = self._data_controls()
+        more: Controls = [*data.front[_in_front(scene) :], *data.more, "standardise"]
+        trials = ["trials"] if scene.chart == "samples" else []
+        check = wording.check(self.result.study) if self.result else ""
+        help = "No street can cost less than this one by more than the duality gap."
+        return [*more, *trials, *[Remark("check", check, help)] * bool(check)]
+
+    def keeps_position(self, old: MarginsScene, new: MarginsScene) -> bool:
+        """Any change reorders the points that are left out, so the player returns to the whole street."""
+        return not new.differences(old) - {"chart", "trials"}
+
+    def deselect(self) -> None:
+        self.editor.select(None)
+
+    def draw(self, result: MarginsResult, t: float) -> None:
+        named = any(picture.only for picture in self.staged)  # a slide that names its parts hides the answer itself
+        self.stage.show(result, t, self.concealed and not named, self.live and not self.bare)
+        card = self.cards[result.scene.chart]
+        if card.name == "leave-one-out":
+            charts.show_leave_one_out(card, result, math.ceil(t), self.playhead.seek)
+        elif card.name == "samples":
+            charts.show_samples(card, result)
+        else:
+            charts.show_sweep(card, result, self._choose_value)
+
+    def _data_controls(self) -> DataControls:
+        """The shared ones, with this lab's own points on offer, and a size that stays within its limit."""
+        shared = data_controls(self.editor, self.result.study.data if self.result else None, self.table_asked.emit)
+        source = shared.source
+        assert isinstance(source, Choice)
+        choose = source.change
+        source = replace(
+            source,
+            options={_GROUPS: TWO_GROUPS.name, **source.options},
+            value=_GROUPS if self.scene.data == TWO_GROUPS else source.value,
+            placeholder="Two groups, edited" if source.placeholder == TWO_GROUPS.name else source.placeholder,
+            change=lambda name: self.edit(**edits.two_groups(self.scene)) if name == _GROUPS else choose(name),
+        )
+        help = f"How many training points are drawn, up to {MOST_POINTS:,}."
+        front = [
+            replace(each, slider=(10, MOST_POINTS), help=help)
+            if isinstance(each, Number) and each.name == "data.size"
+            else each
+            for each in shared.front
+        ]
+        return shared._replace(source=source, front=front)
+
+    def _soften(self, soft: bool) -> None:
+        self._last_c = self.scene.c or self._last_c
+        self.edit(c=self._last_c if soft else None)
+
+    def _compare(self, on: bool) -> None:
+        self.edit(turn=edits.FIRST_TURN if on else None)
+
+    def _choose_value(self, value: float) -> None:
+        self.edit(**edits.choose_value(self.scene.chart, value))
+
+
+def _in_front(scene: MarginsScene) -> int:
+    """How many of the data's controls: both drawn features of a wide table, and otherwise one."""
+    return 2 if (scene.width or 0) > 2 else 1
+
+
+PANEL = MarginsPanel

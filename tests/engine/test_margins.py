@@ -1,0 +1,257 @@
+"""The Margins lab, against fixtures in rationals, other solvers and brute force."""
+
+import math
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.optimize import linprog
+from scipy.spatial.distance import cdist
+from sklearn.svm import SVC
+
+from shatterlab.engine import labs
+from shatterlab.engine.data import editing
+from shatterlab.engine.data.source import PointsData
+from shatterlab.engine.lab import last
+from shatterlab.engine.labs.margins import experiments, streets
+from shatterlab.engine.labs.margins.scene import MarginsScene
+from shatterlab.engine.learners import svm
+from shatterlab.engine.scene import Refusal
+from shatterlab.engine.theory.margins import most_shattered
+from tests.examples import example
+
+FOUR = [[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1]
+CORNERS = [[1, 1], [-1, -1], [1, -1], [-1, 1]], [1, 1, -1, -1]
+GRID = st.lists(
+    st.tuples(st.tuples(st.integers(-3, 3), st.integers(-3, 3)), st.sampled_from([-1, 1])), min_size=2, max_size=9
+).filter(lambda rows: len({label for _, label in rows}) == 2)
+GRAMS = {
+    "linear": lambda a, b: a @ b.T,
+    "polynomial": lambda a, b: (1 + a @ b.T) ** 2,
+    "gaussian": lambda a, b: np.exp(-cdist(a, b, "sqeuclidean")),
+}
+
+
+def run(**fields):
+    return last(labs.run(MarginsScene.parse(fields)))
+
+
+def fit(points, labels, **fields):
+    return run(data={"points": points, "labels": labels}, **fields)
+
+
+@pytest.mark.parametrize("c", [None, 1, 7, 1e6])
+def test_four_points_come_out_exactly(c):
+    report = fit(*FOUR, c=c).report()
+    assert (report["weights"], report["offset"], report["alphas"]) == ([1, -1], -1, [0.5, 0.5, 1, 0])
+    assert report["support"] == [1, 2, 3] and report["margin"] == round(math.sqrt(0.5), 12)
+    assert report["duality_gap"] < 1e-14
+
+
+def test_four_points_at_lower_prices():
+    half, tenth = (fit(*FOUR, c=c).report() for c in (0.5, 0.1))
+    assert half["weights"] == pytest.approx([2 / 3, -2 / 3], abs=1e-12) and half["offset_range"] == [-1, -1]
+    assert half["alphas"] == pytest.approx([5 / 18, 1 / 3, 1 / 2, 1 / 9], abs=1e-12)
+    assert (tenth["weights"], tenth["offset_range"], tenth["alphas"]) == ([0.3, -0.2], [-1, 0.1], [0.1] * 4)
+    assert "any b from −1 to 0.1" in " ".join(example("margins-free-offset").summary())
+
+
+def test_only_the_two_negatives_fail_when_left_out():
+    result = example("margins-four-points")
+    assert (result.report()["leave_one_out_rows"], len(result.report()["support"])) == ([1, 2], 3)
+    assert "stays where it is" in result.caption(4).answer and "In all: 2 errors" in result.caption(4).answer
+
+
+def test_sliding_a_point_without_force_moves_nothing():
+    result = example("margins-four-points")
+    slid = last(labs.run(result.scene.edit(**editing.move(result.scene, 3, 4.7, 0)))).report()
+    assert (slid["weights"], slid["offset"]) == ([1, -1], -1)
+
+
+def least_margin(points, through_origin):
+    """Over every labeling. Mirrored points force the boundary through the origin."""
+    margins = []
+    for labels in map(np.array, product((1, -1), repeat=len(points) - 1)):
+        x, y = points, np.append(labels, 1)
+        x, y = (np.vstack([x, -x]), np.append(y, -y)) if through_origin else (x, y)
+        margins.append(fit(x, y).report()["margin"] or math.inf)
+    return min(margins)
+
+
+@pytest.mark.parametrize("m", [1, 2, 3, 5])
+def test_orthonormal_points_attain_the_bound_through_the_origin(m):
+    assert least_margin(np.eye(m), through_origin=True) ** -2 == pytest.approx(m)
+    assert most_shattered(Fraction(m), offset=False) == m
+
+
+@pytest.mark.parametrize(("m", "ratio"), [(2, "1"), (3, "16/9"), (4, "3"), (5, "96/25")])
+def test_regular_simplices_need_the_ceiling(m, ratio):
+    corners = np.eye(m) - 1 / m
+    squared = (np.linalg.norm(corners[0]) / least_margin(corners, through_origin=False)) ** 2
+    assert squared == pytest.approx(float(Fraction(ratio)), abs=1e-10)
+    assert most_shattered(Fraction(ratio), offset=True) == m
+
+
+def test_the_polynomial_kernel_scores_the_corners_by_their_product():
+    result = example("margins-corners")
+    report, places = result.report(), np.random.default_rng(1).normal(size=(20, 2))
+    assert (report["alphas"], report["offset"], report["weights"]) == ([1 / 8] * 4, 0, None)
+    assert report["margin"] == pytest.approx(math.sqrt(2), abs=1e-11)
+    assert result.study.machine.scores(places) == pytest.approx(places.prod(axis=1))
+    assert report["leave_one_out_errors"] == 4
+
+
+@pytest.mark.parametrize("g", [0.01, 0.25, 1, 1000])
+def test_the_gaussian_kernel_on_the_corners(g):
+    report, apart = fit(*CORNERS, kernel="gaussian", g=g).report(), 1 - math.exp(-4 * g)
+    assert report["alphas"] == pytest.approx([apart**-2] * 4, rel=1e-10)
+    assert (report["margin"], report["offset"]) == pytest.approx((apart / 2, 0), abs=1e-11)
+
+
+def test_our_kernels_are_positive_semidefinite_and_tanh_is_not():
+    assert np.linalg.det(np.tanh(np.outer([1, 2], [1, 2]))) == pytest.approx(-0.168, abs=5e-4)
+    for kernel in GRAMS:
+        machine = run(data={"preset": "moons", "size": 20}, kernel=kernel, c=1).study.machine
+        gram = machine.kernel.between(machine.points, machine.points) + (kernel == "gaussian")
+        assert np.linalg.eigvalsh(gram).min() > -1e-10
+
+
+@pytest.mark.parametrize(("g", "error", "within"), [(1, 0.025, 0.006), (1000, 0.33, 0.03)])
+def test_infinite_dimension_need_not_overfit(g, error, within, monkeypatch):
+    monkeypatch.setattr(experiments, "MOST_REFIT_WORK", 0)
+    rng = np.random.default_rng(3)
+
+    def disc(size):
+        x = rng.uniform(-1, 1, (size, 2))
+        return {"points": x, "labels": np.where(np.square(x).sum(axis=1) < 2 / math.pi, 1, -1)}
+
+    errors = [run(data=disc(200), test=disc(2000), kernel="gaussian", g=g).study.test_error for _ in range(25)]
+    assert np.mean(errors) == pytest.approx(error, abs=within)
+
+
+def separable(x, y, kernel):
+    features = GRAMS[kernel](x, x)
+    rows = -y[:, None] * np.column_stack([features, np.ones(len(y))])
+    return linprog(np.zeros(len(y) + 1), rows, -np.ones(len(y)), bounds=(None, None)).status == 0
+
+
+@settings(max_examples=settings.default.max_examples * 3)
+@given(GRID, st.sampled_from(sorted(GRAMS)), st.sampled_from([None, None, 0.01, 0.5, 1, 1000]))
+def test_degenerate_points_get_an_optimum_or_a_reason(rows, kernel, c):
+    """Grid points repeat, line up and tie. The conditions of an optimum are checked on the report alone."""
+    x, y = np.array([place for place, _ in rows], float), np.array([label for _, label in rows])
+    report = fit(x, y, kernel=kernel, c=c).report()
+    if c is None and not separable(x, y, kernel):
+        clash = np.array(report["clash"]) - 1
+        assert report["status"] == "inseparable" and not separable(x[clash], y[clash], kernel)
+        return
+    alphas = np.array(report["alphas"])
+    margins = y * (GRAMS[kernel](x, x) @ (alphas * y) + report["offset"])
+    assert abs(alphas @ y) < 1e-7 and alphas.min() >= 0 and alphas.max() <= (c or math.inf)
+    assert (margins[alphas < (c or math.inf)] > 1 - 1e-5).all() and (margins[alphas > 0] < 1 + 1e-5).all()
+    assert len(report["leave_one_out_rows"]) <= len(report["support"])
+
+
+@pytest.mark.parametrize(("kernel", "c"), [("linear", 0.02), ("linear", 3), ("polynomial", 1), ("gaussian", None)])
+def test_leaving_out_agrees_with_training_afresh(kernel, c):
+    result = run(data={"preset": "moons", "size": 40}, kernel=kernel, c=c)
+    data, gram = result.study.data, GRAMS[kernel]
+    assert sorted(refit.row for refit in result.study.refits) == list(range(40))
+    for refit in result.study.refits:
+        x, y = np.delete(data.x, refit.row, 0), np.delete(data.y, refit.row)
+        peer = SVC(C=c or 1e9, kernel=gram, tol=1e-9).fit(x, y)
+        assert refit.margin == pytest.approx(data.y[refit.row] * peer.decision_function(data.x)[refit.row], abs=2e-3)
+    peer = SVC(C=c or 1e9, kernel=gram, tol=1e-9).fit(data.x, data.y)
+    assert result.study.test_error == pytest.approx(1 - peer.score(data.test_x, data.test_y), abs=1e-3)
+
+
+def test_a_standardised_table_is_reported_in_its_own_units_and_rows():
+    result = run(data={"preset": "breast-cancer"}, holdout=0.6, c=1, standardise=True)
+    report, data = result.report(), result.study.data
+    even = (data.x - data.x.mean(axis=0)) / data.x.std(axis=0)
+    peer = SVC(kernel="linear", tol=1e-9).fit(even, data.y)
+    assert data.x @ report["weights"] + report["offset"] == pytest.approx(peer.decision_function(even), abs=1e-3)
+    assert report["support"] == sorted(np.delete(np.arange(1, 570), data.held_out)[peer.support_])
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(1e-6, 0), (1e6, 0), (1, 1e6)])
+def test_units_and_origin_do_not_matter(scale, shift):
+    report = fit(np.array(FOUR[0]) * scale + shift, FOUR[1]).report()
+    assert report["support"] == [1, 2, 3] and report["margin"] == pytest.approx(scale * math.sqrt(0.5))
+
+
+def test_no_street_has_a_reason():
+    assert "No line separates" in fit(*CORNERS).caption(0).answer
+    assert "opposite labels" in fit([[0, 0], [0, 0]], [1, -1], kernel="gaussian").caption(0).answer
+    assert fit([[0, 0]], [1]).report()["status"] == fit([], []).report()["status"] == "one-label"
+    assert "w = 0" in fit(*CORNERS, c=1).caption(0).answer and fit(*CORNERS, c=1).report()["margin"] is None
+
+
+def test_a_point_without_force_is_right_even_where_the_offset_is_free():
+    report = fit([[2], [1], [1]], [-1, 1, -1], c=1).report()
+    assert report["leave_one_out_rows"] == report["support"] == [2, 3]
+
+
+def test_a_street_too_narrow_to_compute_is_not_called_impossible():
+    def status(gap):
+        return fit([[0, 0], [2, 0], [1, gap]], [1, 1, -1]).report()["status"]
+
+    assert [status(gap) for gap in (1e-4, 1e-9, 0)] == ["solved", "unsettled", "inseparable"]
+
+
+def test_an_answer_that_fails_the_check_is_withheld(monkeypatch):
+    monkeypatch.setattr(svm.DualProblem, "_snapped", lambda self, pushes: 0.99 * pushes)
+    report = fit(*FOUR).report()
+    assert (report["status"], report["weights"]) == ("unsettled", None)
+
+
+def test_the_bound_holds_for_the_mean_and_not_for_each_sample():
+    means = example("margins-mean").study.means
+    assert means.samples == 100 and means.above > 3
+    assert means.test_error + 4 * means.standard_error < means.support_share
+
+
+def test_a_sweep_agrees_with_single_runs():
+    result = example("margins-infinite")
+    setting = next(each for each in result.study.settings if each.value == 1)
+    assert setting[1:] == tuple(result.report()[name] for name in ("train_error", "test_error", "support_share"))
+    assert setting.test_error < 0.03 and result.study.settings[-1].test_error > 0.3
+
+
+@pytest.mark.parametrize("kernel", sorted(GRAMS))
+def test_the_drawn_kerb_is_where_the_score_is_one(kernel):
+    study = run(
+        data={"preset": "moons", "size": 40}, kernel=kernel, degree=3, c=5, drawn=(2, 1), standardise=True
+    ).study
+    machine, (x0, x1, y0, y1) = study.machine, study.data.view
+    curved = streets.contour(streets.score_map(machine, study.data, 300, 200), 1)
+    across, up = (streets.slope_of(machine, study.data).level(1) if kernel == "linear" else curved).reshape(-1, 2).T
+    places = np.column_stack([y0 + up * (y1 - y0), x0 + across * (x1 - x0)])
+    assert len(places) and machine.scores(places) == pytest.approx(1, abs=5e-3)
+
+
+def test_no_turned_street_is_wider_and_the_other_lines_separate():
+    result = run(turn=0)
+    data, widest = result.study.data, result.report()["margin"]
+    assert result.comparison.margin == pytest.approx(widest)
+    assert all((run(turn=turn).comparison.margin or 0) < widest for turn in (-90, -5, 0.5, 20))
+    x0, x1, y0, y1 = data.view
+    assert all(
+        (line.at((data.x - (x0, y0)) / (x1 - x0, y1 - y0)) * data.y > 0).all() for line in result.comparison.lines
+    )
+
+
+def test_limits():
+    with pytest.raises(Refusal, match="at most 2,000"):
+        MarginsScene.parse({"data": {"preset": "moons", "size": 2001}})
+    with pytest.raises(Refusal, match="at most 200"):
+        fit(np.eye(2, 201), [1, -1])
+    with pytest.raises(Refusal, match="Standardise"):
+        fit([[1e300], [-1e300]], [1, -1])
+    assert fit([[1e300], [-1e300]], [1, -1], standardise=True).report()["margin"] == 1
+    table = PointsData(points=np.arange(7001.0)[:, None], labels=np.arange(7001) % 2)
+    opened = MarginsScene.parse({}).with_table(table, None, 0.3)
+    assert (opened.holdout, opened.c, opened.standardise) == (0.72, 1, True)

@@ -1,0 +1,80 @@
+"""The Margins lab, by mouse and keys."""
+
+import pytest
+
+from shatterlab.gui.widgets.theme import look
+
+FOUR = {"points": [[0, 0], [2, 2], [2, 0], [3, 0]], "labels": [-1, -1, 1, 1], "features": ["x", "y"]}
+
+
+@pytest.fixture
+def four(user):
+    user.load(lab="margins", data=FOUR, view=[-1, 5, -1.5, 3])
+    look.motion = False
+    return user
+
+
+def test_only_a_support_vector_moves_the_street(four):
+    assert {"γ = 0.707", "α = 1", "α = 0.5"} <= set(four.texts("stage"))
+    four.drag("stage", [3, 0], [4.5, 0])
+    assert four.scene.data.points[3, 0] > 4 and four.result.report()["weights"] == [1, -1]
+    four.drag("stage", [2, 0], [3, -1])
+    assert four.result.report()["margin"] == pytest.approx(2**0.5, abs=0.02)
+    four.tab_to("stage", "selected")
+    before = four.result.report()["margin"]
+    four.keys("Up")
+    assert four.result.report()["margin"] < before
+
+
+def test_overlap_is_explained_and_a_soft_margin_mends_it(four):
+    four.double_click("stage", [0, 0])
+    four.double_click("stage", [2, 0])
+    assert "No line separates" in four.answer and "Even these 3 points" in four.card("stage").title.text()
+    four.press("soft")
+    four.type("c", 0.5)
+    assert four.answer.startswith("At C = 0.5")
+    four.press("soft")
+    four.choose("kernel", "polynomial")
+    assert four.scene.c is None and "kernel’s space" in four.answer
+    four.press("soft")
+    assert four.scene.c == 0.5
+
+
+def test_the_player_leaves_out_each_point(four):
+    four.keys("Right")
+    assert "left out: right" in four.texts("stage")
+    four.click("leave-one-out", [2, 1.5])
+    assert "left out: wrong" in four.texts("stage") and "So far: 1 error." in four.answer
+    four.keys("End")
+    assert four.card("leave-one-out").title.text() == "2 leave-one-out errors ≤ 3 support vectors"
+
+
+def test_the_charts_choose_c_and_g(four):
+    four.choose("chart", "c")
+    four.click("c", [0.1, 0.5])
+    assert four.scene.c == pytest.approx(0.1, rel=0.1)
+    four.choose("chart", "g")
+    four.tab_to("g", "value")
+    four.keys("Right")
+    assert (four.scene.kernel, four.scene.g) == ("gaussian", 2)
+    four.choose("kernel", "linear")
+    assert four.scene.chart == "c"
+
+
+def test_another_street_is_narrower_and_the_opening_points_come_back(user):
+    user.go("margins")
+    opening = user.scene
+    user.press("compare")
+    assert "Turned by 18°" in user.answer
+    user.type("turn", 80)
+    assert "no street fits" in user.answer
+    user.press("compare")
+    user.choose("preset", "breast-cancer")
+    assert user.scene.standardise and user.result.report()["train_error"] == 0
+    user.choose("preset", "two-groups")
+    assert user.scene == opening
+
+
+def test_a_hidden_answer_leaves_only_the_points(four):
+    four.keys("H")
+    assert four.card("stage").plot.parts().keys() == {"points"}
