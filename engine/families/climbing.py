@@ -83,6 +83,7 @@ def _candidates(planar: bool, n: int, smaller: Layout) -> Iterator[Layout]:
     """The tidiest first. The same rule always gets the same ones."""
     if planar:
         yield TRIANGLE[:n] if n <= 3 else on_circle(n)
+        yield (*on_circle(n - 1), (0, 0))
     else:
         yield Intervals().shattered_set(n)
         yield on_line(*(1 + i * max(1, 9 // n) for i in range(n)))

@@ -58,8 +58,8 @@ class Family(ABC):
     needs_origin: ClassVar[bool] = False
 
     @property
-    def domain(self) -> Domain:
-        return "plane"
+    @abstractmethod
+    def domain(self) -> Domain: ...
 
     @property
     def plural(self) -> str:
@@ -95,6 +95,8 @@ class Family(ABC):
 
 class Listed(Family):
     """A class that lists its labelings at once, and has reasons of its own for the rest."""
+
+    domain: Domain = "plane"
 
     def surveys(self, points: Points) -> Iterator[Survey]:
         yield Survey.of(len(points), self.labelings(points))

@@ -97,6 +97,10 @@ def test_bad_scenes_are_refused_with_their_cause(fields, message):
         ShatteringScene.parse(fields)
 
 
+def test_the_classes_say_where_their_points_lie():
+    assert sum(family.domain == "plane" for family in FAMILIES.values()) == 7
+
+
 COORDINATES = st.sampled_from([0, 1, -3, 0.1, 1e9, 1e9 + 0.1, -(10**18), 10**18, 1e-50, 1.2246467991473532e-16, 7.25])
 
 

@@ -133,7 +133,8 @@ def _draw_top(canvas: Canvas, area: QRectF, picture: LadderPicture) -> None:
             "muted",
             "small",
             (0.5, 0),
-            width=area.width(),
+            width=area.width() - 12,
+            lines=2,
             size=large,
         )
     if picture.attempt and area.height() > 120:

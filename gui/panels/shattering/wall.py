@@ -184,7 +184,7 @@ def _draw_tiles(
         with canvas.part("witnesses", "A hypothesis for each labeling"):
             _draw_witnesses(canvas, shapes, zip(tiles, middles, strict=True), zoom, dot, view.laid - first)
     sides = (np.concatenate(ends) for ends in ((x0, x0, x0, x1), (y0, y1, y0, y0), (x1, x1, x0, x1), (y0, y1, y1, y1)))
-    canvas.segments(next(sides), next(sides), next(sides), next(sides), "border", 1.1)
+    canvas.segments(next(sides), next(sides), next(sides), next(sides), "neutral", 1.1, alpha=0.55)
     if census.places:
         xs, ys = np.array(census.places).T
         plus, half = (np.array(masks)[:, None] >> np.arange(len(xs)) & 1).ravel() == 1, dot * 0.44
