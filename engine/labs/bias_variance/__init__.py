@@ -1,0 +1,1 @@
+"""Bias and variance: when does a richer model lose?"""

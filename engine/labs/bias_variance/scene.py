@@ -1,0 +1,149 @@
+"""The Bias and variance lab's settings."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field
+
+from shatterlab.engine.scene import Refusal, Scene, choice, number, setting
+from shatterlab.engine.trials import MAX_TRIALS
+
+from .curves import CONSTANT, FAN, LINE, TARGETS, THROUGH_ORIGIN, CurveFitting, polynomial
+from .features import SIGNALS, FeatureFitting
+from .study import Fitting
+
+MOST_SAMPLES = 1000
+MOST_FEATURES = 100
+MOST_HEIGHT = 100
+LEAST_RIDGE = 1e-6
+LONGEST_RUN = 60e6  # in the units of a fitting's `cost`
+USUAL_RUN = 3e5
+USUAL_TRIALS = 100_000
+
+STRAIGHT_MODELS = {"constant": CONSTANT, "line-through-origin": THROUGH_ORIGIN, "line": LINE}
+
+Point = tuple[Annotated[float, Field(ge=-1, le=1)], Annotated[float, Field(ge=-MOST_HEIGHT, le=MOST_HEIGHT)]]
+
+
+class BiasVarianceScene(Scene):
+    lab: Literal["bias-variance"] = "bias-variance"
+    experiment: Literal["fan", "double-descent"] = choice(
+        "fan", "Experiment", "Fit a curve to a few points, or more and more features to the same points.",
+        {"fan": "A fan of fits", "double-descent": "Double descent"},
+    )  # fmt: skip
+    m: int = number(2, "Points m", "How many points each sample has.", 1, MOST_SAMPLES, slider=(1, 100), log=True)
+    noise: float = number(
+        0.0, "Noise σ", "The standard deviation of the Gaussian noise that is added to each label.", 0, 10,
+        slider=(0, 1), step=0.05,
+    )  # fmt: skip
+    ridge: float = number(
+        0.0, "Ridge λ", "The fit pays λ times the sum of its squared weights, which keeps them small.", 0, 10_000,
+        slider=(0, 2), step=0.01,
+    )  # fmt: skip
+    trials: int = number(
+        USUAL_TRIALS, "Trials", "How many fresh samples are fitted.", 1, MAX_TRIALS, slider=(10, MAX_TRIALS), log=True
+    )
+    chart: Literal["parts", "weights", "learning"] = choice(
+        "parts", "Chart", "Which chart stands beside the stage.",
+        {"parts": "Risk of each model", "weights": "Fitted weights", "learning": "Learning curve"}, view=True,
+    )  # fmt: skip
+
+    model: Literal["constant", "line-through-origin", "line", "polynomial"] = choice(
+        "line", "Model", "The curves that least squares may choose from.",
+        {"constant": "Constant", "line-through-origin": "Line through 0", "line": "Line", "polynomial": "Polynomial"},
+    )  # fmt: skip
+    degree: int = number(3, "Degree", "The highest power of x in the polynomial.", 0, 12, slider=(2, 12))
+    target: str = choice(
+        "sine", "Target", "The curve that labels the points.", {name: each.title for name, each in TARGETS.items()}
+    )
+    trial: int = number(1, "Sample on the stage", "Which sample is shown with its fit when the player ends.", 1, FAN)
+    points: tuple[Point, ...] | None = setting(
+        None, "Your sample", "Points [x, y] that are shown in place of that sample.",
+        min_length=1, max_length=MOST_SAMPLES,
+    )  # fmt: skip
+
+    features: int = number(50, "Features in all", "How many features the labels depend on.", 1, MOST_FEATURES)
+    p: int = number(25, "Features fitted p", "The fit may use only the first p features.", 0, MOST_FEATURES)
+    signal: str = choice("falling", "True weights", "How much each feature matters to the label.", SIGNALS)
+    best_ridge: bool = setting(
+        False, "Best ridge for each p", "Use the λ with the least risk. It is worked out from the true weights."
+    )
+
+    @property
+    def curve_fitting(self) -> CurveFitting:
+        powers = STRAIGHT_MODELS.get(self.model) or polynomial(self.degree)
+        return CurveFitting(self.target, powers, self.m, self.noise, self.ridge)
+
+    @property
+    def feature_fitting(self) -> FeatureFitting:
+        ridge = None if self.best_ridge else self.ridge
+        return FeatureFitting(self.signal, self.features, self.p, self.m, self.noise, ridge)
+
+    @property
+    def fitting(self) -> Fitting:
+        return _EXPERIMENTS[self.experiment].fitting(self)
+
+    @property
+    def most_m(self) -> int:
+        return _EXPERIMENTS[self.experiment].most_m
+
+    @property
+    def most_trials(self) -> int:
+        return min(MAX_TRIALS, _one_figure(LONGEST_RUN / self.fitting.cost))
+
+    @property
+    def usual_trials(self) -> int:
+        return min(USUAL_TRIALS, _one_figure(USUAL_RUN / self.fitting.cost))
+
+    def complete(self) -> None:
+        for name, value in _EXPERIMENTS[self.experiment].defaults.items():
+            self.imply(name, len(self.points) if name == "m" and self.points else value)
+        self.imply("p", min(self.p, self.features))
+        if self.m > self.most_m:
+            raise Refusal(f"m: in this experiment the limit is {self.most_m:,} points")
+        if self.p > self.features:
+            raise Refusal(f"p: should be at most the number of features, {self.features}, not {self.p}")
+        if 0 < self.ridge < LEAST_RIDGE:
+            raise Refusal(f"ridge: should be 0, or at least {LEAST_RIDGE:f}")
+        if self.points and len(self.points) != self.m:
+            raise Refusal(f"points: should have m = {self.m:,} items, not {len(self.points):,}")
+        self.imply("trials", self.usual_trials)
+        if self.trials > self.most_trials:
+            raise Refusal(f"trials: with m = {self.m:,} and this model the limit is {self.most_trials:,} trials")
+
+    def fitted(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """Another experiment starts from its own defaults, a new sample drops the user's, and the trials follow."""
+        wanted = changes.get("experiment", self.experiment)
+        if wanted != self.experiment and wanted in list(_EXPERIMENTS):
+            changes = {**_EXPERIMENTS[wanted].defaults, **changes}
+        if any(changes.get(name, value) != value for name, value in self if name in ("seed", "m", "target", "noise")):
+            changes = {"points": None, **changes}
+        if isinstance(features := changes.get("features"), int):
+            changes = {"p": max(0, min(self.p, features)), **changes}
+        try:
+            after = self.edit(**{**changes, "trials": 1})
+        except Refusal:
+            return changes
+        usual = self.trials == self.usual_trials
+        return {"trials": after.usual_trials if usual else min(self.trials, after.most_trials), **changes}
+
+
+class _Experiment(NamedTuple):
+    fitting: Callable[[BiasVarianceScene], Fitting]
+    most_m: int
+    defaults: Mapping[str, object]
+
+
+_EXPERIMENTS = {
+    "fan": _Experiment(
+        lambda scene: scene.curve_fitting, MOST_SAMPLES, {"m": 2, "noise": 0.0, "ridge": 0.0, "chart": "parts"}
+    ),
+    "double-descent": _Experiment(
+        lambda scene: scene.feature_fitting, 100, {"m": 20, "noise": 0.2, "ridge": 0.0, "chart": "weights"}
+    ),
+}
+
+
+def _one_figure(value: float) -> int:
+    digits = str(max(1, int(value)))
+    return int(digits[0].ljust(len(digits), "0"))

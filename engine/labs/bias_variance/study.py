@@ -1,0 +1,166 @@
+"""Fitting one sample after another, and what the fits add up to."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from shatterlab.engine.lab import Floats, Pacer
+from shatterlab.engine.theory.squared_loss import RiskParts
+
+BLOCK_COST = 5000
+ROUNDING = 1e-13  # a mean square below this is zero, but for rounding
+FIRST_PICTURE = 0.08  # a Pacer waits half of this at first: long enough for most charts to come whole
+
+
+class Fitting(Protocol):
+    """A learner and its world. A fit is a vector, and its risk is ‖fit − best‖² + out_of_reach + noise²."""
+
+    @property
+    def m(self) -> int: ...
+
+    @property
+    def noise(self) -> float: ...
+
+    @property
+    def first_block(self) -> int:
+        """How many trials come first. Their fits are kept, to be drawn."""
+
+    @property
+    def cost(self) -> float:
+        """Of one trial, roughly in microseconds."""
+
+    @property
+    def best(self) -> Floats: ...
+
+    @property
+    def out_of_reach(self) -> float: ...
+
+    @property
+    def tail(self) -> float:
+        """A fit is longer than L with chance about L^(−tail), so only its moments below `tail` are finite."""
+
+    def exact(self) -> RiskParts | None: ...
+
+    def fits(self, seed: int, block: int, size: int) -> tuple[Floats, Floats]:
+        """A block's fits, one to a row, and the mean squared error of each on its own sample."""
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """The trials of one fitting so far."""
+
+    fitting: Fitting
+    planned: int
+    exact: RiskParts | None
+    first_fits: Floats
+    trials: int
+    blocks: int
+    total: Floats  # of the offsets fit − best
+    products: Floats  # of each offset with itself, as a matrix
+    fourth_powers: float  # of the offsets' lengths
+    farthest: float  # the greatest squared length
+    training: float  # the total of the training losses
+
+    @property
+    def mean_fit(self) -> Floats:
+        return self.fitting.best + self.total / self.trials
+
+    @property
+    def covariance(self) -> Floats:
+        mean = self.total / self.trials
+        return self.products / self.trials - np.outer(mean, mean)
+
+    @cached_property
+    def simulated(self) -> RiskParts:
+        """About the mean of these very fits, so that the parts add up to their mean risk."""
+        shift = float(self.total @ self.total) / self.trials**2
+        bias2, variance = shift + self.fitting.out_of_reach, float(self.products.trace()) / self.trials - shift
+        return RiskParts(_cleaned(bias2), _cleaned(variance), self.fitting.noise**2)
+
+    @property
+    def training_loss(self) -> float:
+        return _cleaned(self.training / self.trials)
+
+    @property
+    def infinite(self) -> bool:
+        return self.fitting.tail <= 2
+
+    @property
+    def has_mean(self) -> bool:
+        return self.fitting.tail > 1
+
+    @property
+    def parts(self) -> RiskParts:
+        """The best that is known. No number of trials can show an infinite variance."""
+        if self.exact:
+            return self.exact
+        return RiskParts(math.nan, math.inf, self.simulated.noise) if self.infinite else self.simulated
+
+    @property
+    def heavy_tailed(self) -> bool:
+        """Whether rare wild fits rule the mean: by theory, or because one trial is seen to."""
+        squares = float(self.products.trace())
+        return self.fitting.tail <= 4 or self.farthest > ROUNDING + max(0.05, 25 / self.trials) * squares
+
+    @cached_property
+    def interval(self) -> tuple[float, float] | None:
+        """For the risk, at 95%. None where the normal approximation cannot be trusted."""
+        if self.trials < 30 or self.heavy_tailed:
+            return None
+        spread = self.fourth_powers / self.trials - (float(self.products.trace()) / self.trials) ** 2
+        half = _cleaned(1.96 * math.sqrt(max(0, spread) / (self.trials - 1)))
+        return max(0, self.simulated.risk - half), self.simulated.risk + half
+
+
+Studies = Mapping[Fitting, Study]
+
+
+def conduct(plan: Mapping[Fitting, int], seed: int, earlier: Studies) -> Iterator[tuple[Studies, float]]:
+    """Run each fitting's trials, a block of each in turn. Yields the studies begun, always the first, and progress."""
+    studies = {key: study for key, study in earlier.items() if plan.get(key) == study.planned}
+    work, pacer = sum(key.cost * trials for key, trials in plan.items()), Pacer(FIRST_PICTURE)
+    while waiting := [key for key in plan if key not in studies or studies[key].trials < plan[key]]:
+        for key in waiting:
+            studies[key] = _continued(studies.get(key) or _begun(key, plan[key]), seed)
+            if pacer.due():
+                pacer = Pacer(0.03)
+                yield dict(studies), min(0.99, sum(key.cost * each.trials for key, each in studies.items()) / work)
+    yield studies, 1
+
+
+def _begun(fitting: Fitting, planned: int) -> Study:
+    size = len(fitting.best)
+    nothing = np.empty((0, size))
+    return Study(fitting, planned, fitting.exact(), nothing, 0, 0, np.zeros(size), np.zeros((size, size)), 0, 0, 0)
+
+
+def _continued(study: Study, seed: int) -> Study:
+    fitting, left = study.fitting, study.planned - study.trials
+    size = max(1, min(left, int(BLOCK_COST / fitting.cost))) if study.blocks else fitting.first_block
+    fits, losses = (each[:left] for each in fitting.fits(seed, study.blocks, size))
+    offsets = fits - fitting.best
+    squares = np.einsum("tk,tk->t", offsets, offsets)
+    return replace(
+        study,
+        first_fits=study.first_fits if study.blocks else fits,
+        trials=study.trials + len(fits),
+        blocks=study.blocks + 1,
+        total=study.total + offsets.sum(axis=0),
+        products=study.products + offsets.T @ offsets,
+        fourth_powers=study.fourth_powers + float(squares @ squares),
+        farthest=max(study.farthest, float(squares.max())),
+        training=study.training + float(losses.sum()),
+    )
+
+
+def risk_of(fitting: Fitting, fits: Floats) -> Floats:
+    risks: Floats = ((fits - fitting.best) ** 2).sum(axis=-1) + fitting.out_of_reach + fitting.noise**2
+    return np.where(risks > ROUNDING, risks, 0)
+
+
+def _cleaned(square: float) -> float:
+    return square if square > ROUNDING else 0.0

@@ -1,0 +1,1 @@
+"""The Bias and variance lab's panel."""

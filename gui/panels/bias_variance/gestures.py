@@ -1,0 +1,56 @@
+"""What a touch on the lab's pictures does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from shatterlab.engine.labs.bias_variance import edits
+from shatterlab.engine.labs.bias_variance.curves import Powers
+from shatterlab.engine.labs.bias_variance.fan import Fan
+from shatterlab.gui.bench.document import Document
+from shatterlab.gui.bench.playhead import Playhead
+from shatterlab.gui.charts.gestures import anywhere, scrubber
+from shatterlab.gui.plotting.spot import Spot
+
+MOST_TAB_STOPS = 12
+
+
+@dataclass(frozen=True)
+class BiasVarianceGestures:
+    document: Document
+    playhead: Playhead
+
+    def edit(self, **changes: object) -> None:
+        self.document.edit(changes)
+
+    def point(self, fan: Fan, row: int, number: int) -> Spot:
+        def move(x: float, y: float) -> None:
+            self.playhead.pause()
+            self.edit(**edits.move_point(self.document.scene, fan, row, number, x, y))
+
+        def nudge(across: int, up: int) -> None:
+            scene = self.document.scene
+            # The scene may be ahead of the picture, when a key repeats.
+            own = scene.points and scene.trial == row + 1 and number < scene.m
+            x, y = scene.points[number] if own else (float(fan.x[row, number]), float(fan.y[row, number]))
+            move(x + edits.NUDGE * across, y + edits.NUDGE * up)
+
+        tip = "A point of the sample. Drag it, and the fit follows."
+        return Spot(("point", number), tip, drag=move, nudge=nudge, tab=number < MOST_TAB_STOPS)
+
+    def model(self, powers: Powers, tip: str) -> Spot:
+        return Spot(("model", powers), tip, click=anywhere(self.edit, **edits.choose_model(powers)))
+
+    def sample_size(self, reach: int) -> Spot:
+        return scrubber("m", "m", self.document.scene.m, 1, reach, lambda m: self.edit(m=m))
+
+    def threshold(self, span: Sequence[int]) -> Spot:
+        """The handle on the line p = m."""
+        moving = scrubber("threshold", "m", self.document.scene.m, span[0], span[1], lambda m: self.edit(m=m))
+        return Spot(moving.key, "The number of points. Drag it.", drag=moving.drag, nudge=moving.nudge)
+
+    def features_fitted(self, now: int, most: int) -> Spot:
+        def choose(p: int) -> None:
+            self.edit(p=p)
+            self.playhead.seek(None)
+
+        return scrubber("p", "p", now, 0, most, choose)
