@@ -52,6 +52,8 @@ def check_command_line(hall: Hall) -> list[str]:
     expect("ε" in output("run", "interval"), "redirected output is not UTF-8")
     output("render", "interval", "-o", "résumé.pdf")
     expect((hall.documents / "résumé.pdf").read_bytes().startswith(b"%PDF"), "the PDF is not one")
+    output("--ready-kernels")
+    expect(any(hall.kernels.rglob("*.nbc")), "compiled kernels are not kept")
     # A typed rule needs the solver's library, which no lab loads at first sight.
     examples = sorted(hall.folder.glob("_internal/shatterlab/resources/examples/shattering-*.json"))
     expect(examples, "the examples are missing")

@@ -43,10 +43,12 @@ class Hall:
         self.folder, self.documents = scratch / "Clé USB" / "Shatterlab", scratch / "Mes données"
         self._prefix = CACHE / "prefix-hall"
         self.home = self._prefix / "drive_c/users/root/AppData/Local/Shatterlab/Shatterlab"
+        self.kernels = self.home.parents[1] / "numba"
         self._environment = os.environ | {"WINEPREFIX": str(self._prefix), "WINEPATH": "", "DISPLAY": ""}
         with zipfile.ZipFile(archive) as packed:
             packed.extractall(self.folder.parent)
         self.documents.mkdir()
+        shutil.rmtree(self.kernels, ignore_errors=True)
         if not (self._prefix / "complete").exists():
             self._run("wineboot", "--init")
             self._run("wineserver", "--wait")
@@ -70,7 +72,7 @@ class Hall:
             desktop = r"HKCU\Control Panel\Desktop"
             self._run("wine", "reg", "add", desktop, "/v", "LogPixels", "/t", "REG_DWORD", "/d", dpi, "/f")
             self._run("wineserver", "--wait")
-            running.enter_context(self._serving(*self._in_wine("wineserver", "--foreground", "--persistent")))
+            self._run("wineserver", "--persistent")
             running.callback(self._run, "wineserver", "--kill")
             self._run("wineboot")  # so that Wine's own start is not counted as Shatterlab's
             yield
@@ -78,7 +80,7 @@ class Hall:
     def console(self, *arguments: str, typed: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         command = self._in_wine("wine", str(self.folder / "shatterlab-console.exe"), *arguments)
         return subprocess.run(
-            command, input=typed, capture_output=True, env=self._environment, cwd=self.documents, timeout=600
+            command, input=typed, capture_output=True, env=self._environment, cwd=self.documents, timeout=2 * PATIENCE
         )
 
     def double_click(self, *dropped: Path) -> None:

@@ -11,6 +11,8 @@ def launch() -> int:
     if sys.platform == "linux":
         os.environ["LD_LIBRARY_PATH"] = os.environ.pop("LD_LIBRARY_PATH_ORIG", "")
     os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
+    # numba would first try a temporary file in the folder, and on Windows that never ends if the folder is read-only.
+    os.environ.setdefault("NUMBA_CACHE_LOCATOR_CLASSES", "UserWideCacheLocator")
     if sys.platform == "win32":
         # So that a child opens no console, and numba, which knows a version by this file, has one cache for both.
         sys.executable = str(Path(sys.executable).with_name("Shatterlab.exe"))
