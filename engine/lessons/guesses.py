@@ -1,11 +1,12 @@
 """A reader's answer to a prediction."""
 
+import contextlib
 from collections.abc import Mapping
 from typing import Any
 
-from shatterlab.engine.exercises.answers import Answer, Choice, Number
+from shatterlab.engine.exercises.answers import Answer, Choice, Number, read_number
 from shatterlab.engine.scene import Refusal
-from shatterlab.engine.text import prose, words
+from shatterlab.engine.text import prose
 
 from .lesson import Prediction
 
@@ -20,15 +21,14 @@ def expected(prediction: Prediction, known: Mapping[str, Any]) -> Answer | None:
 
 
 def marked(prediction: Prediction, known: Mapping[str, Any], guess: str) -> str:
-    """What to say of a guess, once the answer is out."""
-    answer = expected(prediction, known)
+    """What to say of a guess, once the answer is out. Where a share is expected, 35 means 35%."""
+    answer, right = expected(prediction, known), None
+    with contextlib.suppress(Refusal):
+        if isinstance(answer, Number) and 0 < answer.within < 1 and abs(answer.right) <= 1 < read_number(guess):
+            guess = guess.removesuffix("%") + "%"
+        right = answer.judge(guess).right if answer else None
     said = f"You chose ({guess})" if prediction.choices else f"You said {guess}"
-    try:
-        right = answer and answer.judge(guess).right
-    except Refusal:
-        right = None
     if right is None:
         return f"{said}."
-    if not prediction.within or prediction.choices:
-        return f"{said}: {'right' if right else 'not so'}."
-    return f"{said}: that is {'within' if right else 'off by more than'} {words.decimal(prediction.within)}."
+    near = ", which is close" * bool(right and prediction.within and not prediction.choices)
+    return f"{'✓' if right else '✗'} {said}{near}."

@@ -46,6 +46,15 @@ def used_in(text: str, lab: str) -> list[Term]:
     return list({term.heading: term for term in found if term}.values())
 
 
+def term_at(text: str, place: int) -> str:
+    """The term that a letter of a text belongs to, or else its word, which may be a lab's own symbol."""
+    for pattern in (_vocabulary(GENERAL)[0], re.compile(r"\S+")):
+        for match in pattern.finditer(text):
+            if match.start() <= place < match.end():
+                return match[0]
+    return ""
+
+
 @cache
 def _vocabulary(lab: str) -> tuple[re.Pattern[str], dict[str, Term]]:
     ranked = sorted(terms(), key=lambda term: (term.lab == lab, term.lab == GENERAL))  # the last meaning wins

@@ -46,6 +46,11 @@ class Explanation(QFrame):
         self.setGeometry(max(0, min(self._near.x(), room.width() - width)), max(0, top), width, height)
 
 
+def dismiss(widget: QWidget) -> None:
+    if explanation := widget.window().findChild(Explanation, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        explanation.hide()
+
+
 def entry(term: glossary.Term) -> Passage:
     return Passage((prose.Piece("strong", f"{term.heading}: "), *prose.pieces(term.text, {})))
 
@@ -74,7 +79,7 @@ def on_hover(widget: QWidget, words_at: Callable[[QPoint], str], focus: bool = F
 
 
 def on_text(text: Text, focus: bool = False) -> None:
-    on_hover(text, lambda point: text.text(), focus)
+    on_hover(text, lambda point: text.text() if text.hasFocus() else glossary.term_at(*text.letter_at(point)), focus)
 
 
 class _Watcher(QObject):

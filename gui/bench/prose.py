@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QResizeEvent, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from shatterlab.engine.text import glossary
 from shatterlab.engine.text.prose import Piece
 from shatterlab.gui.widgets.theme import STYLES, Role, font, font_metrics, look
 
@@ -32,6 +33,12 @@ class Passage(NamedTuple):
         return "".join(piece.text for piece in self.pieces) if self.source is None else self.source
 
 
+class _Typeset(str):
+    """A formula's SVG, which remembers what it says."""
+
+    latex = ""
+
+
 def typeset_passages(passages: Iterable[Passage]) -> tuple[Passage, ...]:
     """Passages with SVG in place of LaTeX. This is slow, and may run in a worker."""
 
@@ -39,7 +46,9 @@ def typeset_passages(passages: Iterable[Passage]) -> tuple[Passage, ...]:
         if piece.kind not in ("formula", "display"):
             return piece
         try:
-            return Piece(piece.kind, typeset(piece.text, _FORMULA, inline=piece.kind == "formula"))
+            svg = _Typeset(typeset(piece.text, _FORMULA, inline=piece.kind == "formula"))
+            svg.latex = piece.text
+            return Piece(piece.kind, svg)
         except Exception:  # the typesetter has no error type of its own for a user's slip
             return Piece("plain", f"${piece.text}$")
 
@@ -71,6 +80,19 @@ class Flow:
             layout.draw(painter, QPointF(left, top))
         for svg, own, area in self._formulas:
             renderer(svg, role or own).render(painter, area.translated(left, top))
+
+    def term_at(self, point: QPointF) -> str:
+        """The formula or the term under a point."""
+        for svg, _, area in self._formulas:
+            if area.contains(point):
+                return getattr(svg, "latex", "")
+        for layout, _ in self._layouts:
+            for line in map(layout.lineAt, range(layout.lineCount())):
+                if line.naturalTextRect().contains(point):
+                    return glossary.term_at(
+                        layout.text(), line.xToCursor(point.x(), line.CursorPosition.CursorOnCharacter)
+                    )
+        return ""
 
     def _box(self, svg: str) -> QRectF:
         """A formula's area, about the start of its baseline."""

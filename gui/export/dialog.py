@@ -43,13 +43,20 @@ class ExportDialog(QDialog):
         self._concealed, self._last = panel.concealed, bench.playhead.steps
         self._charts = [None, *panel.available()]
         self.what, self.kind, self.theme = Menu("What"), Menu("As"), Menu("Theme")
-        self.what.addItems(["The whole lab", *(card.heading for card in panel.available().values())])
-        self.what.setCurrentIndex(self._charts.index(panel.enlarged_chart))
+        self.what.addItems(
+            [
+                "As on the slide" if panel.bare else "The whole lab",
+                *(card.heading for card in panel.available().values()),
+            ]
+        )
+        self.what.setCurrentIndex(0 if panel.bare else self._charts.index(panel.enlarged_chart))
         self.kind.addItems(list(_KINDS))
         self.theme.addItems([name.capitalize() for name in THEMES])
         self.theme.setCurrentIndex(list(THEMES).index(look.theme))
         self.pixels, self.steps = QLineEdit("1920 × 1080"), QLineEdit(f"0 to {min(self._last, MOST_PAGES - 1)}")
         self.bare, self.preview = TickBox("The figure alone, with no title or frame"), FittedImage("Preview")
+        self._pictures = tuple(panel.staged)
+        self.bare.setChecked(panel.bare)
         self._result, self._position = bench.result, bench.playhead.position
         self.problem = label(kind="problem", wrap=True)
         form = QFormLayout()
@@ -82,7 +89,8 @@ class ExportDialog(QDialog):
     def _framing(self) -> Framing:
         size = _pair(self.pixels.text(), "size: should look like 1920 × 1080")
         theme, chart = list(THEMES)[self.theme.currentIndex()], self._charts[self.what.currentIndex()]
-        return Framing(size, theme, chart, self._concealed, bare=self.bare.isChecked())
+        bare = self.bare.isChecked() or (chart is None and bool(self._pictures))
+        return Framing(size, theme, chart, self._concealed, bare=bare, pictures=self._pictures)
 
     def _picture(self) -> None:
         """The layout goes by the picture's shape, so a small one is true to a large one."""

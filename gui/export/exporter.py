@@ -38,12 +38,12 @@ class Exporter:
             ExportDialog(self._window, bench, partial(self._picture, bench), partial(self.copy, bench))
 
     def copy(self, bench: Workbench, framing: Framing | None = None) -> None:
-        """Without a framing, copy what is on show: the whole lab, or the enlarged chart."""
-        chart = bench.panel.enlarged_chart
+        """Without a framing, copy what is on show: the whole lab, the enlarged chart, or a slide's picture."""
+        panel = bench.panel
+        chart = None if panel.bare else panel.enlarged_chart
+        shown = Framing((1920, 1080), look.theme, chart, panel.concealed, bare=panel.bare, pictures=tuple(panel.staged))
         if bench.result:
-            with Snapshot(
-                bench.result, framing or Framing((1920, 1080), look.theme, chart, bench.panel.concealed)
-            ) as shot:
+            with Snapshot(bench.result, framing or shown) as shot:
                 shot.seek(bench.playhead.position)
                 QGuiApplication.clipboard().setImage(shot.image())
             self._notice.inform("The picture is on the clipboard.")

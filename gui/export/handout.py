@@ -1,11 +1,12 @@
 """A lesson as a PDF: each step's text over its picture."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from shatterlab.engine.lessons import beats
-from shatterlab.engine.lessons.lesson import Lesson
+from shatterlab.engine.lessons.lesson import KINDS, Lesson
 from shatterlab.engine.scene import Refusal
 from shatterlab.engine.text import prose
 from shatterlab.gui.bench.prose import Flow, Passage
@@ -18,6 +19,7 @@ from .worksheets import put_question, put_solution
 
 PICTURE = WIDTH, 340
 WRITING_ROOM = 24
+EXERCISE = 460  # the most that one takes
 _SIZES = (13, 11, 9, 7, 5, 4)  # a very long text is set smaller, so that it shares a page with its picture
 
 
@@ -32,11 +34,12 @@ def handout(lesson: Lesson, answers: bool) -> Export:
             first = yield InWorker(partial(prepare, step, 0))
             prepared = first if concealed else (yield InWorker(partial(prepare, step, beats.END, first.results)))
             passages = yield from _passages(number, first, concealed)
+            prepared = prepared._replace(beat=replace(prepared.beat, staging=prepared.beat.staging.lighting(())))
             picture, room = PICTURE[1] * bool(prepared.results), WRITING_ROOM * concealed
             for size in _SIZES:
                 if (flow := Flow(passages, WIDTH, size)).height + room + picture < HEIGHT - 20:
                     break
-            pages.keep(flow.height + room + picture)
+            pages.keep(flow.height + room + picture + EXERCISE * bool(prepared.task))
             pages.write(flow, 6 + room)
             if picture:
                 with Still(prepared, PICTURE, "light") as still:
@@ -52,6 +55,8 @@ def _passages(number: int, prepared: Prepared, concealed: bool) -> Generator[InW
     """The lines come after a prediction, so they would give its answer away too."""
     step, said = prepared.step, prepared.words
     found = [said.title._replace(pieces=(prose.Piece("plain", f"{number}. "), *said.title.pieces)), said.text]
+    if step.kind in ("definition", "theorem"):
+        found[1] = said.text._replace(pieces=(prose.Piece("strong", f"{KINDS[step.kind]}. "), *said.text.pieces))
     found.append(said.question)
     for press in () if concealed else range(prepared.last_press - len(step.lines), prepared.last_press + 1):
         # Each is worded as it stood at its own press.
@@ -59,7 +64,8 @@ def _passages(number: int, prepared: Prepared, concealed: bool) -> Generator[InW
         if line := then.beat.lines:
             text, value = then.words.lines[line - 1], then.words.values[line - 1]
             mark = [prose.Piece("strong", f"{line}  ")] * (step.kind == "proof")
-            found.append(Passage((*mark, *text.pieces, prose.Piece("plain", "    "), *value.pieces)))
+            here = [prose.Piece("plain", "  Here: ")] * bool(value.text)
+            found.append(Passage((*mark, *text.pieces, *here, *value.pieces)))
         else:
             found.append(then.words.answer)
     return [*found, *said.captions]

@@ -27,6 +27,7 @@ class Framing:
     concealed: bool = False
     compact: bool = False  # less room and so larger text, for a small picture
     bare: bool = False  # only the figure: no title, hints, tabs or frame
+    pictures: tuple[Picture, ...] = ()  # for a bare figure with no `chart`: what a slide shows
 
     def __post_init__(self) -> None:
         short, long = sorted(self.size)
@@ -56,7 +57,8 @@ class Snapshot(Offscreen):
                 self.__exit__()
                 raise Refusal(f"chart: should be one of {', '.join(cards)} in this scene, not {quote(framing.chart)}")
             if framing.bare:
-                self.view.stage(Staging((Picture(framing.chart or FIRST_PICTURE),)))
+                named = () if framing.chart else framing.pictures
+                self.view.stage(Staging(named or (Picture(framing.chart or FIRST_PICTURE),)))
             elif framing.chart:
                 self.view.panel.enlarge(cards[framing.chart])
 

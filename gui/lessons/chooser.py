@@ -32,6 +32,7 @@ class PartChooser(QListWidget):
         super().__init__()
         self._course, self._slideshow, self._draft = course, slideshow, draft
         self.rows: list[Row] = []
+        self.picking = False
         self.setAccessibleName("What the slide shows")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemChanged.connect(self._ticked)
@@ -81,11 +82,11 @@ class PartChooser(QListWidget):
             plot.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """While this list is in sight, a click in the preview chooses a part, and does not touch the scene."""
+        """While `picking`, a click in the preview chooses a part, and does not touch the scene."""
         if not isinstance(watched, Plot):
             return super().eventFilter(watched, event)
         clicks = QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick
-        if not (event.type() in clicks and isinstance(event, QMouseEvent) and self.isVisible()):
+        if not (event.type() in clicks and isinstance(event, QMouseEvent) and self.picking and self._course.editing):
             return False
         if (part := watched.part_at(event.position() / look.scale)) and (card := watched.parentWidget()):
             name = f"{card.objectName()}.{part}"

@@ -1,5 +1,7 @@
 """The open lesson: where it stands, what the user has changed in its scenes, and whether it is being edited."""
 
+import contextlib
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -48,7 +50,7 @@ class Course(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.lesson is not self._stored and self.lesson != self._stored
+        return (self.editing and bool(self.takes)) or (self.lesson is not self._stored and self.lesson != self._stored)
 
     @property
     def step(self) -> Step | None:
@@ -61,6 +63,7 @@ class Course(QObject):
         self.lesson, self.origin, self.key, self._stored = lesson, origin, key, None if modified else lesson
         self.index, self.press, self.takes = min(index, max(0, len(lesson.steps) - 1)), press, takes or {}
         self._opened += 1
+        self.editing = False
         self.set_editing(editing)
 
     def new(self) -> None:
@@ -80,7 +83,7 @@ class Course(QObject):
     def questions(self) -> list[Callable[[Then], object]]:
         """What to ask before the lesson goes: about its own changes, and about points that only a step holds."""
         asked: list[Callable[[Then], object]] = [partial(self._saver.ask, "The lesson", self.save)] * self.modified
-        for index, take in self.takes.items():
+        for index, take in () if self.editing else self.takes.items():
             for scene, own in zip(take.scenes, self._own(index, take.changes), strict=True):
                 if hasattr(data := getattr(scene, "data", None), "points") and data != getattr(own, "data", None):
                     save = partial(self._saver.save_scene, Document(scene))
@@ -91,6 +94,7 @@ class Course(QObject):
         in_turn(self.questions(), then)
 
     def save(self, then: Then = lambda: None, rename: bool = False) -> None:
+        self._adopt_takes()
         if (lesson := self.lesson) is None:
             return
         opened = self._opened
@@ -102,9 +106,23 @@ class Course(QObject):
             if self.lesson is lesson:
                 then()
 
-        self._saver.save(partial(lessonfile.dumps, lesson), self.origin, "my.lesson", saved, rename)
+        name = "-".join(re.findall(r"\w+", lesson.lesson[:60].lower())) or "my"
+        self._saver.save(partial(lessonfile.dumps, lesson), self.origin, f"{name}.lesson", saved, rename)
+
+    def _adopt_takes(self) -> None:
+        """What the editor's preview shows is what the lesson holds."""
+        if not (self.editing and self.lesson and self.takes):
+            return
+        steps = list(self.lesson.steps)
+        for index in list(self.takes):
+            with contextlib.suppress(Refusal):  # a line's own change does not fit the new scene, so it stays a take
+                steps[index] = steps[index].edit(**dict(zip(("scene", "beside"), self._scenes(index, 0), strict=False)))
+                del self.takes[index]
+        self.revise(self.lesson.edit(steps=steps), self.index, self.press)
 
     def set_editing(self, editing: bool) -> None:
+        if not editing:
+            self._adopt_takes()
         self.editing = self.lesson is not None and (editing or not self.lesson.steps)
         self.changed.emit()
 
@@ -124,11 +142,14 @@ class Course(QObject):
 
     def scenes(self, changes: int) -> tuple[Scene, ...]:
         """The present step's scenes after so many of its own changes, with the user's kept where they can be."""
-        own = self._own(self.index, changes)
-        if (take := self.takes.get(self.index)) is None:
+        return self._scenes(self.index, changes)
+
+    def _scenes(self, index: int, changes: int) -> tuple[Scene, ...]:
+        own = self._own(index, changes)
+        if (take := self.takes.get(index)) is None:
             return own
         first, *beside = take.scenes
-        since = own[0].differences(self._own(self.index, take.changes)[0])
+        since = own[0].differences(self._own(index, take.changes)[0])
         try:
             return (
                 first.edit(**first.fitted({name: getattr(own[0], name) for name in since})) if since else first,

@@ -66,6 +66,14 @@ class Draft:
             asked = {**dict(step.prediction or {"question": "", "answer": ""}), **changes}
             self.edit(int("answer" in changes), prediction=asked if asked["question"] or asked["answer"] else None)
 
+    def set_choices(self, text: str) -> None:
+        lines = [line.strip() for line in text.splitlines() if line.strip()]
+        right = next((number for number, line in enumerate(lines, 1) if line.startswith("*")), 1)
+        self.ask(
+            choices=[line.removeprefix("*").strip() if n == right else line for n, line in enumerate(lines, 1)],
+            right=right,
+        )
+
     def caption(self, side: int, text: str) -> None:
         if step := self._course.step:
             captions = [*step.captions, "", ""][:2]

@@ -1,5 +1,7 @@
 """Writing a lesson: add the scene on show as a step, write its words, and choose what its slide shows."""
 
+import contextlib
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -9,12 +11,15 @@ from PySide6.QtWidgets import QListWidget, QMenu, QScrollArea, QTabBar, QTabWidg
 
 from shatterlab.engine import labs
 from shatterlab.engine.exercises import catalog
+from shatterlab.engine.exercises.answers import read_number
 from shatterlab.engine.exercises.problem import Kind
 from shatterlab.engine.lessons.lesson import KINDS, MAX_TITLE, Line, Step
+from shatterlab.engine.scene import Refusal
 from shatterlab.engine.text import prose
 from shatterlab.gui.bench.workbench import Workbench
+from shatterlab.gui.widgets import dialogs
 from shatterlab.gui.widgets.icons import SignButton
-from shatterlab.gui.widgets.inputs import Menu, TickBox
+from shatterlab.gui.widgets.inputs import Field, Menu, TickBox
 from shatterlab.gui.widgets.layout import STRETCH, Item, button, hbox, label, side_sheet, vbox
 from shatterlab.gui.widgets.theme import look
 
@@ -36,10 +41,16 @@ class LessonEditor(QScrollArea):
     step_asked = Signal(object)  # put this step's scene in the user's own lab
     warned = Signal(str)
 
-    def __init__(self, course: Course, slideshow: Slideshow, bench: Callable[[], Workbench | None]) -> None:
-        """`bench` gives the lab on show."""
+    def __init__(
+        self,
+        course: Course,
+        slideshow: Slideshow,
+        bench: Callable[[], Workbench | None],
+        pinned: Callable[[], Workbench | None],
+    ) -> None:
+        """`bench` gives the lab on show, and `pinned` the one beside it, if any."""
         super().__init__(widgetResizable=True)
-        self._course, self._slideshow, self._bench = course, slideshow, bench
+        self._course, self._slideshow, self._bench, self._pinned = course, slideshow, bench, pinned
         self.draft = draft = Draft(course, self.warned.emit)
         self.name = TextField("The lesson's title", draft.rename, limit=MAX_TITLE)
         self.view, self.lab, self.steps = QTabBar(), Menu("Lab"), _list("Steps")
@@ -77,6 +88,7 @@ class LessonEditor(QScrollArea):
         self.tabs.tabBarClicked.connect(self._preview)
         for field in self.findChildren(TextField):
             field.refused.connect(self.warned)
+        self.tabs.currentChanged.connect(self._check)
         slideshow.shown.connect(self._check)
         self._rescale()
         look.changed.connect(self._rescale)
@@ -100,8 +112,22 @@ class LessonEditor(QScrollArea):
         self.marking = button(
             "Mark guesses by…", self._offer_marking, "The value that a reader's guess is compared with", "foot"
         )
+        self.within = Field()
+        self.within.setAccessibleName("How near a guess must be")
+        self.within.textEdited.connect(self._set_within)
+        self.choices = TextField("Or choices, a line each; * before the right one", draft.set_choices, 2)
         self.notes = TextField("Notes for the presenter", lambda text: draft.edit(notes=text), 2)
-        return [self.kind, self.title, self.note, self.question, self.answer, self.marking, self.notes, STRETCH]
+        return [
+            self.kind,
+            self.title,
+            self.note,
+            self.question,
+            self.answer,
+            hbox(self.marking, self.within),
+            self.choices,
+            self.notes,
+            STRETCH,
+        ]
 
     def _lines(self) -> list[Item]:
         draft, self.lines = self.draft, _list("Lines")
@@ -116,7 +142,8 @@ class LessonEditor(QScrollArea):
             "Keep the scene and player", self._record_line,
             "This press will change the scene, and run the player, to where they are now",
         )  # fmt: skip
-        return [self.lines, hbox(self.add_line, self.remove_line), self.line, self.value, self.record]
+        self.lit = label(kind="muted", wrap=True)
+        return [self.lines, hbox(self.add_line, self.remove_line), self.line, self.value, self.lit, self.record]
 
     def _picture(self) -> list[Item]:
         draft = self.draft
@@ -125,7 +152,7 @@ class LessonEditor(QScrollArea):
         self.side.addItems(list(_SIDES.values()))
         self.side.activated.connect(lambda index: draft.edit(words=list(_SIDES)[index]))
         self.play.clicked.connect(lambda: draft.edit(play=self.play.isChecked()))
-        names = "Over the first scene", "Over the second scene"
+        names = "A caption over the first scene", "A caption over the second scene"
         self.captions = [TextField(name, partial(draft.caption, n), limit=MAX_TITLE) for n, name in enumerate(names)]
         return [self.advice, self.parts, *self.captions, self.side, self.play]
 
@@ -161,6 +188,20 @@ class LessonEditor(QScrollArea):
             else "Tick what the slide shows, or click a part of the picture."
         )
         self.marking.setVisible(step.prediction is not None)
+        titles = {row.name: row.title.strip() for row in self.parts.rows}
+        lit = ", ".join(titles.get(name, name) for name in line.light)
+        self.lit.setText(f"It lights: {lit}" if lit else "Click a part of the picture to light it." * (number >= 0))
+        asked = step.prediction
+        self.choices.setVisible(asked is not None)
+        self.within.setVisible(bool(asked and asked.expects))
+        if asked:
+            self.marking.setText(f"Marked by {asked.expects}, within" if asked.expects else "Mark a number by…")
+            if not self.within.hasFocus():
+                self.within.setText(f"{asked.within:g}")
+            if not self.choices.hasFocus():
+                self.choices.show_text(
+                    "\n".join("*" * (n == asked.right) + text for n, text in enumerate(asked.choices, 1))
+                )
         self.put_back.setVisible(bool(self.draft.removed))
         for part in (self.up, self.down, self.remove, self.tabs, self.quote, self.try_it):
             part.setEnabled(course.step is not None)
@@ -172,7 +213,10 @@ class LessonEditor(QScrollArea):
     def add_step(self) -> None:
         if (bench := self._bench()) and bench.finish_typing():
             cards = bench.panel.on_show
-            self.draft.add(**_staged(bench), show=[(bench.panel.enlarged or cards[0]).name] if cards else None)
+            fields = _staged(bench)
+            if not self.previewing and (pinned := self._pinned()):
+                fields |= {"scene": pinned.document.scene, "beside": bench.document.scene}
+            self.draft.add(**fields, show=[(bench.panel.enlarged or cards[0]).name] if cards else None)
             self._write_first()
 
     def _add_words(self) -> None:
@@ -214,6 +258,7 @@ class LessonEditor(QScrollArea):
 
     def _check(self) -> None:
         """Warn of what the room would notice."""
+        self.parts.picking = self.tabs.currentIndex() == 2 or (self.tabs.currentIndex() == 1 and self.draft.line >= 0)
         if not self.isVisible():
             return
         step, slideshow, problems = self._course.step, self._slideshow, []
@@ -235,29 +280,51 @@ class LessonEditor(QScrollArea):
             menu.addAction(title, act or (lambda: None)).setEnabled(act is not None)
         menu.popup(under.mapToGlobal(under.rect().topRight()))
 
+    def _describe(self) -> None:
+        def take(about: str) -> None:
+            self.draft.revise(lambda lesson: lesson.edit(about=about), self._course.index, self._course.press)
+
+        if self._course.lesson:
+            dialogs.ask_for_text(self, "What the lesson is about, in a sentence", self._course.lesson.about, take)
+
+    def _put_beside(self, scene: object) -> None:
+        self.draft.edit(beside=scene)
+        self._preview()
+        self.tabs.setCurrentIndex(2)
+        self.captions[0].setFocus()
+
     def _offer_more(self) -> None:
         step, bench, edit = self._course.step, self._bench(), self.draft.edit
         same_lab = step and bench and step.scene and step.scene.lab == bench.lab
         shown = bench.document.scene if bench else None
         afresh = {} if same_lab else {"exercise": None, "beside": None, "show": None, "hide": (), "controls": None}
         self._menu(self.more, {
+            "Describe the lesson…": self._describe,
             "Add a step of words alone": self._add_words,
             "Add an exercise…": self._offer_exercises,
             "Open this step's scene in its lab": partial(self.step_asked.emit, step) if step and step.scene else None,
             "Give this step the scene on show": partial(edit, **_staged(bench), **afresh) if step and bench else None,
-            "Put the scene on show beside it": partial(edit, beside=shown) if same_lab else None,
+            "Put the scene on show beside it": partial(self._put_beside, shown) if same_lab else None,
             "Take away the second scene": partial(edit, beside=None) if step and step.beside else None,
         })  # fmt: skip
 
     def _offer_marking(self) -> None:
-        """A whole number must be hit, and any other to within a tenth of itself."""
-        known, entries = quotable(self._slideshow.sources), dict[str, Callable[[], object] | None]()
-        entries["Nothing: only show the guess"] = partial(self.draft.ask, expects=None)
-        for name in _numbers(known):
+        """The numbers that the answer quotes. At first a whole one must be hit, and any other to a tenth of itself."""
+        step, known = self._course.step, quotable(self._slideshow.sources)
+        entries: dict[str, Callable[[], object] | None] = {
+            "Nothing: only show the guess": partial(self.draft.ask, expects=None)
+        }
+        for name in re.findall(r"\{\{([\w.-]+)", step.prediction.answer if step and step.prediction else ""):
             if (value := prose.number(name, known)) is not None:
                 within = 0 if isinstance(value, int) else float(f"{abs(value) / 10 or 0.01:.1g}")
-                entries[f"{name}\twithin {within:g}"] = partial(self.draft.ask, expects=name, within=within)
+                entries[f"{name}\t{value:.4g}"] = partial(self.draft.ask, expects=name, within=within)
+        if len(entries) == 1:
+            entries["Quote a value in the answer first"] = None
         self._menu(self.marking, entries)
+
+    def _set_within(self, text: str) -> None:
+        with contextlib.suppress(Refusal):  # it is still being typed
+            self.draft.ask(within=abs(float(read_number(text))))
 
     def _offer_exercises(self) -> None:
         def add(kind: Kind) -> None:
@@ -294,7 +361,7 @@ def _title(step: Step) -> str:
 def _numbers(known: dict[str, Any]) -> Iterator[str]:
     """The single numbers, and those of a list's last item and of the second scene."""
     for name, value in known.items():
-        if isinstance(value, int | float) and name != "format":
+        if isinstance(value, int | float) and not isinstance(value, bool) and name != "format":
             yield name
         elif isinstance(value, list) and value and isinstance(value[-1], dict):
             yield from (f"{name}.-1.{inner}" for inner in _numbers(value[-1]))

@@ -16,7 +16,7 @@ from shatterlab.gui.widgets.theme import look
 from . import still
 from .course import Course
 
-_WIDTH = 224
+_WIDTH = 198  # five to a row
 
 
 class Overview(QDialog):
@@ -38,7 +38,7 @@ class Overview(QDialog):
         for number, step in enumerate(lesson.steps, 1):
             title = "".join(piece.text for piece in prose.pieces(step.title, {}, True) if "\\" not in piece.text)
             item = QListWidgetItem(QIcon(blank), f"{number}. {title}", self.steps)
-            item.setSizeHint(size + QSize(look.px(14), look.px(56)))
+            item.setSizeHint(size + QSize(look.px(14), look.px(64)))
         self.steps.setCurrentRow(course.index)
         self.steps.itemClicked.connect(self._jump)
         self.steps.itemActivated.connect(self._jump)

@@ -76,7 +76,7 @@ class Slide(QWidget):
 
     def words_at(self, point: QPoint) -> str:
         place = point.toPointF() / look.scale
-        return next((block.passage.text for block in self.composition.blocks if block.area.contains(place)), "")
+        return "".join(block.flow.term_at(place - block.corner) for block in self.composition.blocks)
 
     def _dots(self) -> list[QPointF]:
         count, room = self.place_in_lesson[1], QSizeF(self.size()) / look.scale

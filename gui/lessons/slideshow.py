@@ -1,12 +1,14 @@
 """The open lesson's step as a live slide, paced by the clicker."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from shatterlab.engine.exercises import catalog
+from shatterlab.engine.lab import Result
 from shatterlab.engine.lessons import beats
 from shatterlab.engine.lessons.beats import Beat
 from shatterlab.engine.lessons.lesson import Exercise, Step
@@ -44,7 +46,7 @@ class Slideshow(QWidget):
         self._made: dict[tuple[str, int], Workbench] = {}
         self._at: tuple[int, Step, Beat] | None = None
         self._stale: set[Workbench] = set()  # they still hold the picture of another step
-        self._loading = self._running = False
+        self._loading = self._running = self._held = False
         self.slide = Slide()
         self.slide.setParent(self)
         self.footer = Footer(course.close, self.restore, self.toggle_lab, self.back, self._go_on)
@@ -56,7 +58,6 @@ class Slideshow(QWidget):
             part.setParent(self.slide)
             part.hide()
         self.guess.entered.connect(self.forward)
-        self._quiet = False
         self._guesses: dict[str, str] = {}
         self._posed: Exercise | None = None
         self._runner = Runner(self)
@@ -89,15 +90,28 @@ class Slideshow(QWidget):
         result = self.benches[0].result if self.benches and self.benches[0] not in self._stale else None
         return result.steps if result and result.progress == 1 else beats.END
 
+    @property
+    def _computing(self) -> bool:
+        return any(bench.runner.busy and not _quotable(bench) for bench in self.benches)
+
+    def _release_press(self) -> None:
+        if self._held and not self._computing:
+            self.forward()
+
     def text(self) -> str:
         """The words on show."""
         return "\n".join(filter(None, (block.passage.text for block in self.slide.composition.blocks)))
 
     def forward(self) -> None:
-        """A press in the middle of an animation brings it to its end, and no further."""
-        course = self._course
+        """A press in the middle of an animation brings it to its end, and no further.
+
+        One that comes before the step's numbers waits for them. A second does not.
+        """
+        course, waited, self._held = self._course, self._held, False
         if self.beat and self._running and any(bench.animating for bench in self.benches):
             self._cue(self.beat.position)
+        elif course.press < self.last_press and self._computing and not waited:
+            self._held = True
         elif course.press < self.last_press:
             self._go(course.index, course.press + 1)
         elif not self.at_end:
@@ -105,22 +119,18 @@ class Slideshow(QWidget):
 
     def back(self) -> None:
         course = self._course
-        if (press := min(course.press, self.last_press)) > 0:
+        if self._held:
+            self._held = False
+        elif (press := min(course.press, self.last_press)) > 0:
             course.go(course.index, press - 1)
         elif course.lesson and course.index > 0:
             course.go(course.index - 1, beats.last_press(course.lesson.steps[course.index - 1]))
-
-    def set_quiet(self, quiet: bool) -> None:
-        """In front of a room there is a clicker, and the slide has no buttons and no field for a guess."""
-        self._quiet = quiet
-        self.footer.set_quiet(quiet)
-        self._offer_guess()
 
     def _offer_guess(self) -> None:
         prediction = self._at[1].prediction if self._at and self._at[2].asking else None
         if self.guess.field.hasFocus() and not prediction:
             self.setFocus()
-        self.guess.setVisible(bool(prediction) and not (self._quiet or self.whole_lab))
+        self.guess.setVisible(bool(prediction) and not self.whole_lab)
         if prediction:
             self.guess.ask(prediction)
 
@@ -151,6 +161,8 @@ class Slideshow(QWidget):
         if step.exercise and step.exercise != self._posed:
             self._posed = step.exercise
             self.exercise.pose(catalog.find(step.exercise.kind), step.exercise.seed)
+        self._held = False
+        explain.dismiss(self)
         arrived = earlier is None or earlier[0] != course.index or earlier[1].scene is not step.scene
         beat = beats.beat(step, course.press, beats.END if arrived else self._player_steps)
         self._at = course.index, step, beat
@@ -233,6 +245,7 @@ class Slideshow(QWidget):
             bench.view.show_hints(False)
             bench.document.changed.connect(self._keep_changes)
             bench.view.drawn.connect(self._reword)
+            bench.runner.failed.connect(self._release_press)
             bench.controls.rearranged.connect(self.slide.arrange)
             self.bench_made.emit(bench)
         return self._made[scene.lab, side]
@@ -251,7 +264,7 @@ class Slideshow(QWidget):
             bench.view.show()
         sources = [
             Source(bench.document.scene)
-            if bench.result is None or bench in self._stale
+            if bench.result is None or bench in self._stale or not _settled(bench.result)
             else Source(bench.result.scene, bench.result, bench.playhead.step)
             for bench in self.benches
         ]
@@ -267,6 +280,7 @@ class Slideshow(QWidget):
             self._place()
             if pictured:
                 self.slide.setUpdatesEnabled(True)
+                self._release_press()
 
     def _place(self) -> None:
         if self._at is None:
@@ -303,6 +317,15 @@ class Slideshow(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
+
+
+def _settled(result: Result[Any]) -> bool:
+    """Trials only sharpen their numbers as they come. Any other unfinished run would quote one that is not its last."""
+    return result.progress == 1 or hasattr(result.scene, "trials")
+
+
+def _quotable(bench: Workbench) -> bool:
+    return bench.current and bench.result is not None and _settled(bench.result)
 
 
 def _word(step: Step, sources: list[Source], guess: str) -> list[tuple[Step, Words, bool]]:

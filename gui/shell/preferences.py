@@ -9,6 +9,7 @@ from typing import Literal
 from PySide6.QtCore import QObject, QStandardPaths, Signal
 
 from shatterlab.engine import scenefile, storage
+from shatterlab.engine.resources import RESOURCES
 from shatterlab.engine.scene import Model, Refusal, setting
 
 MOST_RECENT = 10
@@ -88,4 +89,6 @@ class Preferences(QObject):
 
     def folder(self) -> Path:
         """Where the user last kept a file."""
-        return Path(self.now.recent[0]).parent if self.now.recent else Path.cwd()
+        if self.now.recent:
+            return Path(self.now.recent[0]).parent
+        return Path.home() if RESOURCES.is_relative_to(Path.cwd()) else Path.cwd()  # not into the program's own folder

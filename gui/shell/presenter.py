@@ -24,6 +24,7 @@ def fitting_scale(size: QSize, large: bool) -> float:
 
 class Presenter(QObject):
     changed = Signal()
+    warned = Signal(str)
 
     def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
         super().__init__(window)
@@ -79,6 +80,11 @@ class Presenter(QObject):
             self.console.hide()
             return
         screen = next((each for each in QGuiApplication.screens() if each is not window.screen()), window.screen())
+        if self.presenting and screen is window.screen():
+            self.warned.emit(
+                "The presenter's view needs a second screen. To rehearse with it on one, leave full screen."
+            )
+            return
         room = screen.availableGeometry()
         self.console.setScreen(screen)
         self.console.setGeometry(room.adjusted(*(room.size() / 16).toTuple(), *(room.size() / -16).toTuple()))

@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, Q
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QWidget
 
 from shatterlab.engine import labs
+from shatterlab.gui.bench import explain
 from shatterlab.gui.bench.saver import Saver
 from shatterlab.gui.bench.workbench import Workbench
 from shatterlab.gui.export.exporter import Exporter
@@ -80,6 +81,7 @@ class Window(QMainWindow):
         self.workspace.practice_made.connect(commands.serve_practice)
         self.workspace.edited.connect(self._refresh)
         self.slideshow.shown.connect(self._note_progress)
+        self.presenter.warned.connect(self.notice.inform)
         self.saver.saved.connect(self.preferences.remember)
         self.saver.idle.connect(self._close_if_asked)
         for part in (self.preferences, self.workspace, self.presenter):
@@ -108,6 +110,7 @@ class Window(QMainWindow):
 
     def _rearrange(self) -> None:
         self.presenter.fit()
+        explain.dismiss(self)
         presenting, course = self.presenter.presenting, self.course
         roomy = self.width() / look.scale >= NARROW and not (self.desk.pinned or self.workspace.practising)
         self.menuBar().setVisible(not presenting)
@@ -116,7 +119,7 @@ class Window(QMainWindow):
         self.editor.setVisible(course.editing and not presenting)
         self.desk.side.setVisible(self.presenter.controls_wanted)
         self.desk.bench.view.show_hints(not presenting and not self.desk.pinned)
-        self.slideshow.set_quiet(presenting)
+        self.slideshow.footer.set_quiet(presenting)
         if course.editing or course.lesson is None:
             self.editor.refresh(self.desk.bench.lab)
         self.notice.place()

@@ -33,7 +33,7 @@ class Workspace(QWidget):
         super().__init__()
         self.desk, self.course, self._saver, self._notice = desk, course, saver, notice
         self.slideshow = Slideshow(course)
-        self.editor = LessonEditor(course, self.slideshow, lambda: self.bench)
+        self.editor = LessonEditor(course, self.slideshow, lambda: self.bench, lambda: desk.pinned)
         self.logbook = Logbook(home() / "practice.json", self)
         self.practice: PracticePage | None = None
         self.stack = QStackedWidget()

@@ -107,8 +107,10 @@ class Field(QLineEdit):
         return QSize(max(look.px(58), needed), usual.height()) if self._snug else usual
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             keys = QKeySequence.StandardKey
-            if event.matches(keys.Undo) or event.matches(keys.Redo):
+            if any(map(event.matches, (keys.Undo, keys.Redo))) and not self.isModified():
                 return False
+            if event.modifiers() == Qt.KeyboardModifier.ControlModifier and event.key() in (Qt.Key.Key_E, Qt.Key.Key_K):
+                return False  # X11 would take them for editing
         return super().event(event)

@@ -1,8 +1,9 @@
 """Plain text that wraps, and that may change in every frame without making the window jump."""
 
 import math
+from bisect import bisect
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -51,6 +52,20 @@ class Text(QWidget):
             self._text, self.role = text, role or self.role
             self.setAccessibleName(text)
             self._fit(least=self.maximumHeight())
+
+    def letter_at(self, point: QPoint) -> tuple[str, int]:
+        """The whole text, and the place in it of the letter under a point."""
+        metrics, row = font_metrics(self._style, self._size), int(point.y() / look.scale / LINE_HEIGHT / self._size)
+        if not 0 <= row < len(self.lines):
+            return self._text, -1
+        line = self.lines[row]
+        across = (
+            point.x() / look.scale - self._centred * (self.width() / look.scale - metrics.horizontalAdvance(line)) / 2
+        )
+        letter = bisect(range(1, len(line) + 1), across, key=lambda end: metrics.horizontalAdvance(line[:end]))
+        return " ".join(self.lines), sum(len(above) + 1 for above in self.lines[:row]) + letter if letter < len(
+            line
+        ) else -1
 
     def refit(self) -> None:
         self._fit(least=0)

@@ -143,3 +143,14 @@ def test_the_glossary_is_searched_as_one_types(user):
     user.keys("Ctrl+G")
     QTest.keyClicks(user.dialog.search, "vacuous")
     assert "promises nothing" in user.dialog.prose.text()
+
+
+def test_the_editor_saves_what_its_preview_shows_and_takes_a_pinned_scene_along(user, tmp_path):
+    user.keys("K")
+    user.type("m", 40)
+    user.keys("Ctrl+Return")
+    user.window.slideshow.benches[1].panel.edit(epsilon=0.2)
+    user.keys("Ctrl+S")
+    user.name_file(tmp_path / "a.lesson")
+    (step,) = lessonfile.load(tmp_path / "a.lesson").steps
+    assert (step.scene.m, step.beside.m, step.beside.epsilon, user.window.course.modified) == (20, 40, 0.2, False)

@@ -163,12 +163,12 @@ def test_a_lesson_marks_a_guess_and_holds_an_exercise(user, tmp_path):
     user.settle()
     slideshow = user.window.slideshow
     slideshow.guess.field.setFocus()
-    QTest.keyClicks(slideshow.guess.field, "1/3")
+    QTest.keyClicks(slideshow.guess.field, "33")
     user.keys("Return")
-    assert slideshow.text().endswith("You said 1/3: that is within 0.05. So.")
+    assert slideshow.text().endswith("✓ You said 33%, which is close. So.")
     user.keys("PgDown")
     user.push(slideshow.guess.choices[0])
-    assert slideshow.text().endswith("You chose (a): not so. So.")
+    assert slideshow.text().endswith("✗ You chose (a). So.")
     user.keys("PgDown")
     solve(user, slideshow.exercise)
     assert user.window.workspace.logbook.record.standing("strike-literals") == "solved"

@@ -4,15 +4,16 @@ import json
 import subprocess
 
 import pytest
-from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtCore import QEvent, QPoint, QPointF
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from shatterlab.engine import lab, opening
+from shatterlab.engine.lessons import lessonfile
 from shatterlab.gui.bench.explain import Explanation
 from shatterlab.gui.export import job, slides
-from shatterlab.gui.export.snapshot import Framing
+from shatterlab.gui.export.snapshot import Framing, Snapshot
 from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import LEFT, PLAIN
 from tests.gui.test_exports import needs
@@ -167,3 +168,34 @@ def test_slides_have_a_page_for_each_press_and_hold_nothing_that_is_hidden(prepa
     pages = done.stdout.split("\f")[:-1]
     assert [("-strip" in page, "0.349" in page) for page in pages[:3]] == [(False, False)] * 2 + [(True, True)]
     assert len(pages) == 6 and "Slowly" not in done.stdout
+
+
+def test_a_press_that_comes_before_the_numbers_waits_for_them(user, tmp_path):
+    step = {"scene": {"lab": "boosting", "rounds": 900}, "prediction": {"question": "?", "answer": "{{played}} rounds"}}
+    course, slideshow, said = user.window.course, user.window.slideshow, set()
+    slideshow.shown.connect(lambda: said.add(slideshow.text()))
+    course.begin(lessonfile.parse({"format": 2, "lesson": "", "steps": [step]}))
+    slideshow.forward()
+    assert course.press == 0
+    user.settle()
+    assert said <= {"", "?", "?\n900 rounds"} and slideshow.text() == "?\n900 rounds"
+
+
+def test_only_the_term_under_the_pointer_is_explained_and_not_on_the_next_slide(lecturer):
+    slide = lecturer.window.slideshow.slide
+    lecturer.keys("Ctrl+Shift+M", "PgDown")
+    line = next(block for block in slide.composition.blocks if block.passage.text == "Samples fall.")
+    point = ((line.area.topLeft() + QPointF(20, line.area.height() / 2)) * look.scale).toPoint()
+    QApplication.sendEvent(slide, QHelpEvent(QEvent.Type.ToolTip, point, QPoint()))
+    explanation = lecturer.window.findChild(Explanation)
+    assert explanation.isVisible() and explanation.prose.text().startswith("Sample: ")
+    lecturer.keys("PgDown")
+    assert not explanation.isVisible()
+
+
+def test_a_figure_from_a_slide_has_only_the_slides_parts(lecturer):
+    lecturer.keys("Ctrl+E")
+    with Snapshot(lecturer.result, lecturer.dialog._framing()) as figure:
+        figure.image()
+        texts = figure.view.panel.cards["stage"].plot.texts
+    assert any("target" in text for text in texts) and not any("strip" in text for text in texts)

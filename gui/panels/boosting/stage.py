@@ -117,6 +117,8 @@ class WeightStage:
     def _paint(self, plot: Canvas, result: BoostingResult, t: float, manner: Manner, state: object) -> None:
         data, now, number = result.history.data, pose(result, t, manner.hurried), moment(t)[0]
         attempt = result.attempt(int(t)) if t == int(t) else None
+        if not plot.shows(key.RULE[0]):  # or the vote would give way to a rule that is not there
+            now = now._replace(ruled=0, marked=float(number > 0))
         whole = plot.in_pixels()
         canvas = self._plot.picture = _frame(whole, data, bool(result.scene.draft), manner.bare)
         self._paint_rule_and_vote(canvas, result, t, now, manner.hurried, bool(attempt))

@@ -162,14 +162,16 @@ def _paint_names(canvas: Canvas, moment: Moment) -> None:
     with canvas.part(*parts.ERROR):
         if moment.tells:
             error = wording.error(float(trial.errors[moment.step]), scene.epsilon)
-            canvas.label((left + right) / 2, bottom, f"true error {error}", "error", gap=6)
+            canvas.label((left + right) / 2, bottom - 20 / canvas.height, f"true error {error}", "error", gap=-9)
     with canvas.part(*parts.LEARNED):
         if (learned := moment.learned) is not None:
             canvas.label(learned[0].mean(), learned[1].mean(), "learned", "hypothesis", gap=0)
     empty = [strip for strip, hit in zip(moment.strips, trial.strips_hit(moment.step), strict=False) if not hit]
     with canvas.part(*parts.STRIP):
-        if empty:
-            # Beside the outer end of the strip, so that it points at the hatching without covering it.
+        if empty and np.allclose(empty[0][0], (left, right)):
+            canvas.label(empty[0][0].mean(), empty[0][1].mean(), f"empty {moment.strip_name}", "error", gap=-9)
+        elif empty:
+            # Beside the strip, so that it points at the hatching without covering it.
             reach = (canvas.text_width(moment.strip_name, "strong") / 2 + 14) / canvas.width
             x = left - reach if empty[0][0, 1] < right else right + reach
             canvas.label(x, empty[0][1].mean(), f"empty\n{moment.strip_name}", "error", gap=-18)
