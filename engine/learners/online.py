@@ -1,19 +1,17 @@
 """Runs the online learners' loops: as machine code, or for a little work as plain Python, which needs no wait."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from .kernels import PLAIN_BUDGET
 
+_machine_code: dict[Callable[..., Any], Callable[..., Any]] = {}
+
 
 def call(loop: Callable[..., Any], size: int, *arguments: object) -> Any:
     """Run a loop that visits about `size` values."""
-    return (loop if size <= PLAIN_BUDGET else _machine_code(loop))(*arguments)
+    if size > PLAIN_BUDGET and loop not in _machine_code:
+        from .compiled import _compile
 
-
-@cache
-def _machine_code(loop: Callable[..., Any]) -> Any:
-    from .compiled import _compile
-
-    return _compile(loop)
+        _machine_code[loop] = _compile(loop)
+    return _machine_code.get(loop, loop)(*arguments)

@@ -4,7 +4,7 @@ The widest margin is the distance from the origin to the points' convex hull. Fi
 distance problem, solved here by non-negative least squares on a working set of rows.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -25,12 +25,13 @@ class Separation(NamedTuple):
     clash: Ints | None = None  # rows of which a weighted mean is 0, so that no w is right on them all
 
 
-def separate(signed: Floats, offset: bool) -> Generator[None, None, Separation]:
-    """Pauses now and then. With an `offset`, the last column is the label."""
+def separate(signed: Floats, offset: bool) -> Iterator[Separation]:
+    """The question is open in all but the last that is yielded. With an `offset`, the last column is the label."""
     radius = float(np.linalg.norm(signed, axis=1).max(initial=0))
     if not radius:
-        return Separation(0, clash=np.arange(1) if len(signed) else None)
-    w, clash = yield from _widest(signed / radius)
+        yield Separation(0, clash=np.arange(1) if len(signed) else None)
+        return
+    w, clash = yield from _widest(signed / radius, Separation(radius))
     if w is None:
         # Features of very different sizes hide a margin. Whether there is one depends on neither scale nor centre.
         change = np.eye(signed.shape[1])
@@ -38,16 +39,17 @@ def separate(signed: Floats, offset: bool) -> Generator[None, None, Separation]:
             change[-1, :-1] = -(signed[:, :-1] * signed[:, -1:]).mean(axis=0)
         sizes = np.abs(signed @ change).max(axis=0)
         change /= np.where(sizes > 1e-100, sizes, 1)
-        w, clash = yield from _widest(signed @ change)
+        w, clash = yield from _widest(signed @ change, Separation(radius))
         w = None if w is None else change @ w
     if w is not None:
         direction = w / np.linalg.norm(w)
         if (margin := float((signed @ direction).min())) > 1e-100 * radius:
-            return Separation(radius, direction, margin)
-    return Separation(radius, clash=clash)
+            yield Separation(radius, direction, margin)
+            return
+    yield Separation(radius, clash=clash)
 
 
-def _widest(signed: Floats) -> Generator[None, None, tuple[Floats | None, Ints | None]]:
+def _widest(signed: Floats, meanwhile: Separation) -> Generator[Separation, None, tuple[Floats | None, Ints | None]]:
     """The shortest w that scores at least 1 everywhere, or else the rows that clash."""
     from scipy.optimize import nnls
 
@@ -68,5 +70,5 @@ def _widest(signed: Floats) -> Generator[None, None, tuple[Floats | None, Ints |
         if not len(short):
             break
         working = np.union1d(working, short[np.argsort(scores[short], kind="stable")[:_JOINING]])
-        yield
+        yield meanwhile
     return found, None

@@ -1,6 +1,6 @@
 import math
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import product
 
 import numpy as np
@@ -12,6 +12,7 @@ from shatterlab.engine.lab import last
 from shatterlab.engine.labs.mistakes import edits, targets, walk
 from shatterlab.engine.labs.mistakes.run import run
 from shatterlab.engine.labs.mistakes.scene import MistakesScene
+from shatterlab.engine.learners import online, online_loops
 from shatterlab.engine.scene import Refusal
 from shatterlab.engine.theory import mistakes as theory
 
@@ -107,6 +108,14 @@ def test_a_thin_margin_is_not_mistaken_for_none(points, monkeypatch):
     assert report["bound"] > 1e18
 
 
+def test_machine_code_and_plain_python_make_the_same_mistakes():
+    signed, runs = np.random.default_rng(5).normal(size=(30, 3)), []
+    for loop in (online_loops.cycle, partial(online.call, online_loops.cycle, 10**9)):
+        w, times = np.zeros(3), np.zeros(100, np.int64)
+        runs.append((loop(signed, w, times, 7, 400, 0), w.tolist(), times.tolist()))
+    assert runs[0] == runs[1] and runs[0][0][1] == 100
+
+
 def test_no_points_cost_no_mistakes():
     assert [perceptron([], []).report()[name] for name in ("mistakes", "bound", "ending")] == [0, None, "empty"]
 
@@ -123,7 +132,7 @@ def test_shuffling_changes_the_mistakes_but_neither_the_points_nor_the_bound():
         scene = scene.edit(**edits.shuffled(scene))
         report = last(run(scene, None)).report()
         seen.add((report["mistakes"], report["bound"]))
-    assert len(seen) > 1 and {bound for _, bound in seen} == {17}
+    assert len(seen) > 1 and {bound for _, bound in seen} == {21.25}
 
 
 @pytest.mark.parametrize(("m", "trials", "median", "error"), [(10, 20_000, 5, 0.109), (100, 4000, 60, 0.0134)])

@@ -7,15 +7,15 @@ pytestmark = pytest.mark.skipif("mistakes" not in labs.TITLES, reason="the lab i
 
 def test_w_turns_at_each_mistake_and_follows_the_points(user):
     user.go("mistakes")
-    assert user.answer.startswith("After 5 mistakes") and "bound 17" in user.texts("squeeze")
+    assert user.answer.startswith("After 5 mistakes") and "at least γM" in user.texts("squeeze")
     user.keys("Home", "Right", "Right")
-    assert user.card("stage").title.text() == "Mistake 2: adding point 3 makes w = (2, 1)"
-    assert {"w", "+ point 3", "γ = 1", "R = 4.12"} <= set(user.texts("stage"))
+    assert user.card("stage").title.text() == "Mistake 2: adding point 4 makes w = (2, 1)"
+    assert {"w", "+ point 4", "margin γ = 0.894", "radius R = 4.12"} <= set(user.texts("stage"))
     user.click("squeeze", [4, 3])
     assert user.position == "Mistake 4"
-    user.drag("stage", [-1, 2], [-1.6, 2])
-    assert user.result.report()["bound"] > 17 and user.position == "Mistake 4"
-    user.double_click("stage", [0, 4])
+    user.drag("stage", [-2, 2], [-2.5, 2])
+    assert user.result.report()["bound"] > 21.25 and user.position == "Mistake 4"
+    user.double_click("stage", [1, 3])
     assert user.answer.startswith("No line through the origin is right on points")
     user.choose("preset", "moons")
     assert user.scene.offset and user.position == f"Mistake {user.result.steps}"
@@ -23,7 +23,7 @@ def test_w_turns_at_each_mistake_and_follows_the_points(user):
     assert user.scene == labs.opening_scene("mistakes")
     user.press("shuffle")
     user.press("when")
-    assert user.result.report()["bound"] == 17 and {"perceptron", "bound"} <= set(user.texts("when"))
+    assert user.result.report()["bound"] == 21.25 and {"perceptron", "bound"} <= set(user.texts("when"))
 
 
 def test_a_hidden_answer_is_not_in_the_picture(user):

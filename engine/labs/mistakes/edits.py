@@ -25,6 +25,7 @@ def shuffled(scene: MistakesScene) -> Changes:
     assert isinstance(own, PointsData)
     ids = np.array(changes["row_ids"] or range(len(own.labels)))
     order = stream(scene.seed, "shuffle", *ids[:20].tolist()).permutation(len(ids))
+    order = np.roll(order, 1) if (np.diff(order) > 0).all() else order
     data = own.edit(points=own.points[order], labels=own.labels[order])
     return {**changes, "data": data, "row_ids": ids[order].tolist()}
 

@@ -98,6 +98,13 @@ def along_street(walk: Walk) -> Floats:
     return place
 
 
+def beside_street(walk: Walk) -> tuple[float, float]:
+    """A place just beyond the arrow of the margin, for its label."""
+    tip, view = street(walk)[1], walk.data.view
+    x, y = (along_street(walk) + tip * (1 + (view.y1 - view.y0) / 25 / np.hypot(*tip))).tolist()
+    return min(max(x, view.x0), view.x1), min(max(y, view.y0), view.y1)
+
+
 def emptiest_on_circle(walk: Walk) -> Floats | None:
     """The place on the circle of radius R, within the view, that is farthest from the points, w and the street."""
     data, turns = walk.data, np.linspace(0, 2 * np.pi, 24, endpoint=False)

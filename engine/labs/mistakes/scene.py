@@ -28,11 +28,11 @@ LEARNERS = {
 ADVERSARIES = {"program": "The program", "you": "You", "chance": "Nobody: chance"}
 
 OPENING = PointsData(
-    points=[[3, -1], [-2, -1], [-1, 2], [-1, -3], [0, 4], [-3, 0], [1, -2], [1, -4], [-3, 1], [3, 2]],
-    labels=[1, -1, 1, -1, 1, -1, -1, -1, -1, 1],
+    points=[[4, -1], [1, 3], [-2, -1], [-2, 2], [-1, -4], [3, 2], [-3, -2], [-1, 4], [2, -3], [-4, 1]],
+    labels=[1, 1, -1, 1, -1, 1, -1, 1, -1, -1],
     name="Ten separable points",
 )
-OPENING_VIEW = (-5.5, 5.5, -5.0, 5.0)
+OPENING_VIEW = (-5.5, 5.5, -5.0, 5.8)
 
 
 class Move(Model):

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from shatterlab.engine.data.dataset import DataScene, load
-from shatterlab.engine.lab import Floats, Ints, Pacer, stream
+from shatterlab.engine.lab import Floats, Ints, Pacer, last, stream
 from shatterlab.engine.learners import perceptron
 from shatterlab.engine.learners.loops import DICE
 from shatterlab.engine.learners.separation import separate
@@ -103,10 +103,5 @@ def _replay(scene: MistakesScene) -> tuple[Walk, Floats]:
     rows, signed = perceptron.settle(trials[place : place + 1], dice[place:])[2], trials[place].T.copy()
     points = {"points": signed[:, :2] * signed[:, 2:], "labels": signed[:, 2]}
     data = load(DataScene.parse({"lab": scene.lab, "data": points, "view": (-1, 1, -1, 1)}))
-    search = separate(signed, True)
-    try:
-        while True:
-            next(search)
-    except StopIteration as stop:
-        ending = "limit" if len(rows) == perceptron.MOST_UPDATES else "converged"
-        return Walk(data, True, signed, stop.value, rows, len(rows), ending), targets[place]
+    ending = "limit" if len(rows) == perceptron.MOST_UPDATES else "converged"
+    return Walk(data, True, signed, last(separate(signed, True)), rows, len(rows), ending), targets[place]

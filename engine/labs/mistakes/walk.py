@@ -95,14 +95,10 @@ def walks(scene: MistakesScene) -> Iterator[tuple[float, Walk]]:
     data = data if scene.offset else _with_origin(data)
     signed, pacer = perceptron.signed_points(data.x, data.y, scene.offset), Pacer(2 * PATIENCE)
     walk = Walk(data, scene.offset, signed, Separation(0), np.empty(0, np.int64), 0, "running")
-    search = separate(signed, scene.offset)
-    try:
-        while True:
-            next(search)
-            if signed.size > 10_000 and pacer.due():
-                yield 0, walk
-    except StopIteration as stop:
-        walk = replace(walk, separation=stop.value)
+    for separation in separate(signed, scene.offset):  # noqa: B007
+        if signed.size > 10_000 and pacer.due():
+            yield 0, walk
+    walk = replace(walk, separation=separation)
     hopeless, width = walk.separation.clash is not None, signed.shape[1]
     most_visits = HOPELESS_PASSES * data.rows if hopeless else MOST_VALUES // (width + 2)
     most_mistakes = min(MOST_MISTAKES, MOST_KEPT // width)

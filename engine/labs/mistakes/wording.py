@@ -70,7 +70,7 @@ def _clash(walk: Walk) -> str:
 def _squeeze(walk: Walk, step: int) -> tuple[str, ...]:
     radius, _, margin, _ = walk.separation
     length, ceiling = tex(walk.lengths.item(step)), tex(radius * step**0.5)
-    upper = rf"\Vert w\Vert = {length} \;\le\; R\sqrt{{M}} = {ceiling}"
+    upper = rf"{{\Vert w\Vert}} = {length} \;\le\; R\sqrt{{M}} = {ceiling}"
     if not (margin and walk.bound):
         return (upper,) if radius else ()
     bound = rf"M \le (R/\gamma)^2 = ({tex(radius)}/{tex(margin)})^2 = {tex(walk.bound)}"
@@ -117,7 +117,9 @@ def far_crossing(walk: Walk) -> str:
 
 
 def squeeze_title(walk: Walk) -> str:
-    return "The length of w is squeezed" if walk.bound else "With no margin, w has no lower limit"
+    if walk.ending == "inseparable":
+        return "With no margin, w has no lower limit"
+    return "The length of w is squeezed" if walk.bound else "The length of w"
 
 
 def targets_caption(play: Targets, step: int) -> Caption:

@@ -33,8 +33,8 @@ def show_counsel(card: Card, result: CounselResult, t: float, hands: Hands) -> N
 
 def _paint(whole: Canvas, play: Counsel, t: float, hands: Hands, state: object) -> None:
     step, experts = math.ceil(t), play.advice.shape[1]
-    high = max(1, min((whole.height - HEAD - 2 * FOOT - 8) / experts, 56))
-    wide, bars = min(max(high, 26), 40), max(120, 0.22 * whole.width)
+    high = max(1, min((whole.height - HEAD - 2 * FOOT - 8) / experts, 68))
+    wide, bars = min(max(high, 26), max(40, whole.width / 20)), max(120, 0.22 * whole.width)
     columns = max(1, int((whole.width - LEFT - bars - 52) // wide))
     first = max(0, step - columns)
     rounds, along = np.arange(first, step), Axis(first - 0.5, first + columns - 0.5)
@@ -57,12 +57,12 @@ def _paint(whole: Canvas, play: Counsel, t: float, hands: Hands, state: object) 
         foot.text(along.low, 0, "learner", "hypothesis", "strong", (1, 0.5), (-10, 0))
         said = play.said[first:step]
         foot.boxes(rounds[said != labels] - 0.47, -0.47, rounds[said != labels] + 0.47, 0.47, "error")
-        foot.examples(rounds, 0, said > 0, 0.5 * wide)
+        foot.examples(rounds, 0, said > 0, 0.5 * min(wide, FOOT))
         for x, y in () if play.followed is None else zip(rounds, play.followed[first:step], strict=True):
             grid.box(x - 0.44, y - 0.44, x + 0.44, y + 0.44, edge="hypothesis", width=2.4)
     with whole.part(*LABELS):
         foot.text(along.low, 1, "label", "ink", "strong", (1, 0.5), (-10, 0))
-        foot.examples(rounds, 1, labels > 0, 0.5 * wide)
+        foot.examples(rounds, 1, labels > 0, 0.5 * min(wide, FOOT))
     left = LEFT + grid.width + 50
     with whole.part(*WEIGHTS):
         _paint_weights(whole.tile(left, top, whole.width - left - 46, grid.height, Axis(0, 1), grid.y), play, t, size)

@@ -35,10 +35,10 @@ def show_duel(card: Card, result: DuelResult, t: float, hands: Hands) -> None:
 def _paint(whole: Canvas, duel: Duel, t: float, hands: Hands, state: object) -> None:
     step, along, width = math.ceil(t), Axis(0.2, duel.size + 0.8), whole.width - LEFT - 8
     playable = hands.panel.live and whole.shows(MOVES[0])
-    rows = max(len(duel.alive), duel.littlestone + 1)
+    rows = step + eased(t, 0, 0.3)  # the newest stays beside the points, and the others move up
     room = max(1, whole.height - TICKS - ROW * (1 + 2 * playable) - 22)
-    height = min(room, 84 * rows)
-    top = 8 + (room - height) / 2
+    height = min(room, 96 * rows)
+    top = 8 + room - height
     canvas = hands.plot.picture = whole.tile(LEFT, top, width, height, along, Axis(rows - 0.5, -0.5))
     _paint_rounds(canvas, duel, step, eased(t, 0.3), height / rows)
     below = whole.tile(LEFT, top + height + 6, width, TICKS + 3 * ROW + 8, along, Axis(TICKS + 3 * ROW + 8, 0))
@@ -67,7 +67,7 @@ def _paint_rounds(canvas: Canvas, duel: Duel, step: int, share: float, high: flo
         if high > 8:
             rows, cut = np.nonzero((cuts >= low[:, None]) & (cuts <= top[:, None]))
             canvas.segments(cuts[cut], rows - 0.3, cuts[cut], rows + 0.3, "neutral", thick)
-        for row in range(step, -1, -math.ceil(20 / high)):
+        for row in range(step - (share == 0), -1, -math.ceil(20 / high)):
             _name(canvas, row, f"{duel.alive[row].size:,} left", "ink" if row == step else "muted")
     with canvas.part(*HELD):
         held = np.array([duel.held(row) - 0.5 for row in range(step + (share == 1))])

@@ -65,7 +65,7 @@ def _paint(whole: Canvas, walk: Walk, target: Floats | None, t: float, hands: Ha
     data, step, share = walk.data, math.ceil(t), eased(t, 0.35)
     canvas = hands.plot.picture = keyed_picture(whole.in_pixels(), data, _key(walk, target is not None), ())
     size = min(point_stage.marker_size(canvas, data.rows), max(12, canvas.height / 20))
-    style: Style = "title" if canvas.height > 380 else "strong"
+    style: Style = "title" if canvas.height > 320 else "strong"
     if data.planar:
         _paint_line(canvas, plane.line_of(walk, plane.turning(walk, step, share)), target, walk, style)
     if plane.about_origin(walk):
@@ -108,9 +108,9 @@ def _paint_line(canvas: Canvas, line: Floats, target: Floats | None, walk: Walk,
         canvas.line(ends[:, 0], ends[:, 1], "hypothesis", 3.2)
 
 
-def _fill(canvas: Canvas, corners: Floats, role: Role, alpha: float, edge: Role | None = None) -> None:
+def _fill(canvas: Canvas, corners: Floats, role: Role, alpha: float) -> None:
     if len(corners):
-        canvas.polygon(corners[:, 0], corners[:, 1], role, alpha, edge, 1.6, "dashed")
+        canvas.polygon(corners[:, 0], corners[:, 1], role, alpha)
 
 
 def _paint_limits(canvas: Canvas, walk: Walk, style: Style) -> None:
@@ -118,20 +118,21 @@ def _paint_limits(canvas: Canvas, walk: Walk, style: Style) -> None:
     if not radius:
         return
     with canvas.part(*RADIUS):
-        canvas.disc(0, 0, radius, edge="bound", width=2.6 if canvas.lights(RADIUS[0]) else 1.4, dash="dotted")
+        canvas.disc(0, 0, radius, edge="bound", width=2.6 if canvas.lights(RADIUS[0]) else 1.8, dash="dotted")
         rim = plane.emptiest_on_circle(walk)
         if rim is not None:
-            canvas.label(rim[0], rim[1], wording.measure("R", radius), "bound", style, 4)
+            canvas.label(rim[0], rim[1], wording.measure("radius R", radius), "bound", style, 4)
     if margin:
         corners, tip = plane.street(walk)
         with canvas.part(*MARGIN):
             _fill(canvas, corners, "bound", 0.13)
+            if canvas.lights(MARGIN[0]) or not canvas.shows(LINE[0]):
+                ends = plane.boundary(walk.data.view, np.append(tip, 0))
+                canvas.line(ends[:, 0], ends[:, 1], "bound", 1.6, "dashed")
             foot = plane.along_street(walk)
             _arrow(canvas, foot, foot + tip, "bound", 2, 8)
-            middle = foot + tip / 2
-            canvas.label(middle[0], middle[1], wording.measure("γ", margin), "bound", style, 8)
-            if canvas.lights(MARGIN[0]):
-                canvas.label(foot[0] + tip[0], foot[1] + tip[1], "direction u", "bound", style, 6)
+            text = wording.measure("margin γ", margin) + ", along u" * canvas.lights(MARGIN[0])
+            canvas.label(*plane.beside_street(walk), text, "bound", style, 6)
 
 
 def _paint_clash(canvas: Canvas, walk: Walk, size: float) -> None:
