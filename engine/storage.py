@@ -7,6 +7,8 @@ import itertools
 import os
 import secrets
 import shutil
+import sys
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -57,13 +59,23 @@ def write(path: Path, content: bytes | Iterable[bytes]) -> Origin:
             os.fsync(file.fileno())
         with contextlib.suppress(OSError):  # there is no earlier file, or this disk knows no permissions
             shutil.copymode(target, draft)
-        draft.replace(target)
+        _replace(draft, target)
     except OSError as error:
         raise Refusal(f"{path} cannot be written: {error.strerror}") from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
     return Origin(path.absolute(), digest.hexdigest())
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while either is open elsewhere, as it is for a moment in a virus scanner or an indexer."""
+    for pause in (0.01, 0.02, 0.05, 0.1, 0.2, 0.4) if sys.platform == "win32" else ():
+        with contextlib.suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 def set_aside(path: Path) -> Path:

@@ -6,6 +6,8 @@ from hypothesis import settings
 
 SCREENS = os.path.relpath(Path(__file__).parent / "gui" / "screens.json")  # Qt splits this at a drive's colon
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("SHATTERLAB_TEST_PLATFORM", f"offscreen:configfile={SCREENS}")
+# Offscreen on Windows, Qt would find no fonts, and warn.
+os.environ.setdefault("QT_QPA_FONTDIR", str(Path(__file__).parents[1] / "resources" / "fonts"))
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)

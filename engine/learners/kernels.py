@@ -3,6 +3,8 @@
 So a small scene waits neither for the compiler nor for numba's import. Both ways give the same numbers.
 """
 
+import os
+import sys
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -19,6 +21,8 @@ _spent = 0.0
 
 def ready() -> None:
     """Compile every kernel, which takes seconds, or load it from the cache. Any thread may call this, at any time."""
+    if sys.platform == "win32":  # where numba would try without end to write into a read-only install
+        os.environ.setdefault("NUMBA_CACHE_LOCATOR_CLASSES", "UserWideCacheLocator")
     from .compiled import KERNELS
 
     _kernels.update(KERNELS)

@@ -24,7 +24,7 @@ def marked(prediction: Prediction, known: Mapping[str, Any], guess: str) -> str:
     """What to say of a guess, once the answer is out. Where a share is expected, 35 means 35%."""
     answer, right = expected(prediction, known), None
     with contextlib.suppress(Refusal):
-        if isinstance(answer, Number) and 0 < answer.within < 1 and abs(answer.right) <= 1 < read_number(guess):
+        if isinstance(answer, Number) and 0 < answer.within < 1 and abs(float(answer.right)) <= 1 < read_number(guess):
             guess = guess.removesuffix("%") + "%"
         right = answer.judge(guess).right if answer else None
     said = f"You chose ({guess})" if prediction.choices else f"You said {guess}"

@@ -37,6 +37,8 @@ def _sheet() -> str:
     line, knob = px(2), 2 * px(9)
     return f"""
     * {{ font-size: {px(STYLES["body"][0])}px; }}
+    /* Windows gives these a font of their own. */
+    QMenuBar, QMenu, QAbstractItemView, QMessageBox QLabel, QToolTip {{ font-family: "Inter", "DejaVu Sans"; }}
     #side, QMenuBar, QMenu {{ background: {c["card"]}; }}
     QMenuBar {{ border-bottom: 1px solid {c["border"]}; }}
     QMenu {{ border: 1px solid {c["border"]}; padding: {px(4)}px; }}
