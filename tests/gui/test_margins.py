@@ -29,7 +29,7 @@ def test_only_a_support_vector_moves_the_street(four):
 def test_overlap_is_explained_and_a_soft_margin_mends_it(four):
     four.double_click("stage", [0, 0])
     four.double_click("stage", [2, 0])
-    assert "No line separates" in four.answer and "Even these 3 points" in four.card("stage").title.text()
+    assert "No line separates" in four.answer and "clash" in four.texts("stage")
     four.press("soft")
     four.type("c", 0.5)
     assert four.answer.startswith("At C = 0.5")

@@ -14,7 +14,7 @@ from .scene import MarginsScene
 from .study import Study
 
 # Seconds. A first result waits for the street, and a little for the rest, so that a drag does not flicker.
-STREET_WAIT, REST_WAIT = 0.3, 0.05
+STREET_WAIT, REST_WAIT = 0.3, 0.03
 _ONLY_FOR_CHARTS = {"chart", "trials"}
 
 
@@ -63,9 +63,9 @@ def _investigate(scene: MarginsScene, study: Study) -> Iterator[Study]:
 
 def _street(scene: MarginsScene, study: Study) -> Iterator[Study | None]:
     training, problem = yield from train(scene, study.data)
-    yield (study := replace(study, training=training))
+    test_error = (yield from training.machine.test_error(study.data)) if training.machine else None
+    yield (study := replace(study, training=training, test_error=test_error))
     if training.machine and problem:
-        yield (study := replace(study, test_error=(yield from training.machine.test_error(study.data))))
         for refit in experiments.leave_each_out(problem, training.machine, study.data.y):
             yield (study := replace(study, refits=(*study.refits, refit)) if refit else study)
 

@@ -114,6 +114,7 @@ def meeting_place(data: Dataset, clash: Clash) -> tuple[float, float]:
 
 
 def comparable(scene: MarginsScene) -> bool:
+    """Whether the scene asks for a line in the plane that separates the points."""
     return scene.kernel == "linear" and scene.c is None and scene.width == 2
 
 

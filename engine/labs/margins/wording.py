@@ -5,12 +5,11 @@ from shatterlab.engine.text import words
 from shatterlab.engine.text.words import count, decimal, percent
 
 from .scene import MarginsScene
-from .streets import Comparison
+from .streets import Comparison, comparable
 from .study import Study
 
 QUESTION = "Which of the many separating lines?"
 LISTED = 20  # rows or weights in the summary
-MEETING = "between + points, and\nalso between − points"
 NO_DISTRIBUTION = "Fresh samples need a built-in shape. Choose one under Data, such as Rings."
 
 
@@ -90,9 +89,11 @@ def _problem(scene: MarginsScene, study: Study) -> tuple[str, ...]:
     return aim + r",\qquad", rf"f(x) = \sum \alpha_i y_i\, {kernel} + b"
 
 
-def stage_title(study: Study, step: int) -> str:
+def stage_title(scene: MarginsScene, study: Study, step: int) -> str:
     if step:
         return f"Trained without point {study.data.row_number(study.refits[step - 1].row):,}"
+    if study.training.clash and comparable(scene):
+        return "◆ is between + points and between − points"
     if clash := study.training.clash:
         return f"Even these {len(clash.rows):,} points cannot be separated"
     if study.machine is None:

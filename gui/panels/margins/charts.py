@@ -36,7 +36,7 @@ def show_leave_one_out(card: Card, result: MarginsResult, step: int, seek: Calla
         card.plot.display(None, _say, wording.no_refits(result.study))
         return
     rows = result.study.data.rows
-    across = Axis(0.4 - rows / 60, rows + 0.6 + rows / 60, "points, by force", whole=True)
+    across = Axis(0.4 - rows / 60, rows + 0.6 + rows / 60, "rank by force", whole=True)
     up = Axis(LOWEST - 0.25, HIGHEST + 0.25, "label × score when left out", ticks=_SCORE_TICKS)
     card.plot.display(Axes(across, up, top=16), _paint_refits, result, step, seek)
 
@@ -48,8 +48,10 @@ def _paint_refits(canvas: Canvas, result: MarginsResult, step: int, seek: Callab
         canvas.box(left, canvas.y.low, right, 0, "error", 0.16)
         canvas.box(left, 0, right, 1, "hypothesis", PAVING)
         canvas.hline(0, "hypothesis", 2.4)
-        canvas.text(right, 0.5, "in the street", "hypothesis", "strong", (1, 0.5), (-6, 0))
-        canvas.text(right, -1, "wrong", "error", "strong", (1, 0.5), (-6, 0))
+        # Clear of the dashed line, and of the points that lie at −1 and 1.
+        x, anchor, shift = (right, 1, -6) if 2 * len(study.machine.support) < study.data.rows else (left, 0, 6)
+        canvas.text(x, 0.6, "in the street", "hypothesis", "strong", (anchor, 0.5), (shift, 0))
+        canvas.text(x, -1.5, "wrong", "error", "strong", (anchor, 0.5), (shift, 0))
     with canvas.part(*_SUPPORT):
         edge = len(study.machine.support) + 0.5
         canvas.vline(edge, "bound", 2.2, "dashed")

@@ -20,11 +20,12 @@ from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.card import Card
 from shatterlab.gui.plotting.motion import eased
+from shatterlab.gui.widgets.theme import Role
 
 from . import street
 from .street import DrawnStreet
 
-SUPPORT: Part = "support", "The rings on the support vectors"
+SUPPORT: Part = "support", "The rims on the support vectors"
 FORCES: Part = "forces", "The forces α"
 LEFT_OUT: Part = "left-out", "The point that is left out"
 CLASH: Part = "clash", "The points that cannot be separated"
@@ -38,7 +39,7 @@ class StreetStage:
 
     def show(self, result: MarginsResult, t: float, concealed: bool, hinted: bool) -> None:
         study, data = result.study, result.study.data
-        title = "The points" if concealed else wording.stage_title(study, math.ceil(t))
+        title = "The points" if concealed else wording.stage_title(result.scene, study, math.ceil(t))
         notes = [point_stage.data_note(data, keyed=True), "The features are standardised." * result.scene.standardise]
         self._card.say(title, " ".join(filter(None, notes)), self._editor.hint(data) if hinted else "")
         blank = Axis(0, 1, hidden=True)
@@ -56,24 +57,25 @@ class StreetStage:
             machine = before.towards(machine, eased(t, 0, 0.6))
             if data.planar:
                 _paint_streets(canvas, result, machine, step)
-            ring, support = 1.5 * size + 4, machine.support
+            support = machine.support
+            rim = 1.45 * size + (5 if len(support) <= MOST_ARROWS else 2)
             with canvas.part(*FORCES):
                 if data.planar and 0 < len(support) <= MOST_ARROWS and (step or not result.comparison):
-                    _paint_forces(canvas, data, machine, ring / 2, valued=not step and len(support) <= MOST_VALUES)
+                    _paint_forces(canvas, data, machine, rim / 2, valued=not step and len(support) <= MOST_VALUES)
             with canvas.part(*SUPPORT):
-                _ring(canvas, data, support, ring, 2.4 if len(support) <= MOST_ARROWS else 1.1)
+                _paint_support(canvas, data, support, size, rim)
             point_stage.mark_mistakes(canvas, data, np.flatnonzero(study.wrong_at(step)), size, 0.35 * size + 2)
         if result.comparison and not step:
             _paint_comparison(canvas, result, result.comparison)
-        if study.training.clash and not concealed:
-            _paint_clash(canvas, data, study.training.clash, size, result.scene.kernel == "linear" and data.width == 2)
         point_stage.draw_points(canvas, data, size)
+        if study.training.clash and not concealed:
+            _paint_clash(canvas, data, study.training.clash, size, streets.comparable(result.scene))
         if step:
             refit = study.refits[step - 1]
             verdict = "" if concealed else ": wrong" if refit.wrong else ": right"
             _paint_left_out(canvas, data, refit.row, size, "left out" + verdict)
         tip = None if concealed else partial(wording.point_tip, study, step)
-        self._editor.attach(canvas, data, tip, lambda row: size + 6)
+        self._editor.attach(canvas, data, tip, lambda row: 1.3 * size)
 
 
 def _key(result: MarginsResult) -> list[KeyLine]:
@@ -81,13 +83,11 @@ def _key(result: MarginsResult) -> list[KeyLine]:
     data, key = result.study.data, label_lines(result.study.data)
     if data.planar:
         key.append(KeyLine(street.STREET, "street", _street_sign))
-    key.append(
-        KeyLine(SUPPORT, "support vector", lambda on, x, y: on.dots(x, y, "ink", 16, edge="ink", width=2, alpha=0))
-    )
+    key.append(KeyLine(SUPPORT, "support vector", partial(_rim_sign, "hypothesis")))
     if data.planar:
         key.append(KeyLine(FORCES, "force α", _force_sign))
     if result.scene.c is not None:
-        key.append(KeyLine(point_stage.MISTAKES, "mistake", _mistake_sign))
+        key.append(KeyLine(point_stage.MISTAKES, "mistake", partial(_rim_sign, "error")))
     return key
 
 
@@ -100,8 +100,8 @@ def _force_sign(on: Canvas, x: float, y: float) -> None:
     street.draw_arrows(on, np.array([[x - 9, y]]), np.array([[x + 10, y]]), "ink", 2.5)
 
 
-def _mistake_sign(on: Canvas, x: float, y: float) -> None:
-    on.dots(x, y, "error", 18, edge=None)
+def _rim_sign(role: Role, on: Canvas, x: float, y: float) -> None:
+    on.dots(x, y, role, 18, edge=None)
     on.dots(x, y, "card", 10, edge=None)
 
 
@@ -147,10 +147,12 @@ def _places(canvas: Canvas, data: Dataset, rows: Ints) -> Floats:
     return np.column_stack([across - canvas.rect.left(), down - canvas.rect.top()])
 
 
-def _ring(canvas: Canvas, data: Dataset, rows: Ints, size: float, width: float) -> None:
-    plus, minus = rows[data.y[rows] > 0], rows[data.y[rows] < 0]
-    canvas.dots(data.across[plus], data.up[plus], "ink", size, "circle", "ink", width, 0)
-    canvas.dots(data.across[minus], data.up[minus], "ink", size, "square", "ink", width, 0)
+def _paint_support(canvas: Canvas, data: Dataset, rows: Ints, size: float, rim: float) -> None:
+    """A solid rim, since a thin outline marks the selected point."""
+    x, y, positive = data.across[rows], data.up[rows], data.y[rows] > 0
+    point_stage.surround(canvas, x, y, positive, rim, "hypothesis", filled=True)
+    point_stage.surround(canvas, x, y, positive, 1.15 * size + 1, "card", filled=True)
+    canvas.examples(x, y, positive, size)
 
 
 def _paint_left_out(canvas: Canvas, data: Dataset, row: int, size: float, text: str) -> None:
@@ -171,5 +173,5 @@ def _paint_clash(canvas: Canvas, data: Dataset, clash: Clash, size: float, joine
             canvas.polygon(data.across[rows[plus]], data.up[rows[plus]], "positive", 0.15, "positive", 3)
             canvas.polygon(data.across[rows[~plus]], data.up[rows[~plus]], "negative", 0.15, "negative", 3)
             x, y = streets.meeting_place(data, clash)
-            canvas.dots(x, y, "ink", 11, "diamond")
-            canvas.label(x, y, wording.MEETING, gap=size + 6)
+            canvas.dots(x, y, "ink", 18, "diamond")
+            canvas.label(x, y, "clash", gap=12)

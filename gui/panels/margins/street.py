@@ -64,11 +64,15 @@ class DrawnStreet:
         _stroke(self._unit, pieces, role, width)
 
     def paint_as_before(self) -> None:
-        with self._unit.part(*BEFORE):
+        unit, text = self._unit, "with all the points"
+        with unit.part(*BEFORE):
             if self.slope is None:
                 self.outline(0, "muted", 1.3)
             for x0, y0, x1, y1 in self.slope.level(0) if self.slope else ():
-                self._unit.line((x0, x1), (y0, y1), "muted", 1.8, "dashed", label="with all the points", at=0.85)
+                unit.segments(x0, y0, x1, y1, "muted", 1.8, "dashed")
+                x, y = min((x0, y0), (x1, y1))
+                x, y = x + 0.15 * (x0 + x1 - 2 * x), y + 0.15 * (y0 + y1 - 2 * y)
+                unit.text(x, min(max(y, 0.05), 0.95), text, "muted", "strong", (x, 0.5), backed=True)
 
 
 def paint_comparison(canvas: Canvas, comparison: Comparison) -> None:
