@@ -18,8 +18,8 @@ def worst_gap(target, places):
         training = Fraction(sum((x >= t) != (x >= target) for x in places), len(places))
         return abs(training - Fraction(sum((cell >= t) != (cell >= target) for cell in range(10)), 10))
 
-    worst = "ABCDE"[places.index(max(places, key=gap))]
-    return lambda text: set(names(text)) == {worst}
+    worst = {name for name, t in zip("ABCDE", places, strict=True) if gap(t) == max(map(gap, places))}
+    return lambda text: set(names(text)) == worst
 
 
 ORACLES = {"luckiest-coin": luckiest_coin, "best-of-many": best_of_many, "worst-gap": worst_gap}

@@ -81,21 +81,19 @@ def worst_gap(dice: Random) -> Problem | None:
     training = [round(10 * float(stairs.at(t - 0.01)[0])) for t in x]  # in tenths, like the rest
     true = [round(10 * float(error)) for error in world.error(x)]
     gaps = [abs(mine - error) for mine, error in zip(training, true, strict=True)]
-    if target in places or gaps.count(max(gaps)) > 1 or max(gaps) < 2:
+    if target in places or not places[0] < target < places[-1] or max(gaps) < 2:
         return None
     sample = marks([[place] for place in places], [1 if place >= target else -1 for place in places])
     names = [mark.name for mark in sample]
-    worst = names[gaps.index(max(gaps))]
+    worst = frozenset(name for name, gap in zip(names, gaps, strict=True) if gap == max(gaps))
 
     def check(given: frozenset[str]) -> str | None:
-        if len(given) != 1:
-            return "Ring just one point."
-        if worst in given:
-            return None
-        number = names.index(min(given))
+        if not (wrong := given - worst):
+            return None if given == worst else "A threshold with the widest gap is not ringed yet."
+        number = names.index(min(wrong))
         return (
-            f"That threshold has training error {training[number] / 10:g} and true error {true[number] / 10:g}. "
-            "Another has a wider gap."
+            f"At {min(wrong)} the training error is {training[number] / 10:g}, and the true error "
+            f"{true[number] / 10:g}. Another has a wider gap."
         )
 
     def tenths(values: list[int]) -> str:
@@ -103,15 +101,15 @@ def worst_gap(dice: Random) -> Problem | None:
 
     return Problem(
         f"x is uniform from 0 to 10, and the target says + where x ≥ {target}. Each of these five samples also gives "
-        "a threshold, which says + at that point and to its right. Whose training error is furthest from its true "
-        "error?",
+        "a threshold, which says + at that point and to its right. Which of them have the widest gap between "
+        "training error and true error?",
         {"target": target, "places": places},
-        Picking(names, frozenset({worst}), check),
+        Picking(names, worst, check),
         "A threshold is wrong between itself and the target. Compare that stretch's length with its share of points.",
         [
             f"From left to right, the training errors are {tenths(training)}.",
             f"The true errors are {tenths(true)}.",
-            f"The widest gap is {max(gaps) / 10:g}, at {worst}.",
+            f"The widest gap is {max(gaps) / 10:g}, at {listed(sorted(worst))}.",
         ],
         {"lab": "coins", "experiment": "thresholds", "m": 5, "target": world.target},
         Figure((0, 10), None, sample),

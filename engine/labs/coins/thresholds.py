@@ -21,7 +21,7 @@ class Staircases:
     training: Floats
 
     def at(self, t: float) -> Floats:
-        stair = (self.ends[:, 1:-1] < t).sum(axis=1)
+        stair = np.maximum((self.ends >= t).argmax(axis=1) - 1, 0)
         return np.asarray(self.training[np.arange(len(stair)), stair])
 
     def erm(self) -> Floats:
@@ -77,15 +77,15 @@ class ThresholdWorld:
     def draw(self, seed: int, block: int, count: int) -> tuple[Floats, Bools]:
         """Places, and which labels are +."""
         numbers = stream(seed, "samples", block).random((count, self.m, 2))
-        x = numbers[..., 0]
+        x = np.ascontiguousarray(numbers[..., 0])
         return x, (x >= self.target) != (numbers[..., 1] < self.noise)
 
     def measure(self, seed: int, block: int, count: int) -> Floats:
         stairs = climb(*self.draw(seed, block, count))
         expected = self.error(stairs.ends)
         # Along a stair the error is straight, except at the target. So the worst gap is there, or at a stair's end.
-        at_ends = (np.abs(stairs.training - side).max(axis=1) for side in (expected[:, :-1], expected[:, 1:]))
-        worst = np.max([*at_ends, np.abs(stairs.at(self.target) - self.noise)], axis=0)
+        at_ends = np.maximum(np.abs(stairs.training - expected[:, :-1]), np.abs(stairs.training - expected[:, 1:]))
+        worst = np.maximum(at_ends.max(axis=1), np.abs(stairs.at(self.target) - self.noise))
         fixed = deviations.gaps(stairs.at(self.fixed), 1, self.fixed_error)
         return np.column_stack([fixed, worst.round(12), self.error(stairs.erm()) - self.noise])
 

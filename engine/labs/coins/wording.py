@@ -20,6 +20,7 @@ DUELS = {
 }
 RATES = {"realisable": "realisable\n≈ 1/(em)", "agnostic": "agnostic\n≈ 0.17/√m"}
 RATES_TITLE = "Mean excess of ERM, on the hardest problem for each m"
+BOTH_KEPT = "grey: q, g\nkept"
 DOTS_HINT = "Solid lines are exact, and dots are simulated"
 BARS_HINT = "Click a bar to replay one of its trials"
 UNLUCKY = {
@@ -97,10 +98,10 @@ def needs_title(scene: CoinsScene) -> str:
     )
 
 
-def need_name(name: str, scene: CoinsScene) -> str:
+def need_name(name: str) -> str:
     return {
         "hoeffding": "One fixed coin: Hoeffding asks for",
-        "union": f"Each of {count(scene.coins, 'coin')}: the union bound asks for",
+        "union": "Every coin: the union bound asks for",
         "worst": "All thresholds: the exact need",
         "dkw": "DKW asks for",
         "vc": "The VC bound asks for",
@@ -140,7 +141,9 @@ def coins_caption(scene: CoinsScene, values: Values) -> Caption:
 
 def coins_heading(scene: CoinsScene, step: int, drawn: int) -> tuple[str, str]:
     tossed = f"after {count(step, 'toss', 'tosses')}" + " each" * (scene.coins > 1) if step else "not yet tossed"
-    note = "A coin is a hypothesis, and heads is a mistake." + " The luckiest has the fewest." * (scene.coins > 1)
+    note = "A coin is a hypothesis, and heads (filled) is a mistake." + " The luckiest has the fewest." * (
+        scene.coins > 1
+    )
     note += f" Only {drawn:,} are drawn." * (drawn < scene.coins)
     return f"Trial {scene.trial:,}: {count(scene.coins, 'coin')}, {tossed}", note
 
@@ -155,7 +158,9 @@ def heads(number: int) -> str:
 
 def stray_shares(rate: float) -> tuple[str, ...]:
     """Ever shorter."""
-    share = percent(rate, 2) if rate else "none"
+    if not rate:
+        return "gap above ε in no trial", "no gap > ε"
+    share = percent(rate, 2)
     return f"gap above ε in {share} of trials", f"gap above ε in {share}", f"gap > ε: {share}", share
 
 
@@ -206,8 +211,8 @@ def fixed_label(gap: float | None) -> str:
 def rates_caption(scene: CoinsScene, values: Values) -> Caption:
     which = "the hardest" if scene.hardest else "this"
     answer = (
-        f"With {count(scene.m, 'sample')}, ERM errs {decimal(values['realisable_exact'])} more than the better one on "
-        f"average in {which} realisable problem, and {decimal(values['agnostic_exact'])} more in {which} agnostic one."
+        f"With {count(scene.m, 'sample')}, ERM's mean excess error is {decimal(values['realisable_exact'])} on {which} "
+        f"realisable problem, and {decimal(values['agnostic_exact'])} on {which} agnostic one."
     )
     formula = _apart(
         rf"\text{{realisable: }} q(1-q)^m = {tex(values['realisable_exact'])}",

@@ -17,13 +17,14 @@ from shatterlab.gui.widgets.theme import Role, look
 from .gestures import CoinsGestures
 
 _LEAST_EXCESS = 1e-4
+_NARROW = 290  # design pixels
 _DASHES: dict[str, Dash] = {"hoeffding": "dashed", "dkw": "dashed", "union": "dotted", "vc": "dotted"}
 
 
 def show_tails(card: Card, result: GapResult, gestures: CoinsGestures) -> None:
     card.say(wording.tails_title(result.scene), hint=wording.DOTS_HINT)
     title = "chance of a gap above ε" if card.height() >= look.px(290) else ""
-    axes = Axes(Axis(0, result.theory.reach, "error allowed ε"), Axis(-0.02, 1.02, title, percent=True), top=14)
+    axes = Axes(Axis(0, 1.01 * result.theory.reach, "error allowed ε"), Axis(-0.02, 1.02, title, percent=True), top=14)
     card.plot.display(axes, _paint_tails, result, gestures)
 
 
@@ -42,13 +43,17 @@ def _paint_tails(canvas: Canvas, result: GapResult, gestures: CoinsGestures) -> 
     for name in ("fixed",) if alone else result.COMPARED:
         label, found = wording.curve_name(name, scene), result.simulated(name)
         with canvas.part(name, label.capitalize()):
+            # In a narrow chart a long name finds room only beside another curve.
+            label, of_trials = (label.split()[0], "") if canvas.width < _NARROW else (label, " of trials")
             role: Role = "neutral" if name == "fixed" and not alone else "error"
             if name in theory.exact:
                 _paint_tail(canvas, theory.exact[name], label, "ink", "solid", 0.2 if role == "neutral" else 0.55)
             else:
                 canvas.line(found.places[1:], found.values[1:], "error", alpha=0, label=label, at=0.4)
             _paint_estimates(canvas, found, role, np.r_[13, np.full(len(found.places) - 1, 8)])
-            canvas.label(scene.epsilon, found.values[0], f"{words.percent(found.values[0], 2)} of trials", role, gap=11)
+            canvas.label(
+                scene.epsilon, found.values[0], f"{words.percent(found.values[0], 2)}{of_trials}", role, gap=11
+            )
     canvas.region(gestures.epsilon(scene.epsilon, theory.reach))
 
 
@@ -74,7 +79,7 @@ def show_needs(card: Card, result: GapResult, gestures: CoinsGestures) -> None:
     needs = {name: tail.need for name, tail in (theory.exact | theory.bounds).items() if tail.need}
     most = max(needs.values())
     amounts = tuple(
-        Amount(wording.need_name(name, scene), f"{m:,}", m / most, "bound" if name in _DASHES else "ink", part=name)
+        Amount(wording.need_name(name), f"{m:,}", m / most, "bound" if name in _DASHES else "ink", part=name)
         for name, m in needs.items()
     )
     card.plot.display(None, paint_amounts, amounts)
@@ -97,7 +102,10 @@ def _paint_rates(canvas: Canvas, result: RateResult, gestures: CoinsGestures) ->
                 canvas.line(duels.SIZES, kept, "neutral", 1.8)
                 lowest = int((kept >= 3 * _LEAST_EXCESS).cumsum().argmax())
                 place = duels.SIZES[lowest], max(kept[lowest], _LEAST_EXCESS)
-                canvas.label(*place, wording.kept_name(result.scene, setting), "muted", "small", gap=4)
+                if canvas.width >= _NARROW:
+                    canvas.label(*place, wording.kept_name(result.scene, setting), "muted", "small", gap=4)
+                elif setting == 0:
+                    canvas.label(*place, wording.BOTH_KEPT, "muted", "small", gap=4)
         with canvas.part(name, f"The hardest {name} problems"):
             canvas.line(duels.SIZES, result.worst_cases[:, setting], width=2.6)
             name_ends(canvas, [End(result.worst_cases[-1, setting], wording.RATES[name], "ink")])

@@ -47,7 +47,9 @@ def _paint_key(page: Canvas) -> float:
     left += end * page.shows("exact")
     with page.part("hoeffding", "Hoeffding's bound"):
         page.segments(left, 9, left + 22, 9, "bound", 2.4, "dashed")
-        page.text(left + 28, 9, "Hoeffding's bound on a bar", "bound", "strong", (0, 0.5))
+        name = "Hoeffding's bound on a bar"
+        name = name if left + 28 + page.text_width(name, "strong") <= page.width else "Hoeffding"
+        page.text(left + 28, 9, name, "bound", "strong", (0, 0.5))
     return _KEY * (page.shows("exact") or page.shows("hoeffding"))
 
 

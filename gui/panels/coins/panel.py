@@ -22,7 +22,7 @@ _CHARTS: dict[str, Callable[[Card, Any, CoinsGestures], None]] = {
     "needs": charts.show_needs,
     "rates": charts.show_rates,
 }
-_SIDE_BY_SIDE = 700  # design pixels
+_SIDE_BY_SIDE, _ROOMY = 700, 900  # widths in design pixels
 
 
 class CoinsPanel(Panel[CoinsScene, CoinsResult]):
@@ -38,7 +38,7 @@ class CoinsPanel(Panel[CoinsScene, CoinsResult]):
         chart = self.cards[enlarged if enlarged in scene.charts else scene.shown_chart]
         if width < _SIDE_BY_SIDE or (height >= 700 and not self.wide):
             return column(share(1.15, self.stage), chart)
-        return row(share(1.35, self.stage), chart)
+        return row(share(1.35 if width >= _ROOMY else 1.1, self.stage), chart)
 
     def in_any_room(self) -> dict[str, Card]:
         """Every chart of the experiment can be enlarged, exported or put on a slide."""

@@ -156,7 +156,7 @@ def _paint_tosses(lane: Canvas, result: TossResult, name: str, coin: int, t: flo
         return
     sizes, tossed = np.full(step, pitch * 0.9), x[:step]
     sizes[-1:] *= max(0.05, eased(t, 0, 0.5))
-    lane.dots(x[step:], 0, "grid", pitch * 0.9, edge="grid", alpha=0)
+    lane.dots(x[step:], 0, "density", pitch * 0.9, edge=None, alpha=0.6)
     lane.dots(tossed[faces], 0, "muted", sizes[faces], edge="muted")
     lane.dots(tossed[~faces], 0, "density", sizes[~faces], edge="neutral")
     for place, heads, size in zip(tossed.tolist(), faces.tolist(), sizes.tolist(), strict=True):

@@ -25,7 +25,7 @@ def show(card: Card, result: ThresholdResult, t: float, concealed: bool, gesture
     card.say(*wording.thresholds_heading(scene, math.ceil(t)))
     # Two ranges only, so that it holds still in play, and while the target is dragged near the middle.
     seen = scene.world.sight(result.x, result.positive)
-    top = 0.7 if max(seen.training.max() - 0.1, *scene.world.error([0, 1])) <= 0.6 else 1.02
+    top = 0.75 if max(seen.training.max() - 0.1, *scene.world.error([0, 1])) <= 0.6 else 1.02
     ticks = tuple((share / 100, f"{share}%") for share in range(0, 101, 25))
     axes = Axes(Axis(0, 1, "threshold t"), Axis(-_FLOOR * top, top, "error", ticks=ticks))
     card.plot.display(axes, _paint, result, t, concealed, gestures)
