@@ -70,8 +70,8 @@ class DrawnStreet:
                 self.outline(0, "muted", 1.3)
             for x0, y0, x1, y1 in self.slope.level(0) if self.slope else ():
                 unit.segments(x0, y0, x1, y1, "muted", 1.8, "dashed")
-                x, y = min((x0, y0), (x1, y1))
-                x, y = x + 0.15 * (x0 + x1 - 2 * x), y + 0.15 * (y0 + y1 - 2 * y)
+                x, y = max((x0, y0), (x1, y1))
+                x, y = x + 0.1 * (x0 + x1 - 2 * x), y + 0.1 * (y0 + y1 - 2 * y)
                 unit.text(x, min(max(y, 0.05), 0.95), text, "muted", "strong", (x, 0.5), backed=True)
 
 
