@@ -12,7 +12,7 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
-from . import loops
+from . import loops, online_loops
 
 # The loops allocate nothing, so they can do without counting references, which two threads would contend for.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -50,4 +50,5 @@ for _name, _function in inspect.getmembers(loops, inspect.isfunction):
     if _name.startswith("_"):
         register_jitable(**_OPTIONS)(_function)
 
-KERNELS = {loop: _compile(loop) for loop in (loops.boost, loops.plant, loops.count_votes)}
+_TREES = loops.boost, loops.plant, loops.count_votes
+KERNELS = {loop: _compile(loop) for loop in (*_TREES, online_loops.cycle, online_loops.settle, online_loops.race)}

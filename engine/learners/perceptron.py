@@ -7,7 +7,7 @@ import numpy as np
 
 from shatterlab.engine.lab import Floats, Ints
 
-from . import online, online_loops
+from . import kernels, online_loops
 from .kernels import BUDGET, PLAIN_BUDGET
 
 MOST_UPDATES = 100_000  # of one trial in `settle`
@@ -32,7 +32,7 @@ def cycle(signed: Floats, most_visits: int, most_mistakes: int) -> Iterator[Cycl
     budget = PLAIN_BUDGET
     while clean < rows and visit < most_visits and mistakes < most_mistakes:
         end = min(most_visits, visit + max(1, budget // width))
-        visit, new, clean = online.call(online_loops.cycle, budget, signed, w, times[mistakes:], visit, end, clean)
+        visit, new, clean = kernels.call(online_loops.cycle, budget, signed, w, times[mistakes:], visit, end, clean)
         mistakes, budget = mistakes + new, BUDGET
         if clean < rows:
             yield Cycling(times[:mistakes], visit, False)
@@ -48,5 +48,5 @@ def settle(signed: Floats, dice: Ints) -> tuple[Floats, Ints, Ints]:
     trials, _, points = signed.shape
     weights, counts = np.empty((trials, 3)), np.empty(trials, np.int64)
     wrong, chosen = np.empty(points, np.int64), np.empty(MOST_UPDATES, np.int64)
-    online.call(online_loops.settle, BUDGET, signed, dice, weights, counts, wrong, chosen)
+    kernels.call(online_loops.settle, BUDGET, signed, dice, weights, counts, wrong, chosen)
     return weights, counts, chosen[: counts[-1]]

@@ -57,7 +57,7 @@ def worded(step: Step, sources: Sequence[Source], guess: str = "") -> Words:
         answered = answered._replace(pieces=(said, *answered.pieces))
     choices = step.prediction.choices if step.prediction else ()
     question += "".join(
-        f"   ({letter})\N{NO-BREAK SPACE}{text}" for letter, text in zip("abcdef", choices, strict=False)
+        f"   {_unbroken(f'({letter}) {text}')}" for letter, text in zip("abcdef", choices, strict=False)
     )
     return Words(
         title=passage(step.title, strong=True),
@@ -69,6 +69,11 @@ def worded(step: Step, sources: Sequence[Source], guess: str = "") -> Words:
         lines=tuple(passage(line.text) for line in step.lines),
         values=tuple(passage(line.value, strong=True) for line in step.lines),
     )
+
+
+def _unbroken(choice: str) -> str:
+    """A short choice stays on one line."""
+    return choice.replace(" ", "\N{NO-BREAK SPACE}", -1 if len(choice) < 30 and "$" not in choice else 1)
 
 
 def _writer(known: Mapping[str, Any], waiting: bool) -> Callable[..., Passage]:

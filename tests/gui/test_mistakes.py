@@ -1,8 +1,4 @@
-import pytest
-
 from shatterlab.engine import labs
-
-pytestmark = pytest.mark.skipif("mistakes" not in labs.TITLES, reason="the lab is not listed")
 
 
 def test_w_turns_at_each_mistake_and_follows_the_points(user):
