@@ -35,17 +35,14 @@ class Survey:
 
     def largest_shattered(self) -> int:
         """As a mask. Each point in turn is kept or projected away, in all the subsets that are shattered so far."""
-        realisable, greedy = np.flatnonzero(self.possible), 0
-        for i in range(self.n):
-            if patterns(realisable, greedy | 1 << i) == 2 << greedy.bit_count():
-                greedy |= 1 << i
+        least = max(map(self._greedy_size, (range(self.n), range(self.n)[::-1])))
         # For each size: the subsets, and what is possible by [labels to come, labels of the subset, subset].
         groups = {0: (np.zeros(1, np.int64), self.possible.reshape(-1, 1, 1))}
         for i in reversed(range(self.n)):
             grown: dict[int, list[tuple[Ints, Bools]]] = {}
             for size, (subsets, cube) in groups.items():
                 minus, plus = cube[: 1 << i], cube[1 << i :]
-                if size + i >= greedy.bit_count():
+                if size + i >= least:
                     grown.setdefault(size, []).append((subsets, minus | plus))
                 if (shattered := (minus.any(axis=0) & plus.any(axis=0)).all(axis=0)).any():
                     kept = np.concatenate([minus, plus], axis=1)[:, :, shattered]
@@ -55,6 +52,13 @@ class Survey:
                 for size, parts in grown.items()
             }
         return int(groups[max(groups)][0].min())
+
+    def _greedy_size(self, order: Iterable[int]) -> int:
+        realisable, subset = np.flatnonzero(self.possible), 0
+        for i in order:
+            if patterns(realisable, subset | 1 << i) == 2 << subset.bit_count():
+                subset |= 1 << i
+        return subset.bit_count()
 
     def least_conflict(self, mask: int) -> int:
         """The fewest points of an impossible labeling whose labels are impossible already, as a mask."""

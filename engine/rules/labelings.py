@@ -24,6 +24,7 @@ from .tree import Values
 
 BUDGET = 20_000_000  # of the solver's steps, for all the labelings of one set
 _SAMPLES = 2048
+_REACHES = (1, 1 / 4, 1 / 8, 1 / 16, 1 / 8, 1 / 32)
 
 
 class Example(NamedTuple):
@@ -37,6 +38,9 @@ class LabelingSearch:
         self._masks = np.arange(1 << len(points), dtype=np.uint16)
         self._names = [f"t{j}" for j in range(len(rule.parameters))]
         self._products = [(0,) * len(self._names), *rule.products]
+        # Each product as places in (1, θ₁, θ₂, …), made up to one length, so that a common denominator cancels.
+        listed = [[j for j, power in enumerate(each, 1) for _ in range(power)] for each in self._products]
+        self._factors = [each + [0] * (max(map(len, listed)) - len(each)) for each in listed]
         self._rows = [coefficients(rule, self._products, point) for point in points]
         self._solvers: list[Solver] = []
         self.examples: dict[int, Example] = {}
@@ -69,9 +73,9 @@ class LabelingSearch:
 
     def labeling(self, values: Values) -> int:
         """Exactly, in integers."""
-        exact = [math.prod(each**power for each, power in zip(values, p, strict=True) if power) for p in self._products]
-        scale = math.lcm(*(each.denominator for each in exact))
-        whole = [each.numerator * (scale // each.denominator) for each in exact]
+        scale = math.lcm(*(each.denominator for each in values))
+        tops = [scale, *(each.numerator * (scale // each.denominator) for each in values)]
+        whole = [math.prod(map(tops.__getitem__, factors)) for factors in self._factors]
         held = [0] * len(self._rule.inequalities)
         for i, rows in enumerate(self._rows):
             for index, row in enumerate(rows):
@@ -82,11 +86,17 @@ class LabelingSearch:
         """Parameters for each labeling that floats see them make."""
         x, y = (np.array([float((*point, 0)[axis]) for point in self._points])[:, None] for axis in (0, 1))
         scales = floats.scales(self._rule, float(np.abs([x, y]).max(initial=0)) or 1.0)
-        drawn = _draws()[: len(scales)] * np.array(scales)[:, None]
-        held = floats.side(self._rule, drawn[:, None, :], x, y) > 0
-        masks = (held << np.arange(len(x))[:, None]).sum(axis=0)
-        for index in np.unique(masks, return_index=True)[1].tolist():
-            yield tuple(map(Fraction, drawn[:, index].tolist()))
+        moves = _draws()[: len(scales)] * np.array(scales)[:, None]
+        found: dict[int, Floats] = {}
+        for reach in _REACHES:  # later rounds look near what has been found, where the narrow labelings are
+            near = np.array(list(found.values())).T[:, np.arange(moves.shape[1]) % len(found)] if found else 0
+            drawn = near + reach * (moves := np.roll(moves, 1, axis=1))
+            held = floats.side(self._rule, drawn[:, None, :], x, y) > 0
+            masks, first = np.unique((held << np.arange(len(x))[:, None]).sum(axis=0), return_index=True)
+            before, found = len(found), dict(zip(masks.tolist(), drawn.T[first], strict=True)) | found
+            if len(found) in (before, len(self._masks)):
+                break
+        return (tuple(map(Fraction, values.tolist())) for values in found.values())
 
     def _decide(self, mask: int) -> Iterator[None]:
         wanted = [f"p{i}" if mask >> i & 1 else f"(not p{i})" for i in range(len(self._points))]

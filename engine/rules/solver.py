@@ -73,29 +73,21 @@ class Solver:
         return list(map(int, re.findall(r"\d+", self._said("(get-unsat-core)") or "")))
 
     def values(self, names: Sequence[str]) -> tuple[Fraction, ...]:
-        """From the model. An irrational one is rounded to 30 places. They are zeros if the budget has run out."""
+        """From the model, of names that start with t or v.
+
+        An irrational one is rounded to 30 places. They are zeros if the budget has run out.
+        """
         said = self._said(f"(get-value ({' '.join(names)}))") if names else ""
-        return tuple(self._read(pair.partition(" ")[2][:-1]) for pair in _items(said or "")) or (Fraction(0),) * len(
-            names
-        )
+        if not said:
+            return (Fraction(0),) * len(names)
+        return tuple(self._read(term.rstrip()[:-1]) for term in re.split(r"\([tv][\w]+\s", said[:-1])[1:])
 
     def _read(self, term: str) -> Fraction:
         if "root-obj" in term:
             root = self._z3.parse_smt2_string(f"(assert (<= 0.0 {term}))", ctx=self._context)[0].arg(1)
             return Fraction(root.approx(30).as_fraction())
-        above, *below = map(Fraction, re.findall(r"[\d.]+", term))
-        return (-above if "-" in term else above) / (below[0] if below else 1)
-
-
-def _items(listing: str) -> Iterable[str]:
-    """The bracketed items of a bracketed list."""
-    depth = start = 0
-    for bracket in re.finditer(r"[()]", listing):
-        depth += 1 if bracket.group() == "(" else -1
-        if (bracket.group(), depth) == ("(", 2):
-            start = bracket.start()
-        elif (bracket.group(), depth) == (")", 1):
-            yield " ".join(listing[start : bracket.end()].split())
+        above, *below = map(int, re.findall(r"(?<![.\d])\d+", term))  # each is written as 7.0
+        return Fraction(-above if "-" in term else above, *below)
 
 
 def number(value: int | Fraction) -> str:

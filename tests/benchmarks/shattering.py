@@ -46,6 +46,11 @@ def rows() -> Iterator[tuple[str, str, str, bool]]:
     median, worst = statistics.median(lags[slowest]), max(map(max, lags.values()))
     measured = f"median {median:.0f} ms ({slowest}), worst {worst:.0f} ms"
     yield "The same, 8 points, typed triangles, discs and ellipses", "33 ms", measured, median <= 33
+    work = {
+        key: drag(user, {"rule": rule}, 8, point_follows, clock=time.thread_time) for key, rule in HARD_RULES.items()
+    }
+    median = max(map(statistics.median, work.values()))
+    yield "The same, in processor time of the window's thread", "33 ms", f"median {median:.0f} ms", median <= 33
 
 
 def against_linear_programs():
@@ -75,7 +80,7 @@ def point_follows(user, place):
     return (user.place("stage", ("point", 0)) - user.place("stage", list(place))).manhattanLength() <= 2
 
 
-def drag(user, chosen, count, arrived, pause=0):
+def drag(user, chosen, count, arrived, pause=0, clock=time.perf_counter):
     """Milliseconds from each move of the mouse until its picture is painted.
 
     The next move is due `pause` seconds after that, and its time counts even while the window is too busy to take it.
@@ -86,16 +91,16 @@ def drag(user, chosen, count, arrived, pause=0):
     QTest.mousePress(plot, LEFT, PLAIN, user.place("stage", ("point", 0)))
     targets = [(place, user.place("stage", list(place))) for place in PATH * 2]
     for place, pixel in targets:
-        began = time.perf_counter() + pause
-        user.wait_until(lambda due=began: time.perf_counter() >= due)
+        began = clock() + pause
+        user.wait_until(lambda due=began: clock() >= due)
         user.last_wall = user.card("wall").plot.find_spot("wall")
         QTest.mouseMove(plot, pixel)
         assert user.scene.points[0] == place
         while not arrived(user, place):
-            assert time.perf_counter() - began < 5, "the picture never came"
+            assert clock() - began < 5, "the picture never came"
             time.sleep(0.0005)
             QApplication.processEvents()
-        times.append(1000 * (time.perf_counter() - began))
+        times.append(1000 * (clock() - began))
     QTest.mouseRelease(plot, LEFT, PLAIN, targets[-1][1])
     user.settle()
     return times

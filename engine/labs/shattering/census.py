@@ -20,7 +20,6 @@ from .figures import Figure, figure
 
 ALL_PROOFS_UP_TO = 6  # points
 _USUAL_PAGE, _LARGEST_PAGE = 64, 256  # of the wall
-_MOST_WITNESSES = 96  # that can be made within a frame
 _MOST_KEPT = 2000
 
 
@@ -118,7 +117,7 @@ class Census:
         at = position(listed, mask)
         pages = (listed[at // size * size :][:size] for size in (_LARGEST_PAGE, _USUAL_PAGE))
         shown = (page[self.survey.possible[page]].tolist() for page in pages)
-        return self.judged([mask, *next(page for page in shown if len(page) <= _MOST_WITNESSES)])
+        return self.judged([mask, *next(page for page in shown if len(page) <= _USUAL_PAGE)])
 
     def written(self, mask: int) -> str:
         return "".join("+" if mask >> i & 1 else "-" for i in range(len(self.points)))
