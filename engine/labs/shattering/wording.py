@@ -84,15 +84,16 @@ def _is_it_shattered(census: Census, dimension: Dimension, searching: bool) -> s
     if census.survey.progress < 1:
         return f"Still checking: {made} have been made so far."
     if census.shattered:
-        found = f"Yes: all {census.total:,} labelings. This set is shattered, so the VC dimension is at least {n}."
+        found = f"Yes: all {census.total:,} labelings can be made. This set is shattered"
+        found += f", so the VC dimension is at least {n}."
         if dimension.infinite:
             return f"{found} In fact it is infinite."
         return f"{found} No set of {n + 1} is, so it is exactly {d}." if n == d else found
     overall = f"The VC dimension is {_so_far(dimension, searching)}."
     if census.undecided:
         verdict = "No" if len(census.impossible) else "Not settled"
-        return f"{verdict}: {made}, with {census.undecided:,} more undecided. {overall}"
-    found = f"No: {made}. This set is not shattered"
+        return f"{verdict}: {made} can be made, and {census.undecided:,} more are undecided. {overall}"
+    found = f"No: {made} can be made. This set is not shattered"
     if not dimension.known:
         return f"{found}. {overall}"
     if dimension.reaches(n):
