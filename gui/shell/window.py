@@ -43,9 +43,10 @@ class Window(QMainWindow):
         hearing = self.recovery.warned.connect(lambda text: warnings.append(text))
         earlier = self.recovery.claim()
         self._geometry = QByteArray.fromBase64(earlier.geometry.encode())
+        self.setMinimumSize(self._least_size())
         # The parts are built at the scale that they will most likely have.
         size = QSize(*earlier.size) if earlier.size else FIRST_SIZE
-        self.resize(size.boundedTo(self.screen().availableSize()).expandedTo(self._least_size()))
+        self.resize(size.boundedTo(self.screen().availableSize()))
         look.change(self.preferences.now.theme, fitting_scale(self.size(), False) * self.preferences.now.zoom)
 
         self.notice, tables = Notice(self), list[Path]()
@@ -98,7 +99,6 @@ class Window(QMainWindow):
         return self.workspace.bench or self.desk.bench
 
     def appear(self) -> None:
-        self.setMinimumSize(self._least_size())
         room = self.screen().availableSize() - TITLE_BAR
         if not self.restoreGeometry(self._geometry) and room.boundedTo(FIRST_SIZE) != FIRST_SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)

@@ -95,6 +95,7 @@ class Driver:
     def resize(self, width, height):
         self.window.resize(width, height)
         self.settle()
+        assert self.window.size().toTuple() == (width, height)
 
     def present(self, width=1920, height=1080):
         """Present, on a screen of this size."""
