@@ -15,9 +15,9 @@ def test_it_opens_on_the_line_that_loses_and_plays_fit_by_fit(user):
     user.keys("Home")
     assert "this fit" not in user.texts("stage")
     user.keys("Right")
-    assert user.position == "Sample 1 of 60" and "mean fit" not in user.texts("stage")
+    assert user.position == "Sample 1 of 60" and "average so far" not in user.texts("stage")
     user.keys("Right")
-    assert "The 2 fits so far" in user.answer and "mean fit" in user.texts("stage")
+    assert "The 2 fits so far" in user.answer and "average so far" in user.texts("stage")
 
 
 def test_a_point_slides_along_the_target_until_there_is_noise(user):

@@ -67,7 +67,7 @@ def mean_fit(dice: Random) -> Problem | None:
 
     return Problem(
         "A line is fitted to one of two equally likely samples: the points A and B, or the points C and D. "
-        "Mark the mean fit by two points on it.",
+        "Show the line that is the mean fit.",
         {"points": points},
         Placing([on_mean[0], on_mean[-1]], start, check),
         "Draw both lines. At each x, the mean fit lies halfway between them.",

@@ -13,7 +13,7 @@ from shatterlab.engine.theory.squared_loss import RiskParts
 
 BLOCK_COST = 5000
 ROUNDING = 1e-13  # a mean square below this is zero, but for rounding
-FIRST_PICTURE = 0.08  # a Pacer waits half of this at first: long enough for most charts to come whole
+FIRST_PICTURE = 0.06  # a Pacer waits half of this at first: long enough for most charts to come whole
 
 
 class Fitting(Protocol):

@@ -27,7 +27,11 @@ def show_parts(card: Card, result: FanResult, gestures: BiasVarianceGestures) ->
     card.say(f"Risk of each model, on {words.count(result.scene.m, 'point')}", hint="Click a model to fit it")
     risks = [study.parts.risk for study in result.models.values() if not study.infinite] or [1]
     top = max(0.2, math.ceil(5.25 * max(risk for risk in risks if risk <= 3 * risks[0])) / 5)
-    axes = Axes(Axis(0, top, "risk"), Axis(0, 1, hidden=True), top=8 + marks.key_room(card, _key(result)))
+    axes = Axes(
+        Axis(0, top, "risk: the mean squared error"),
+        Axis(0, 1, hidden=True),
+        top=8 + marks.key_room(card, _key(result)),
+    )
     card.plot.display(axes, _paint_parts, result, gestures)
 
 

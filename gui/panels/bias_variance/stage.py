@@ -42,7 +42,8 @@ def _paint(canvas: Canvas, result: FanResult, t: float, concealed: bool, gesture
     gap, band = mean is not None and study.has_mean, mean is not None and ended and not study.infinite
     if band:
         with canvas.part("variance", "The spread of the fits"):
-            _between(canvas, fan.mean - fan.deviation, fan.mean + fan.deviation, _BAND)
+            lit = canvas.lights("variance")
+            _between(canvas, fan.mean - fan.deviation, fan.mean + fan.deviation, marks.VARIANCE if lit else _BAND)
     if step > 1:
         with canvas.part("fits", "The other fits"):
             _paint_fits(canvas, fan.fits[: step - 1], len(result.scene.curve_fitting.powers) < 3)
@@ -53,7 +54,7 @@ def _paint(canvas: Canvas, result: FanResult, t: float, concealed: bool, gesture
         canvas.line(GRID, fan.target, "ink", 3 * weight, label="target", at=0.75)
     if mean is not None:
         with canvas.part("mean", "The mean fit"):
-            name = "mean fit" if study.has_mean else "average so far"
+            name = "mean fit" if ended and study.has_mean else "average so far"
             canvas.line(GRID, mean, "accent", 4.4 * weight, label=name, at=0.95)
     if t == 1:
         with canvas.part("miss", "Where the first fit misses the target"):
