@@ -24,6 +24,10 @@ LABS = (
     Listing("bounds", "Bounds", "Capacity", "How many samples does each theorem ask for?"),
     Listing("boosting", "Boosting", "Ensembles", "How do weak rules add up to a strong one?"),
     Listing("forests", "Forests", "Ensembles", "Why does a vote of trees beat each of them?"),
+    Listing("coins", "Coins", "Further", "Why does training error say anything about true error?"),
+    Listing("mistakes", "Mistakes", "Further", "How many mistakes can a learner make, in any order?"),
+    Listing("margins", "Margins", "Further", "Which of the many separating lines?"),
+    Listing("bias-variance", "Bias and variance", "Further", "When does a richer model lose?"),
 )
 TITLES = {listing.name: listing.title for listing in LABS}
 
