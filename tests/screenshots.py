@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from shatterlab.engine import bundled, labs
+from shatterlab.engine.exercises import catalog
 from shatterlab.gui.bench import runner
 from shatterlab.gui.shell import app, startup
 from shatterlab.gui.shell.window import Window
@@ -21,18 +22,27 @@ with tempfile.TemporaryDirectory() as home:
     user = Driver(Window())
     user.window.preferences.change(welcomed=True)
     user.window.showNormal()
+    user.window.activateWindow()
     user.resize(1600, 900)
     IMAGES.mkdir(exist_ok=True)
     for lab in labs.TITLES:
         user.go(lab)
         user.seek(POSITIONS.get(lab))
         user.window.grab().save(str(IMAGES / f"{lab}.png"))
+    user.keys("Ctrl+J")
+    exercise = user.window.workspace.practice.exercise
+    exercise.pose(catalog.find("adaboost-weights"), 3)
+    user.settle()
+    unnormalised = next(iter(exercise.task.problem.answer.slips))
+    exercise.entry.set_text("; ".join(f"{weight:.3f}" for weight in unnormalised))
+    user.push(exercise.check)
+    user.window.grab().save(str(IMAGES / "practice.png"))
     user.window.files.open(bundled.lessons()[0].path, bundled=True)
     user.settle()
     user.present(1600, 900)
-    while not (user.window.course.revealed and user.window.course.index > 2):
-        user.keys("PgDown")
-    user.seek(user.result.steps)
+    course = user.window.course
+    course.go(*next((index, len(step.lines)) for index, step in enumerate(course.lesson.steps) if step.kind == "proof"))
+    user.settle()
     user.window.grab().save(str(IMAGES / "lesson.png"))
     user.window.close()
     runner.stop_all()

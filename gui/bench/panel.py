@@ -103,6 +103,9 @@ class Panel(QWidget, Generic[S, R]):
     def deselect(self) -> None:
         """Forget what the user has picked out for a closer look, which is no part of the scene."""
 
+    def finish_typing(self) -> None:
+        """Take what is being typed in the panel itself."""
+
     def hesitation(self) -> float:
         """Seconds for which the newest scene must stand before it is computed."""
         return 0

@@ -110,6 +110,7 @@ class Workbench(QWidget):
         refusals: list[str] = []
         hearing = self.warned.connect(lambda text: refusals.append(text))
         self.controls.finish_typing()
+        self.panel.finish_typing()
         QObject.disconnect(hearing)
         return not refusals
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QFontMetricsF
-
 from shatterlab.gui.plotting.arrangement import Split, column, fixed
 from shatterlab.gui.plotting.card import Card
 from shatterlab.gui.widgets.layout import tooltip
 from shatterlab.gui.widgets.text import LINE_HEIGHT, wrap
-from shatterlab.gui.widgets.theme import SMALLEST_TEXT, font
+from shatterlab.gui.widgets.theme import SMALLEST_TEXT, font_metrics
 
 MOST_LINES = 4
 _MARGINS = 30, 20  # of a card, across and up
@@ -19,7 +17,7 @@ def with_notes(cards: Card | Split, strip: Card, name: str, notes: Sequence[str]
     if not notes:
         return cards
     text = f"{name}: {' '.join(notes)}"
-    lines = wrap(text, QFontMetricsF(font("small")), width - _MARGINS[0], MOST_LINES)
+    lines = wrap(text, font_metrics("small"), width - _MARGINS[0], MOST_LINES)
     strip.say("", text)
     strip.setToolTip(tooltip(text))
     strip.enlarge.hide()

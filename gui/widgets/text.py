@@ -4,28 +4,31 @@ import math
 from bisect import bisect
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent, QTextLayout, QTextOption
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from .theme import SMALLEST_TEXT, STYLES, Role, Style, font, font_metrics, look
+from .theme import SMALLEST_TEXT, STYLES, Metrics, Role, Style, font, font_metrics, look
 
 LINE_HEIGHT = 1.28
+_BY_WORDS = QTextOption()
+_BY_WORDS.setWrapMode(QTextOption.WrapMode.WordWrap)
+_BY_WORDS.setUseDesignMetrics(True)
 
 
-def wrap(text: str, metrics: QFontMetricsF, width: float, most: int = 1000) -> list[str]:
-    """Break at spaces, but not inside "m = 30". What is left after `most` lines is cut with an ellipsis."""
+def wrap(text: str, metrics: Metrics, width: float, most: int = 1000) -> list[str]:
+    """Qt's line breaks, but none inside "m = 30". What is left after `most` lines is cut with an ellipsis."""
     lines: list[str] = []
-    for paragraph in text.replace(" = ", "\0=\0").split("\n"):
-        line = ""
-        for word in (word.replace("\0", " ") for word in paragraph.split(" ")):
-            longer = f"{line} {word}" if line else word
-            if line and len(lines) < most - 1 and metrics.horizontalAdvance(longer) > width:
-                lines.append(line)
-                line = word
-            else:
-                line = longer
-        lines.append(line)
-    return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 0.5) for line in lines[:most]]
+    for paragraph in text.split("\n"):
+        held = paragraph.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+        layout, units = QTextLayout(held, metrics.font), paragraph.encode("utf-16-le", "surrogatepass")
+        layout.setTextOption(_BY_WORDS)
+        layout.beginLayout()
+        while len(lines) < most and (line := layout.createLine()).isValid():
+            line.setLineWidth(width)
+            end = None if len(lines) == most - 1 else 2 * (line.textStart() + line.textLength())
+            lines.append(units[2 * line.textStart() : end].decode("utf-16-le", "surrogatepass").rstrip(" "))
+        layout.endLayout()
+    return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 0.5) for line in lines]
 
 
 class Text(QWidget):

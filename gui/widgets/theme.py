@@ -115,9 +115,15 @@ def font(style: Style, size: int | None = None) -> QFont:
     return result
 
 
+class Metrics(QFontMetricsF):
+    def __init__(self, font: QFont) -> None:
+        super().__init__(font)
+        self.font = font
+
+
 @cache
-def font_metrics(style: Style, size: int | None = None) -> QFontMetricsF:
-    return QFontMetricsF(font(style, size))
+def font_metrics(style: Style, size: int | None = None) -> Metrics:
+    return Metrics(font(style, size))
 
 
 @cache

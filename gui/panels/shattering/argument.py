@@ -1,16 +1,14 @@
 """The card that holds the argument for the dimension."""
 
-from PySide6.QtGui import QFontMetricsF
-
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.widgets.text import wrap
-from shatterlab.gui.widgets.theme import font, font_metrics
+from shatterlab.gui.widgets.theme import font_metrics
 
 CARD_MARGINS = 36, 50  # across and down, with the title
 
 
 def height(text: str, card_width: float) -> float:
-    metrics = QFontMetricsF(font("body"))
+    metrics = font_metrics("body")
     return max(44, metrics.height() * len(wrap(text, metrics, card_width - CARD_MARGINS[0]))) + CARD_MARGINS[1]
 
 

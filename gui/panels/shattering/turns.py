@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontMetricsF
 
 from shatterlab.engine.labs.shattering import edits, wording
 from shatterlab.engine.labs.shattering.game import Game
@@ -13,7 +12,7 @@ from shatterlab.gui.controls.kinds import Button
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.spot import Spot
 from shatterlab.gui.widgets.text import wrap
-from shatterlab.gui.widgets.theme import Role, font
+from shatterlab.gui.widgets.theme import Role, font_metrics
 
 from .argument import CARD_MARGINS
 from .marks import draw_button
@@ -37,7 +36,7 @@ def moves(turn: str, points: int, edit: Callable[..., object]) -> list[Button]:
 
 def height(game: Game, card_width: float) -> float:
     """The same in every turn, so that the buttons stay where they are."""
-    metrics, width = QFontMetricsF(font("strong")), card_width - CARD_MARGINS[0] - _INDENT
+    metrics, width = font_metrics("strong"), card_width - CARD_MARGINS[0] - _INDENT
     lines = (
         len(wrap(line, metrics, width, 3)) for line in wording.turns(len(game.census.points), game.family.how_to_fit)
     )
