@@ -44,6 +44,11 @@ class Answer(ABC):
         """The key, for JSON."""
         return self.key
 
+    @property
+    def lets_a_slip_pass(self) -> bool:
+        """Whether a usual mistake comes so near that the rounding allowed could hide it."""
+        return False
+
     def judge(self, text: str) -> Verdict:
         if len(text) > LONGEST:
             raise Refusal(f"an answer has at most {LONGEST} characters")
@@ -89,6 +94,10 @@ class Number(Answer):
     def value(self) -> object:
         return self.right if isinstance(self.right, int) else float(self.right)
 
+    @property
+    def lets_a_slip_pass(self) -> bool:
+        return any(1e-9 < abs(slip - self.right) <= 2 * self.within for slip in self.slips)
+
     def fault(self, text: str) -> str | None:
         given = read_number(text, whole=not self.within)
         if self._near(given, self.right):
@@ -124,6 +133,11 @@ class Row(Answer):
     @property
     def value(self) -> object:
         return [float(value) for value in self.right]
+
+    @property
+    def lets_a_slip_pass(self) -> bool:
+        gaps = (max(abs(mine - right) for mine, right in zip(slip, self.right, strict=True)) for slip in self.slips)
+        return any(1e-9 < gap <= 2 * self.within for gap in gaps)
 
     def fault(self, text: str) -> str | None:
         typed = re.sub(r"\s*([/%])", r"\1", plain(text).strip("[]()")).replace("/ ", "/")

@@ -45,7 +45,7 @@ class Kind:
 
     def make(self, seed: int) -> Problem:
         dice = Random(f"{self.name} {seed}")
-        while (problem := self.draw(dice)) is None:
+        while (problem := self.draw(dice)) is None or problem.answer.lets_a_slip_pass:
             pass
         return problem
 

@@ -19,7 +19,7 @@ from . import topics
 from .exercise import ExerciseView
 from .logbook import Logbook
 
-WIDTH = 215
+WIDTH = 236
 
 
 class PracticePage(QWidget):

@@ -12,7 +12,7 @@ from shatterlab.gui.widgets.icons import SignButton
 from shatterlab.gui.widgets.layout import STRETCH, Item, button, hbox, label, native, side_sheet, vbox
 from shatterlab.gui.widgets.theme import look
 
-WIDTH = 176
+WIDTH = 184
 
 Action = Callable[[], object]
 
@@ -42,7 +42,7 @@ class Navigation(QScrollArea):
             button("Examples", examples, native("Ctrl+Shift+O"), "flat"),
             button("Present   F5", present, "Full screen, with large text", "flat"),
         )
-        self.setWidget(side_sheet(vbox(*items, STRETCH, self.welcome, *foot, gap=2, margin=(9, 10))))
+        self.setWidget(side_sheet(vbox(*items, STRETCH, self.welcome, *foot, gap=0, margin=(9, 6))))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._rescale()

@@ -61,9 +61,13 @@ def test_the_answer_is_the_oracles_and_no_other_is_accepted(kind):
         elif isinstance(answer, Row):
             assert answer.value == pytest.approx(truth), seed
             assert answer.judge(", ".join(f"{value:.3f}" for value in truth)).right
+            slips = (slip for slip in answer.slips if list(slip) != pytest.approx(truth))
+            assert not any(answer.judge(" ".join(f"{float(value):.3f}" for value in slip)).right for slip in slips)
             assert not answer.judge(" ".join(map(str, [truth[0] + 0.02, *truth[1:]]))).right
         else:
             assert answer.value == pytest.approx(truth), seed
+            slips = (slip for slip in answer.slips if slip != pytest.approx(truth))
+            assert not any(answer.judge(f"{float(slip):.4f}").right for slip in slips), seed
             off = 1.5 * answer.within or 1
             assert [answer.judge(str(truth + way * off)).right for way in (-1, 0, 1)] == [False, True, False], seed
     assert kind.make(0).in_words() in questions and len(questions) > 3

@@ -75,3 +75,10 @@ def test_an_extreme_scene_is_drawn(prepared, lab, data):
                 snapshot.image()
                 assert all(map(typeset, snapshot.view.formula.parts))
                 assert snapshot.view.question.text()
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1366, 768), (1600, 900)])
+def test_the_list_of_labs_fits(user, size):
+    user.resize(*size)
+    navigation = user.window.navigation
+    assert navigation.welcome.isVisible() and navigation.verticalScrollBar().maximum() == 0
