@@ -302,5 +302,6 @@ def test_a_selected_point_keeps_its_shape(user, lab):
             user.choose("chart", "errors")  # takes the point's name away
         user.tab_to("stage", "selected")
         dark = np.reshape([QColor(pixel).value() < 140 for pixel in near(user, place, 40)], (81, 81))
-        left, corner = (np.argmax(ray) for ray in (dark[40::-1, 40], dark[40::-1, 40:].diagonal()))
-        assert least < corner * 2**0.5 / left < most
+        # From outline to outline, since the centre is known only to a pixel.
+        across, diagonal = (np.argmax(line[40:]) + np.argmax(line[40::-1]) for line in (dark[:, 40], dark.diagonal()))
+        assert least < diagonal * 2**0.5 / across < most

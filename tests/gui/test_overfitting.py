@@ -153,5 +153,6 @@ def test_a_table_is_opened_from_the_lab(user, tmp_path):
     user.press("table")
     user.name_file(path)
     user.push(user.window.tables.dialog.use)
+    user.reply("Don't save")
     assert "SRM picks 1 interval" in user.answer
     assert user.result.report()["chosen_intervals"] == [(30.5, 69.5)]

@@ -209,7 +209,7 @@ def _paint_loss(canvas: Canvas, showing: ChartInput) -> None:
     costs = proof.costs_after(history, showing.done)
     with canvas.part("points", "The points, at their scores"):
         places, counts = proof.gathered(costs.scores, low, high)
-        size = 11 * np.sqrt(counts / counts.max()) * (2.2 if len(places) <= 8 else 1.2)
+        size = 11 * np.sqrt(counts / counts.max(initial=1)) * (2.2 if len(places) <= 8 else 1.2)
         canvas.dots(places, proof.cost(places), "ink", size.clip(4, None))
         for place, count in zip(places.tolist(), counts.tolist(), strict=True) if len(places) <= 4 else ():
             canvas.label(place, proof.cost(np.array(place)).item(), words.count(count, "point"), style="small", gap=14)
