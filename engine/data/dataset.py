@@ -114,7 +114,7 @@ class Dataset:
 
     @property
     def has_named_classes(self) -> bool:
-        return self.classes != UNNAMED_CLASSES
+        return self.classes not in (UNNAMED_CLASSES, ("-1", "1"), ("-1", "+1"), ("-", "+"))
 
     @property
     def remarks(self) -> list[str]:

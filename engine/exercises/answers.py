@@ -141,9 +141,11 @@ class Row(Answer):
 
     def fault(self, text: str) -> str | None:
         typed = re.sub(r"\s*([/%])", r"\1", plain(text).strip("[]()")).replace("/ ", "/")
-        ways = (re.split(apart, typed.strip(" ;,")) for apart in (";", r",?\s+", ","))
+        ways = typed.split(";"), *(re.split(apart, typed.strip(" ;,")) for apart in (";", r",?\s+", ","))
         if (cells := next((cells for cells in ways if len(cells) == len(self.right)), None)) is None:
             raise Refusal(f"give {len(self.right)} numbers, with a space or a semicolon between them")
+        if empty := [name for name, cell in zip(self.names, cells, strict=True) if not cell.strip()]:
+            raise Refusal(f"give {words.listed(empty)} too")
         given = list(map(read_number, cells))
 
         def off(values: Sequence[float | Fraction]) -> list[str]:

@@ -21,6 +21,8 @@ class Problem:
     working: Sequence[str]
     scene: dict[str, Any]  # the same problem in its lab
     figure: Figure | None = None
+    unlike: str = ""  # how the scene differs, where the lab cannot hold this very problem
+    position: int | None = None  # the player's step, if not the last
 
     @property
     def asked(self) -> str:

@@ -24,6 +24,8 @@ _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<word>[A-Za-zΑ-ΡΣ-Ωα-ω]+)|(?P<power>[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
     rf"|(?P<sign>{'|'.join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))})|(?P<other>\S)"
 )
+_BETWEEN = re.compile(r"(?<=[\w)\]|] )[a-w]{2,3}(?= +[\w(\[|])")  # where "and" would stand
+_SETS = "write an interval as a ≤ x ≤ b, and join two by “or”"
 _INDEX = re.compile(r"_\{[0-9]+\}|_?[0-9]+|[₀-₉]+")
 
 
@@ -59,6 +61,8 @@ def tokens(text: str) -> Iterator[Token]:
             yield Token("number", typed.translate(_PLAIN_DIGITS)[:MOST_DIGITS], start, at)
         elif found.lastgroup == "sign":
             yield Token("sign", _SIGNS[typed], start, at)
+        elif typed in ("in", "∈", "∪"):
+            raise Slip(_SETS, start, at)
         elif found.lastgroup == "other":
             cause = "cannot be decided exactly" if typed in "√%" else "has no meaning in a rule"
             raise Slip(f"{quote(typed)} {cause}", start, at)
@@ -66,6 +70,8 @@ def tokens(text: str) -> Iterator[Token]:
             yield Token("sign", typed.lower(), start, at)
         else:
             *letters, last = _letters(typed, start)
+            if letters and _BETWEEN.match(text, start) and not text[:start].rstrip().lower().endswith(_WORDS):
+                raise Slip(f"{quote(typed)} is not a known word. Join by “and” or “or”, or multiply by *", start, at)
             if index := _INDEX.match(text, at):
                 at = index.end()
                 last = last._replace(text=last.text + index.group().translate(_PLAIN_DIGITS), end=at)
@@ -79,6 +85,8 @@ def _letters(word: str, start: int) -> list[Token]:
         return [Token("letter", _GREEK[word], start, start + len(word))]
     if found := _INEXACT.search(word):
         cause = f"{found.group()} cannot be decided exactly. Use + − * /, whole powers, abs, min and max"
+        if found.group() == "sin":
+            cause = "sin cannot be decided exactly. For sin(wx), choose the class Sine waves"
         raise Slip(cause, start + found.start(), start + found.end())
     if len(word) > 3 and len(word.strip("xy")) > 2:
         cause = f"{quote(word)} is not a known word. A parameter is one letter, and a long product needs *"

@@ -105,7 +105,7 @@ class LabView(QWidget):
 
     def _furnish(self) -> None:
         for card in self.panel.cards.values():
-            card.enlarge.setVisible(self.panel.live and not self.panel.bare)
+            card.enlarge.setVisible(self.panel.live and not self.panel.bare and isinstance(card.body, Plot))
             card.hint.setVisible(self._hints and not self.panel.bare)
 
     def conceal(self, concealed: bool) -> None:

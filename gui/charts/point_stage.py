@@ -216,7 +216,7 @@ def draw_boundary(
 
 def data_note(data: Dataset, keyed: bool = False) -> str:
     """For a card's note: what the picture leaves out, and what its marks mean unless it is `keyed`."""
-    parts = [f"The label is {quote(data.label)}."] if data.label else []
+    parts = [f"The label is {quote(data.label)}."] if data.label and data.label.lower() != "label" else []
     if data.has_named_classes and not keyed:
         parts.append(f"● is {data.classes[1]}; ■ is {data.classes[0]}.")
     if not data.planar:

@@ -20,5 +20,4 @@ def with_notes(cards: Card | Split, strip: Card, name: str, notes: Sequence[str]
     lines = wrap(text, font_metrics("small"), width - _MARGINS[0], MOST_LINES)
     strip.say("", text)
     strip.setToolTip(tooltip(text))
-    strip.enlarge.hide()
     return column(cards, fixed(_MARGINS[1] + len(lines) * SMALLEST_TEXT * LINE_HEIGHT, strip))

@@ -38,15 +38,22 @@ def paint(canvas: Canvas, figure: Figure, answer: Answer, text: str | None, give
     zoom = min(1.5, canvas.height / height(figure, answer)) if not figure.y else 1
     top = max(0, (canvas.height - zoom * height(figure, answer)) / 2) * (not figure.y)
     chips, flat = _chips(figure, answer), canvas.in_pixels()
+    apart = min(74 * zoom, flat.width / max(1, len(chips)))
+    places = [flat.width / 2 + apart * (number - (len(chips) - 1) / 2) for number in range(len(chips))]
     if figure.table:
-        _table(flat, figure.table, top, zoom)
+        columns = dict(zip(figure.table[0], _table(flat, figure.table, top, zoom), strict=True))
+        if columns.keys() >= set(chips):  # each button stands under its own column
+            places = [columns[name] for name in chips]
         top += zoom * _ROW * len(figure.table)
     if figure.x:
         room = canvas.height - top - _CHIPS * bool(chips) if figure.y else zoom * _LINE
         _points(_grid(canvas, figure, top, room), figure, answer, text, give)
         top += room
     if chips and isinstance(answer, Picking):
-        _buttons(flat, answer, chips, _read(answer.read, text) or frozenset(), top + zoom * _CHIPS / 2, zoom, give)
+        picked, y = _read(answer.read, text) or frozenset(), top + zoom * _CHIPS / 2
+        for name, x in zip(chips, places, strict=True):
+            corners = x - 0.42 * apart, y - 18 * zoom, x + 0.42 * apart, y + 18 * zoom
+            _button(flat, answer, name, picked, corners, give)
 
 
 def _read(read: Callable[[str], T], text: str | None) -> T | None:
@@ -60,43 +67,42 @@ def _chips(figure: Figure, answer: Answer) -> list[str]:
     return [name for name in names if all(mark.name != name for mark in figure.marks)]
 
 
-def _table(canvas: Canvas, rows: Sequence[Sequence[str]], top: float, zoom: float) -> None:
+def _table(canvas: Canvas, rows: Sequence[Sequence[str]], top: float, zoom: float) -> list[float]:
+    """Returns the middle of each column."""
     size = round(16 * zoom)
     widths = [
         zoom * (28 + 1.1 * max(canvas.text_width(cell, "strong") for cell in cells))
         for cells in zip(*rows, strict=True)
     ]
     edges = (canvas.width - sum(widths)) / 2 + np.cumsum([0, *widths])
+    middles: list[float] = ((edges[1:] + edges[:-1]) / 2).tolist()
     for number, row in enumerate(rows):
-        for cell, middle in zip(row, (edges[1:] + edges[:-1]) / 2, strict=True):
+        for cell, middle in zip(row, middles, strict=True):
             role = "positive" if cell == "+" else "negative" if cell == "−" else "ink"
             style = "strong" if number == 0 or role != "ink" else "small"
             canvas.text(middle, top + zoom * _ROW * (number + 0.5), cell, role, style, size=size)  # type: ignore[arg-type]
     canvas.line(edges[[0, -1]], [top + zoom * _ROW] * 2, "neutral", 1.2)
+    return middles
 
 
-def _buttons(
-    canvas: Canvas, answer: Picking, names: list[str], picked: frozenset[str], y: float, zoom: float, give: Give | None
+def _button(
+    canvas: Canvas,
+    answer: Picking,
+    name: str,
+    picked: frozenset[str],
+    corners: tuple[float, float, float, float],
+    give: Give | None,
 ) -> None:
-    apart = min(74 * zoom, canvas.width / len(names))
-    for number, name in enumerate(names):
-        x, half, chosen = canvas.width / 2 + apart * (number - (len(names) - 1) / 2), 0.42 * apart, name in picked
-        ringed, corners = chosen and not answer.strike, (x - half, y - 18 * zoom, x + half, y + 18 * zoom)
-        canvas.box(
-            *corners,
-            "selection" if give else None,
-            1,
-            "hypothesis" if ringed else "neutral",
-            4 if ringed else 1.2,
-            radius=8,
-        )
-        canvas.text(x, y, name, "muted" if chosen and answer.strike else "ink", "strong", size=round(17 * zoom))
-        if chosen and answer.strike:
-            canvas.line(corners[::2], corners[:0:-2], "error", 3.5)
-        if give:
-            canvas.region(
-                Spot(name, click=partial(_say, give, answer.write(picked ^ {name}))), canvas.rectangle(*corners)
-            )
+    left, top, right, bottom = corners
+    struck, ringed = name in picked and answer.strike, name in picked and not answer.strike
+    edge: Role = "hypothesis" if ringed else "neutral"
+    canvas.box(*corners, "selection" if give else None, 1, edge, 4 if ringed else 1.2, radius=8)
+    middle, size = ((left + right) / 2, (top + bottom) / 2), round(0.47 * (bottom - top))
+    canvas.text(*middle, name, "muted" if struck else "ink", "strong", size=size)
+    if struck:
+        canvas.line((left, right), (bottom, top), "error", 3.5)
+    if give:
+        canvas.region(Spot(name, click=partial(_say, give, answer.write(picked ^ {name}))), canvas.rectangle(*corners))
 
 
 def _say(give: Give, text: str, *place: float) -> None:

@@ -8,7 +8,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from shatterlab.engine import scenefile
 from shatterlab.engine.exercises.answers import Cutting, Labeling, Picking, Placing
 from shatterlab.engine.exercises.problem import Kind, Task
 from shatterlab.engine.exercises.record import Work
@@ -47,7 +46,8 @@ class ExerciseView(QWidget):
         self.task: Task | None = None
         self.entry: Entry | None = None
         self._shown = 0  # lines of the working
-        self._helped = False
+        self._helped = self._solved = False
+        self._unfinished: dict[str, tuple[Task, str, bool]] = {}  # by kind: the answer so far, and whether helped
         self.question, self.figure = Text("answer", most_lines=6, shrinks=False), Plot()
         self.figure.setAccessibleName("Figure")
         self.feedback, self.help = Text("title", most_lines=3), Text("body", most_lines=14)
@@ -74,8 +74,24 @@ class ExerciseView(QWidget):
     def pose(self, kind: Kind, seed: int) -> None:
         self._runner.call(partial(kind.task, seed))
 
+    def resume(self, kind: Kind) -> bool:
+        """Go back to the problem of this kind that was left unsolved, if there is one."""
+        self._set_aside()
+        if left := self._unfinished.get(kind.name):
+            self.take(left[0])
+            self._give(left[1])
+            self._helped = left[2]
+        return left is not None
+
+    def _set_aside(self) -> None:
+        if self.task and self.entry:
+            self._unfinished[self.task.kind.name] = self.task, self.entry.text(), self._helped
+            if self._solved:
+                del self._unfinished[self.task.kind.name]
+
     def take(self, task: Task) -> None:
-        problem, self.task, self._shown, self._helped = task.problem, task, 0, False
+        self._set_aside()
+        problem, self.task, self._shown, self._helped, self._solved = task.problem, task, 0, False, False
         self.setProperty("lab", task.kind.lab)
         if self.entry:
             self.entry.hide()
@@ -93,6 +109,7 @@ class ExerciseView(QWidget):
         self.question.set_text(problem.asked)
         self.figure.setAccessibleDescription(problem.figure.described() if problem.figure else "")
         self.help.set_text(_TOUCH.get(type(problem.answer), ""), "muted")
+        self.lab.setText("One like it in the lab" if problem.unlike else "Open in the lab")
         self.working.setText("Show the working")
         self.working.setEnabled(True)
         self._changed()
@@ -125,6 +142,7 @@ class ExerciseView(QWidget):
             self._say(f"{str(refusal)[0].upper()}{str(refusal)[1:]}." if text else "Give an answer first.", "muted")
             return
         self._say(f"{'✓' if right else '✗'}  {feedback}", "hypothesis" if right else "error")
+        self._solved |= right
         work = {"kind": kind.name, "seed": seed, "question": problem.in_words(), "answer": text, "right": right}
         self.answered.emit(Work.parse(work | {"helped": self._helped}))
 
@@ -143,7 +161,7 @@ class ExerciseView(QWidget):
     def _open_lab(self) -> None:
         if self.task:
             self._helped = True
-            self.lab_asked.emit(scenefile.parse(self.task.problem.scene))
+            self.lab_asked.emit(self.task.problem)
 
     def _next_seed(self) -> None:
         if self.task:

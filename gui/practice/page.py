@@ -50,6 +50,10 @@ class PracticePage(QWidget):
     def pose(self, kind: Kind) -> None:
         self.exercise.pose(kind, 1 + secrets.randbelow(999_999))
 
+    def _choose(self, kind: Kind) -> None:
+        if not self.exercise.resume(kind):
+            self.pose(kind)
+
     def _following(self) -> Kind:
         return self._logbook.record.following(self._kinds, self.exercise.task.kind.name if self.exercise.task else "")
 
@@ -65,7 +69,7 @@ class PracticePage(QWidget):
 
     def _refresh(self) -> None:
         current, following = self.exercise.task.kind.name if self.exercise.task else "", self._following()
-        self.topics.display(None, topics.paint, self._kinds, self._logbook.record, current, self.pose)
+        self.topics.display(None, topics.paint, self._kinds, self._logbook.record, current, self._choose)
         self.next.setToolTip(f"{following.topic}: {following.title}")
 
     def _offer_more(self) -> None:

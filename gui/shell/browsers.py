@@ -67,7 +67,7 @@ class Browser(QDialog):
             super().keyPressEvent(event)
 
     def _explain(self, row: int) -> None:
-        name, text, _ = self._entries[row] if row >= 0 else Listed("", "")
+        name, text, _ = self._entries[row] if row >= 0 else Listed("", "Nothing matches that search.")
         self.prose.set_passages(Passage((prose.Piece("strong", name),)), Passage(tuple(prose.pieces(text, {}))))
 
     def _filter(self, typed: str) -> None:
@@ -106,7 +106,7 @@ def show_lessons(window: QWidget, files: Files, new: Callable[[], object], progr
         if state.finished
         else f"Stopped at step {state.step + 1}"
         if state.step
-        else "Next" * (row == following)
+        else "Suggested next" * (row == following)
         for row, state in enumerate(states)
     ]
     entries = [Listed(f"{each.title}\n{mark}".strip(), each.about) for each, mark in zip(listed, marks, strict=True)]

@@ -5,6 +5,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from shatterlab.engine import scenefile
+from shatterlab.engine.exercises.problem import Problem
 from shatterlab.engine.lessons.lesson import Step
 from shatterlab.engine.scene import Scene
 from shatterlab.engine.storage import Origin
@@ -74,7 +76,7 @@ class Workspace(QWidget):
         self.logbook.update()
         if self.practice is None:
             self.practice = PracticePage(self.logbook, lambda: self.show_lab(self.desk.bench.lab))
-            self.practice.exercise.lab_asked.connect(self.offer)
+            self.practice.exercise.lab_asked.connect(self._open_problem)
             self.practice.exercise.warned.connect(self._notice.warn)
             self.stack.addWidget(self.practice)
             self.practice_made.emit(self.practice)
@@ -218,6 +220,11 @@ class Workspace(QWidget):
     def _open_step(self, step: Step) -> None:
         if step.scene:
             self.offer(step.scene, position=step.position)
+
+    def _open_problem(self, problem: Problem) -> None:
+        self.offer(scenefile.parse(problem.scene), position=problem.position)
+        if problem.unlike:
+            self._notice.inform(problem.unlike)
 
     def _adopt(self, bench: Workbench) -> None:
         bench.warned.connect(self._notice.warn)

@@ -21,7 +21,7 @@ def rows():
     yield (
         "Memory in the opening scenes",
         "under 400 MB",
-        f"{first:.0f} MB at the start; {every:.0f} MB with all eight open",
+        f"{first:.0f} MB at the start; {every:.0f} MB with all labs open",
         every < 400,
     )
     leave_alone(5)

@@ -28,7 +28,7 @@ OURS = """
 import os
 from shatterlab import main
 from PySide6.QtCore import QTimer
-from shatterlab.gui.widgets.plot import Plot
+from shatterlab.gui.plotting.plot import Plot
 paint = Plot._paint
 def painted(self, painter):
     paint(self, painter)

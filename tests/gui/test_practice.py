@@ -1,6 +1,7 @@
 import json
 import re
 import subprocess
+from fractions import Fraction
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -93,6 +94,44 @@ def test_a_slip_is_named_and_the_problem_opens_in_its_lab(user):
     assert view.isVisible() and view.task.problem is problem
     user.push(view.another)
     assert (view.task.kind.name, view.entry.text()) == ("adaboost-alpha", "")
+
+
+def test_the_lab_says_how_it_differs_or_opens_at_the_questions_step(user):
+    view = pose(user, "srm-choice")
+    assert view.lab.text() == "One like it in the lab"
+    user.push(view.lab)
+    assert "may choose another k" in user.message
+    view = pose(user, "weighted-error")
+    user.push(view.lab)
+    weights = {str(Fraction(weight).limit_denominator(99)) for weight in view.task.problem.given["weights"]}
+    assert weights <= set(user.texts("stage"))
+
+
+def test_an_unsolved_problem_waits_at_its_dot(user):
+    view = pose(user, "sauer-bound")
+    problem, topics = view.task.problem, user.window.workspace.practice.topics
+
+    def leave_and_return():
+        for name in ("vc-claim", "sauer-bound"):
+            user.window.grab()
+            QTest.mouseClick(topics, LEFT, PLAIN, (topics.find_spot(name).area.center() * look.scale).toPoint())
+            user.settle()
+
+    QTest.keyClicks(view.entry.fields[0], "1")
+    leave_and_return()
+    assert (view.task.problem, view.entry.text()) == (problem, "1")
+    view.entry.set_text(problem.answer.key)
+    user.push(view.check)
+    leave_and_return()
+    assert view.task.problem is not problem and view.entry.text() == ""
+
+
+def test_a_visit_to_practice_leaves_the_lab_as_it_was(user):
+    user.load(lab="shattering", rule="a <= x <= b")
+    before = user.card("rule").body.geometry()
+    user.keys("Ctrl+J")
+    user.go("shattering")
+    assert user.card("rule").body.geometry() == before
 
 
 @needs_limits

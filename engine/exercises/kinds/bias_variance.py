@@ -41,6 +41,7 @@ def split_the_risk(dice: Random) -> Problem | None:
             f"Risk = {decimal(bias2)} + {decimal(variance)} + {decimal(noise)}² = {decimal(risk, 4)}.",
         ],
         {"lab": "bias-variance", "model": "constant", "noise": noise},
+        unlike="The lab splits the risk of its own fits, over the whole line.",
     )
 
 
@@ -77,6 +78,7 @@ def mean_fit(dice: Random) -> Problem | None:
         ],
         {"lab": "bias-variance", "model": "line", "points": [(x / 4, y / 4) for x, y in points[:2]]},
         Figure((-5, 5), (-5, 5), marks(points)),
+        unlike="The lab starts from A and B, scaled down by 4, and averages the fits to its own samples.",
     )
 
 

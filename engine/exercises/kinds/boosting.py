@@ -9,6 +9,7 @@ from typing import Any
 from shatterlab.engine.exercises.answers import Cutting, Labeling, Number, Row
 from shatterlab.engine.exercises.figure import Cut, Figure, Mark, marks
 from shatterlab.engine.exercises.problem import Problem, kind, solved, spread_out
+from shatterlab.engine.labs.boosting import timeline
 from shatterlab.engine.text.words import count, decimal, listed
 
 
@@ -77,7 +78,7 @@ def adaboost_alpha(dice: Random) -> Problem:
     alpha = solved(scene).report()["rounds"][0]["alpha"]
     return Problem(
         f"A weak rule has a weighted error of ε = {error}. What is its weight α in AdaBoost's vote, where the points' "
-        "weights are multiplied by e^α or e^(−α)?",
+        "weights are multiplied by exp(α) or exp(−α)?",
         {"error": error},
         Number(
             alpha,
@@ -171,14 +172,15 @@ def weighted_error(dice: Random) -> Problem | None:
         [f"It gets {listed(wrong)} wrong.", f"ε = {' + '.join(map(str, terms))} = {error}."],
         scene,
         Figure((0, n + 1), None, weighed, cut),
+        position=timeline.step_of(2, timeline.MARK),
     )
 
 
 @kind("Count the weighted vote")
 def weighted_vote(dice: Random) -> Problem | None:
     sample = marks(spread_out(dice, 7, 1, 8), [dice.choice([1, -1]) for _ in range(7)])
-    rounds = solved(scene := _scene(sample, planar=True) | {"rounds": 3}).report()["rounds"]
-    if len(rounds) < 3 or not all(0 < each["error"] < 0.5 and each["rule"]["kind"] == "stump" for each in rounds):
+    rounds = solved(scene := _scene(sample, planar=True) | {"rounds": 4}).report()["rounds"]
+    if len(rounds) < 4 or not all(0 < each["error"] < 0.5 and each["rule"]["kind"] == "stump" for each in rounds):
         return None
     rules = [
         (Cut(r["rule"]["column"] - 1, r["rule"]["threshold"], r["rule"]["above"]), round(r["alpha"], 2)) for r in rounds
@@ -187,7 +189,8 @@ def weighted_vote(dice: Random) -> Problem | None:
     votes = [[alpha * cut.says(mark.x, mark.y) for cut, alpha in rules] for mark in asked]
     right = [1 if sum(terms) > 0 else -1 for terms in votes]
     on_a_cut = any(cut.threshold == (mark.x, mark.y)[cut.axis] for cut, _ in rules for mark in asked)
-    if on_a_cut or len(set(right)) < 2 or min(abs(sum(terms)) for terms in votes) < 0.05:
+    weights_decide = any(sum(term > 0 for term in terms) == 2 for terms in votes)
+    if on_a_cut or not weights_decide or len(set(right)) < 2 or min(abs(sum(terms)) for terms in votes) < 0.05:
         return None
 
     def check(labels: Sequence[int]) -> str | None:
@@ -198,7 +201,7 @@ def weighted_vote(dice: Random) -> Problem | None:
         return f"{' '.join(f'{term:+.2f}' for term in terms)} = {sum(terms):+.2f}".replace("-", "−")
 
     return Problem(
-        "AdaBoost has made three stumps. They say + where "
+        "AdaBoost has made four stumps. They say + where "
         f"{listed([f'{cut} (α = {alpha})' for cut, alpha in rules])}. What does their vote say at these points?",
         {"rules": [[*cut, alpha] for cut, alpha in rules], "points": [[mark.x, mark.y] for mark in asked]},
         Labeling(right, check),
@@ -209,4 +212,5 @@ def weighted_vote(dice: Random) -> Problem | None:
         ],
         scene,
         Figure((0, 9), (0, 9), asked),
+        unlike="The lab shows this vote with its training points. Look up the four places on the map.",
     )

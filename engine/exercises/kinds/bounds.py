@@ -34,9 +34,9 @@ def hoeffding_samples(dice: Random) -> Problem | None:
                 needed / math.log(2): "That uses log₂. Undoing e takes the natural logarithm.",
             },
         ),
-        "For one hypothesis the chance is at most 2e^(−2mε²).",
+        "For one hypothesis the chance is at most 2 exp(−2mε²).",
         [
-            "2|H|·e^(−2mε²) ≤ δ means m ≥ ln(2|H|/δ)/(2ε²).",
+            "2|H|·exp(−2mε²) ≤ δ means m ≥ ln(2|H|/δ)/(2ε²).",
             f"m ≥ ln({decimal(2 * size / delta, 7)})/{decimal(2 * epsilon**2)}.",
             rounded_up(needed, m),
         ],

@@ -9,7 +9,7 @@ from shatterlab.engine.exercises.answers import Number, Picking
 from shatterlab.engine.exercises.figure import Figure, marks
 from shatterlab.engine.exercises.problem import Problem, kind, solved
 from shatterlab.engine.labs.coins.thresholds import ThresholdWorld, climb
-from shatterlab.engine.text.words import decimal, listed
+from shatterlab.engine.text.words import decimal, listed, superscript
 
 
 @kind("The luckiest coin")
@@ -34,7 +34,7 @@ def luckiest_coin(dice: Random) -> Problem | None:
         "The coins are independent. First find the chance that every one of them shows a head.",
         [
             f"One coin shows no heads with chance 1/{2**m}.",
-            f"All {coins} show a head with chance ({2**m - 1}/{2**m})^{coins} = {decimal(1 - chance)}.",
+            f"All {coins} show a head with chance ({2**m - 1}/{2**m}){superscript(coins)} = {decimal(1 - chance)}.",
             f"That leaves {decimal(chance)}.",
         ],
         scene,
@@ -66,7 +66,7 @@ def best_of_many(dice: Random) -> Problem | None:
         ),
         "The winner can be far off only if one of them all is.",
         [
-            f"2mε² = {decimal(exponent)}, so each is that far off with chance at most 2e^(−2mε²) = {decimal(one)}.",
+            f"2mε² = {decimal(exponent)}, so each is that far off with chance at most 2 exp(−2mε²) = {decimal(one)}.",
             f"The union bound multiplies that by {models}, which gives {decimal(bound)}.",
         ],
         scene,
@@ -113,4 +113,5 @@ def worst_gap(dice: Random) -> Problem | None:
         ],
         {"lab": "coins", "experiment": "thresholds", "m": 5, "target": world.target},
         Figure((0, 10), None, sample),
+        unlike="The lab draws a sample of its own.",
     )

@@ -129,5 +129,5 @@ def count_conjunctions(dice: Random) -> Problem:
             f"Each variable is there, negated or absent: 3{superscript(n)} = {size - 1:,} functions.",
             f"“Always false” makes {size:,}.",
         ],
-        {"lab": "conjunctions", "n": n},
+        {"lab": "bounds", "hypotheses": size},
     )

@@ -34,6 +34,7 @@ def out_of_bag_vote(dice: Random) -> Problem | None:
         [f"{row} is missing from the samples of {listed(sorted(voters))}.", "Only those trees vote on it."],
         {"lab": "forests", "data": {"preset": "ten-points"}, "trees": 5, "chart": "bag"},
         Figure(table=[["tree", *names], ["sample", *map("".join, bags.values())]]),
+        unlike="The lab has ten points, and draws bootstrap samples of its own.",
     )
 
 

@@ -44,6 +44,7 @@ def tightest_fit(dice: Random) -> Problem | None:
         ],
         {"lab": "interval", "concept": "rectangle", "target": [(end + 0.5) / 10 for end in (x0, x1, y0, y1)], "m": 8},
         Figure((0, 9), (0, 9), marks(places, labels)),
+        unlike="The lab draws a sample of its own.",
     )
 
 
@@ -78,6 +79,7 @@ def interval_error(dice: Random) -> Problem | None:
         ],
         {"lab": "interval", "target": [low / 20, high / 20], "guess": [inside[0] / 20, inside[-1] / 20], "m": 0},
         Figure((0, 20), None, marks([[x] for x in places], labels)),
+        unlike="The lab divides every length by 20, and shows this fit as your guess.",
     )
 
 
@@ -88,15 +90,15 @@ def strip_failure(dice: Random) -> Problem | None:
     if not 0.03 < (chance := solved(scene).report()["failure_exact"]) < 0.7 or math.exp(-m * epsilon) - chance < 0.005:
         return None
     return Problem(
-        f"x is uniform on [0, 1], and the target is [0, {end}]. What is the exact chance that the tightest fit to "
-        f"{m} samples has a true error above {epsilon}?",
+        f"x is uniform on [0, 1], and the target is [0, {end}]. The learner picks the shortest [0, a] that fits. What "
+        f"is the exact chance that after {m} samples its true error is above {epsilon}?",
         {"target": end, "epsilon": epsilon, "m": m},
         Number(
             chance,
             0.001,
             {
                 1 - chance: "That is the chance that it succeeds.",
-                math.exp(-m * epsilon): "That is the bound e^(−mε). The exact chance is a little smaller.",
+                math.exp(-m * epsilon): "That is the bound exp(−mε). The exact chance is a little smaller.",
                 epsilon**m: "That is the chance that every sample hits the strip. It fails if every sample misses.",
             },
         ),
@@ -120,7 +122,7 @@ def strip_samples(dice: Random) -> Problem | None:
         return None
     m = bounds.m_strips(epsilon, delta, s)
     return Problem(
-        f"The tightest fit to {shape} fails with chance at most s·e^(−mε/s), where s is the number of strips. "
+        f"The tightest fit to {shape} fails with chance at most s·exp(−mε/s), where s is the number of strips. "
         f"What is the least m for which this promises ε = {epsilon} and δ = {delta}?",
         {"strips": s, "epsilon": epsilon, "delta": delta},
         sample_size(

@@ -106,6 +106,7 @@ def support_bound(dice: Random) -> Problem:
             f"So the mean error is at most {support}/{m} = {decimal(support / m)}. One sample's error can be larger.",
         ],
         {"lab": "margins", "data": {"preset": "xor", "size": m}, "kernel": "polynomial", "chart": "samples"},
+        unlike="The lab counts the support vectors of its own samples.",
     )
 
 
@@ -132,4 +133,5 @@ def margin_capacity(dice: Random) -> Problem | None:
             f"{most} points of length {radius}, at right angles to each other, attain it.",
         ],
         {"lab": "margins"},
+        unlike="The lab shows R and γ for a sample in the plane.",
     )

@@ -20,7 +20,7 @@ def occam_samples(dice: Random) -> Problem | None:
     m = bounds.m_finite(epsilon, delta, size)
     return Problem(
         f"A class of {size:,} hypotheses holds the target. What is the least m for which Occam's bound "
-        "|H|·e^(−mε) promises "
+        "|H|·exp(−mε) promises "
         f"that a consistent learner has a true error of at most {epsilon}, except with chance {delta}?",
         {"hypotheses": size, "epsilon": epsilon, "delta": delta},
         sample_size(
@@ -30,12 +30,12 @@ def occam_samples(dice: Random) -> Problem | None:
                 needed / math.log(10): "That uses log₁₀. Undoing e takes the natural logarithm.",
                 math.log(size / (1 - delta)) / epsilon: "That uses 1 − δ. The bound is on the chance of failure, δ.",
                 math.log(size / delta)
-                / -math.log1p(-epsilon): "That solves |H|(1 − ε)ᵐ, which is tighter. The question has e^(−mε).",
+                / -math.log1p(-epsilon): "That solves |H|(1 − ε)ᵐ, which is tighter. The question has exp(−mε).",
             },
         ),
         "Set the bound equal to δ, take logarithms, and solve for m.",
         [
-            "|H|·e^(−mε) ≤ δ means m ≥ (1/ε) ln(|H|/δ).",
+            "|H|·exp(−mε) ≤ δ means m ≥ (1/ε) ln(|H|/δ).",
             f"m ≥ ln({decimal(size / delta, 7)})/{epsilon}.",
             rounded_up(needed, m),
         ],
@@ -62,7 +62,7 @@ def occam_chance(dice: Random) -> Problem | None:
                 1
                 - (1 - one)
                 ** size: "That assumes that they survive independently. The union bound assumes nothing: it adds.",
-                bounds.finite_failure(m, epsilon, size): "That replaces 1 − ε by e^(−ε), which is not needed here.",
+                bounds.finite_failure(m, epsilon, size): "That replaces 1 − ε by exp(−ε), which is not needed here.",
             },
         ),
         "First find the chance that one of them survives.",
@@ -70,7 +70,8 @@ def occam_chance(dice: Random) -> Problem | None:
             f"One survives with chance {decimal(1 - epsilon)}{superscript(m)} = {decimal(one, 4)}.",
             f"The union bound is {size} times that: {decimal(chance, 4)}.",
         ],
-        {"lab": "occam", "size": size + 1, "epsilon": epsilon - 0.001, "bad_error": epsilon, "m": m},
+        {"lab": "occam", "size": size + 1, "epsilon": epsilon - 0.001, "bad_error": epsilon, "m": m, "chart": "slack"},
+        unlike="The lab's class also holds the target, and its ε is just below the rivals' error.",
     )
 
 
@@ -106,4 +107,5 @@ def occam_survivors(dice: Random) -> Problem | None:
         ],
         {"lab": "occam", "family": "intervals", "grid": 10, "target": target, "m": 3},
         Figure((0, 11), None, sample),
+        unlike="The lab has every interval on the grid, and a sample of its own.",
     )

@@ -104,4 +104,5 @@ def srm_choice(dice: Random) -> Problem | None:
         Figure(
             table=[["k", *"12345"], *([name, *(f"{value / 100:.2f}" for value in row)] for name, row in rows.items())]
         ),
+        unlike="The lab draws a sample of its own, so SRM may choose another k.",
     )

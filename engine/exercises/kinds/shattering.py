@@ -55,8 +55,8 @@ def count_labelings(dice: Random) -> Problem | None:
     census = _census(family, places)
     impossible = census.impossible.tolist()
     return Problem(
-        f"How many of the 16 labelings of these points can {_PLANAR[family]} make? What one holds is +, and it "
-        "may hold no point.",
+        f"How many of the 16 labelings of these points can {_PLANAR[family]} make? The points inside are +, and "
+        "there may be none.",
         {"family": family, "points": [list(place) for place in places]},
         Number(
             census.count,
@@ -98,6 +98,7 @@ def place_shattered(dice: Random) -> Problem | None:
         [idea, f"One way is to add {listed(list(map(written, rest)))}. All {2**n} labelings can then be made."],
         {"lab": "shattering", "family": family, "points": places},
         Figure(_GRID, _GRID, marks([fixed])),
+        unlike="The lab shows one set that works. Drag its points to try yours.",
     )
 
 
@@ -116,7 +117,7 @@ def impossible_labeling(dice: Random) -> Problem | None:
         )
 
     return Problem(
-        f"Give a labeling of these points that {_PLANAR[family]} cannot make. What one holds is +.",
+        f"Give a labeling of these points that {_PLANAR[family]} cannot make. The points inside are +.",
         {"family": family, "points": [list(place) for place in places]},
         Labeling(_labels(census, census.telling), check),
         "Look for a point that the others trap, or for two pairs that cross.",
@@ -148,6 +149,7 @@ def vc_claim(dice: Random) -> Problem:
             f"At most {d}: every set of {d + 1} points must fail.",
         ],
         {"lab": "shattering", "family": "rectangles", "mode": "why"},
+        unlike="The lab shows both halves of the argument for rectangles.",
     )
 
 
@@ -156,6 +158,8 @@ def sauer_bound(dice: Random) -> Problem:
     d = dice.randint(2, 4)
     n = dice.randint(d + 2, 12)
     terms, most = [math.comb(n, size) for size in range(d + 1)], exactly(d).sauer(n)
+    family = ["intervals", "half-planes", "rectangles"][d - 2]
+    places = [place[: 1 + (d > 2)] for place in spread_out(dice, n, -6, 6)]
     return Problem(
         f"A class has VC dimension {d}. By Sauer's lemma, at most how many labelings can it give to {n} points?",
         {"d": d, "n": n},
@@ -169,7 +173,7 @@ def sauer_bound(dice: Random) -> Problem:
         ),
         f"Count the subsets of at most {d} of the points.",
         [f"The bound is the sum of C({n}, i) for i from 0 to {d}.", f"{' + '.join(map(str, terms))} = {most}."],
-        {"lab": "shattering", "family": ["intervals", "half-planes", "rectangles"][d - 2], "chart": "growth"},
+        {"lab": "shattering", "family": family, "points": places, "chart": "growth"},
     )
 
 

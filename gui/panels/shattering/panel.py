@@ -192,7 +192,6 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
             view = view._replace(before=None) if view.share == 1 else view
         width, height = self.stage.width() / look.scale, self.stage.height() / look.scale
         if isinstance(family, Typed):
-            self.rule.enlarge.hide()
             self.rule_bar.show_rule(self.scene.rule)
             if not isinstance(result, RandomLabels):
                 view = view._replace(workings=workings.room(width - 28, height - 90 * (not self.bare), view.board.flat))
