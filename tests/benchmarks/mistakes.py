@@ -67,7 +67,7 @@ def rows():
     for m, trials in ((10, 100_000), (100, 10_000)):
         fields = {"learner": "random-targets", "m": m, "trials": trials}
         count = trials * (2 * m + 5) + int(_solve(**fields).play.counts.sum())
-        yield _beside_draws(f"{trials:,} random targets on {m} points", fields, count)
+        yield _beside_draws(f"{trials:,} perceptrons with random targets on {m} points", fields, count)
     yield _beside_draws("10 runs of Winnow and the perceptron, at 9 sizes", {"learner": "winnow"}, 11 * 5000 * 1024)
     fields = {"learner": "halving-pac", "trials": 100_000}
     yield _beside_draws("100,000 trials of the stopped Halving", fields, int(_solve(**fields).play.used.sum()))
@@ -77,4 +77,4 @@ def rows():
         times[learner] = median(_response(user, field, value) for value in values)
     slowest = max(times, key=times.get)
     measured = f"{median(times.values()):.0f} ms; slowest {times[slowest]:.0f} ms ({slowest})"
-    yield "From a control to the new picture, in each experiment", "100 ms", measured, times[slowest] <= 100
+    yield "From a control to the new picture, in each experiment of Mistakes", "100 ms", measured, times[slowest] <= 100

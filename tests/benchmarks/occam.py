@@ -28,4 +28,4 @@ def rows():
     for name, fields in CLASSES.items():
         user.load(lab="occam", trials=20, **fields)
         frame = median(_frame(user, t) for t in np.linspace(0.05, 3, 40))
-        yield f"Killing among {name}, at 1920×1080", "median frame of 33 ms", f"{frame:.1f} ms", frame <= 33
+        yield f"Occam's razor among {name}, at 1920×1080", "median frame of 33 ms", f"{frame:.1f} ms", frame <= 33

@@ -71,7 +71,7 @@ def occam_chance(dice: Random) -> Problem | None:
             f"The union bound is {size} times that: {decimal(chance, 4)}.",
         ],
         {"lab": "occam", "size": size + 1, "epsilon": epsilon - 0.001, "bad_error": epsilon, "m": m, "chart": "slack"},
-        unlike="The lab's class also holds the target, and its ε is just below the rivals' error.",
+        unlike="Your answer is the lab's mean number of bad survivors. Its bound also counts the target.",
     )
 
 
