@@ -394,3 +394,13 @@ def test_awkward_points_are_all_on_the_stage(user, fields):
     load(user, **fields)
     assert user.layout_faults() == []
     assert all(user.card("stage").plot.find_spot(("point", i)) for i in range(len(user.scene.points)))
+
+
+def test_a_proof_arrives_for_a_labeling_that_was_reached_while_another_was_being_proved(user):
+    user.load(lab="shattering", family="rectangles", points=[[x, x * x % 13 - 6] for x in range(-6, 7)])
+    user.bench.panel.enlarge(user.card("stage"))
+    user.settle()
+    for position in (3000, 6000):
+        user.bench.playhead.seek(position)
+    user.settle()
+    assert user.card("stage").title.text().startswith(("Impossible", "Realisable"))

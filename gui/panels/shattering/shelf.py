@@ -21,7 +21,9 @@ class Shelf(QObject):
         super().__init__(parent)
         self._document, self._runner = document, Runner(self)
         self._fullest: Census | None = None
+        self._unannounced = False
         self._runner.produced.connect(self._keep)
+        self._runner.finished.connect(self._announce)
         self._runner.failed.connect(document.refused)
         document.changed.connect(self._runner.cancel)
 
@@ -38,5 +40,10 @@ class Shelf(QObject):
         return census.verdicts
 
     def _keep(self, census: Census) -> None:
-        self._fullest = census
-        self.arrived.emit()
+        self._fullest, self._unannounced = census, True
+
+    def _announce(self) -> None:
+        """Only once the worker is free, since the player may have moved on to a labeling that needs it again."""
+        if self._unannounced:
+            self._unannounced = False
+            self.arrived.emit()
