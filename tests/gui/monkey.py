@@ -141,8 +141,13 @@ class Monkey:
         )
         meddled, before = isinstance(self.ledger.get(path), bytes), dict(self.ledger)
         window.notice.hide()
+        takes = dict(window.course.takes) if window.course.editing else {}
         with disk():
             window.workspace.save()
+            if takes:  # what was changed in the editor's preview is part of the lesson
+                shown = window.course.lesson
+                for index, take in takes.items():
+                    assert take.changes or index in window.course.takes or shown.steps[index].scenes(0) == take.scenes
             user.settle()
             if isinstance(user.dialog, QFileDialog):
                 user.name_file(path := self.folder / f"{self.random.getrandbits(48)}.{user.dialog.defaultSuffix()}")
@@ -151,7 +156,8 @@ class Monkey:
                 assert self.ledger == before
                 user.reply("Replace it")
         if disk is contextlib.nullcontext:
-            assert (user.message, opening.scene_or_lesson(path)) == (f"Saved {path.name}", shown), self.log
+            assert user.message == f"Saved {path.name}", (user.message, self.log)
+            assert (saved := opening.scene_or_lesson(path)) == shown, (saved, shown, self.log)
         else:
             assert "File too large" in user.message and self.ledger == before, self.log
         self.check_files()
