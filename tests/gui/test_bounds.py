@@ -83,7 +83,8 @@ def test_solving_for_epsilon_and_delta(user):
 def test_the_chart_is_touched_by_mouse_and_by_key(user):
     user.load(lab="bounds", curves="all")
     user.drag("stage", "m", [1000, 0.01])
-    assert (user.scene.m, user.position) == (1000, "m = 1,000")
+    assert user.scene.m == pytest.approx(1000, rel=0.02)  # a pixel of a log axis
+    assert user.position == f"m = {user.scene.m:,}"
     user.drag("stage", "level", [1, 0.2])
     assert user.scene.epsilon == 0.2
     user.click("stage", [user.result.solved.needs["vc"], 0.2])

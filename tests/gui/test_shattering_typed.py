@@ -5,6 +5,7 @@ import threading
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu
 
 from shatterlab.engine.rules import gallery, labelings, solver
 from shatterlab.engine.rules.labelings import LabelingSearch
@@ -33,10 +34,9 @@ def type_rule(user, text):
 
 
 def pick(user, menu, *titles):
-    for each in titles:
-        action = next(action for action in menu.actions() if action.text() == each)
-        menu = action.menu()
-    action.trigger()
+    for each in titles[:-1]:
+        menu = next(inner for inner in menu.findChildren(QMenu) if inner.title() == each)
+    next(action for action in menu.actions() if action.text() == titles[-1]).trigger()
     user.settle()
 
 

@@ -164,7 +164,7 @@ def test_a_table_can_be_pasted_or_dropped(user, table, tmp_path):
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(save(tmp_path, workbook({"Data": [NAMES, *ROWS[1:]]}), "book.xlsx"))])
     rest = Qt.DropAction.CopyAction, dropped, LEFT, PLAIN
-    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(500, 400), *rest))
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPoint(500, 400), *rest))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(500, 400), *rest))
     user.settle()
     assert tuples(table.use().data.points) == POINTS[1:]

@@ -175,7 +175,7 @@ def lapse(world: World) -> str:
     noun = world.concept.noun
     notes = {
         theory.NOISE: "Ringed labels are flipped; true error counts against the noise-free target.",
-        theory.SHIFT: "Samples come from one distribution; true error is measured under another.",
+        theory.SHIFT: "True error is measured under another distribution.",
         theory.DEPENDENCE: "Each sample is a short step from the one before.",
         theory.HOLE: f"The target has a hole, so no {noun} matches it.",
     }

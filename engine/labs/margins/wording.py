@@ -127,7 +127,7 @@ def leave_one_out_title(study: Study, step: int) -> str:
 
 def no_refits(study: Study) -> str:
     if study.machine is None:
-        return "There is no street to test."
+        return "" if study.training.status == "solving" else "There is no street to test."
     return "Too many points lie on the kerbs, or the street is too narrow." if study.left_out else ""
 
 
