@@ -64,7 +64,10 @@ def check_command_line(hall: Hall) -> list[str]:
     listed = re.search(r"one of (.*), not", refused.stderr.decode())
     if refused.returncode != 2 or not listed:
         raise Failure(f"an unknown lab was not refused: {refused.stderr!r}")
-    return listed[1].split(", ")
+    labs = listed[1].split(", ")
+    for lab in labs:  # to its end, since a picture may come before a library is needed
+        expect(json.loads(output("run", lab, "--json")), f"{lab} reports nothing")
+    return labs
 
 
 class Lecture:
@@ -205,7 +208,7 @@ def check(archive: Path, pictures: Path) -> None:
         hall = Hall(archive, Path(scratch))
         with hall.switched_on(*SCREENS[0]):
             labs = check_command_line(hall)
-        print(f"The command line works, and names {len(labs)} labs", flush=True)
+        print(f"The command line works, and runs {len(labs)} labs", flush=True)
         for width, height, percent in SCREENS:
             with hall.switched_on(width, height, percent):
                 Lecture(hall, f"{width}x{height}", pictures).give(labs)
