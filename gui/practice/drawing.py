@@ -178,7 +178,7 @@ def _mark(canvas: Canvas, mark: Mark, size: float, planar: bool) -> None:
         canvas.dots(mark.x, mark.y, "card", own, edge="ink", width=2)
     name = "  ".join(filter(None, (mark.name, mark.note)))
     if planar:
-        canvas.text(mark.x, mark.y, name, style="strong", anchor=(0, 1), offset=(0.45 * own, -0.15 * own))
+        canvas.text(mark.x, mark.y, name, style="strong", anchor=(0, 1), offset=(0.6 * own, -0.4 * own))
     else:
         canvas.text(mark.x, mark.y, name, style="strong", anchor=(0.5, 1), offset=(0, -0.85 * max(size, 0.7 * own)))
 
