@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from random import Random
+from typing import Any
 
 from shatterlab.engine.exercises.answers import Number, Picking
 from shatterlab.engine.exercises.figure import Figure
@@ -9,6 +10,12 @@ from shatterlab.engine.exercises.problem import Problem, kind, solved
 from shatterlab.engine.labs.conjunctions.notation import conjunction, literal
 from shatterlab.engine.text.words import listed, superscript
 from shatterlab.engine.theory import bounds
+
+
+def _scene(n: int, target: list[int], rows: list[str]) -> dict[str, Any]:
+    """The lab's scene with these examples alone."""
+    examples = [{"bits": row, "after": 0} for row in rows]
+    return {"lab": "conjunctions", "n": n, "target": target, "m": 0, "examples": examples}
 
 
 @kind("Strike out the literals")
@@ -25,13 +32,7 @@ def strike_literals(dice: Random) -> Problem | None:
     plus = [row for row in rows if not false_in(row) & set(map(literal, target))]
     if not 2 <= len(plus) <= 3:
         return None
-    scene = {
-        "lab": "conjunctions",
-        "n": n,
-        "target": target,
-        "m": 0,
-        "examples": [{"bits": row, "after": 0} for row in rows],
-    }
+    scene = _scene(n, target, rows)
     kept = solved(scene).report()["hypothesis"]
     names = [literal(sign * variable) for variable in range(1, n + 1) for sign in (1, -1)]
     struck = frozenset(names).difference(map(literal, kept))
@@ -75,13 +76,7 @@ def conjunction_error(dice: Random) -> Problem:
         "".join("1" if v in literals or (-v not in literals and rest) else "0" for v in range(1, n + 1))
         for rest in (0, 1)
     ]
-    scene = {
-        "lab": "conjunctions",
-        "n": n,
-        "target": target,
-        "m": 0,
-        "examples": [{"bits": row, "after": 0} for row in rows],
-    }
+    scene = _scene(n, target, rows)
     error, mass = Fraction(solved(scene).report()["true_error"]).limit_denominator(2**n), Fraction(1, 2**k)
     return Problem(
         f"Six bits are fair and independent. The target is {conjunction(target)}, and the hypothesis is "
