@@ -96,7 +96,7 @@ class Number(Answer):
 
     @property
     def lets_a_slip_pass(self) -> bool:
-        return any(1e-9 < abs(slip - self.right) <= 2 * self.within for slip in self.slips)
+        return any(1e-9 < abs(float(slip - self.right)) <= 2 * self.within for slip in self.slips)
 
     def fault(self, text: str) -> str | None:
         given = read_number(text, whole=not self.within)
