@@ -131,7 +131,7 @@ def test_an_output_never_replaces_an_input(tmp_path, monkeypatch, capsys, source
     os.link(table, tmp_path / "link.csv")
     assert main.main(["render", *source, "-o", str(table)]) == 2
     assert "which is an input" in capsys.readouterr().err
-    assert table.read_text() == "x,y,kind\n1,2,a\n3,4,b\n"
+    assert table.read_text("utf-8") == "x,y,kind\n1,2,a\n3,4,b\n"
 
 
 def test_the_version_and_redirected_output_in_utf_8():

@@ -15,18 +15,20 @@ PAGES = [TOP / "README.md", *sorted((TOP / "docs").rglob("*.md"))]
 
 
 def blocks(language):
-    return [block for page in PAGES for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)]
+    return [
+        block for page in PAGES for block in re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    ]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, heading in re.findall(r"\]\(([^)#]*)(?:#([^)]*))?\)", page.read_text()):
+    for target, heading in re.findall(r"\]\(([^)#]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
         path = page.parent / target if target else page
         assert path.exists(), target
         if heading:
             assert heading in [
                 re.sub(r"[^\w-]", "", title.lower().replace(" ", "-"))
-                for title in re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+                for title in re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
             ], target
 
 
@@ -48,15 +50,17 @@ def test_python_examples_run(program, capsys):
 
 COMMANDS = [
     line for page in ("README.md", "docs/scenes.md", "docs/practice.md")
-    for line in (TOP / page).read_text().splitlines()
+    for line in (TOP / page).read_text("utf-8").splitlines()
     if re.match(r"(echo .*\| )?(shatterlab|scripts/run) (run|render|exercise|worksheet) ", line)
 ]  # fmt: skip
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_commands_work(command, tmp_path):
-    program = shlex.join([sys.executable, str(TOP / "main.py")])
-    typed = re.sub(r"shatterlab|scripts/run", lambda _: program, command, count=1)
-    done = subprocess.run(typed, shell=True, cwd=tmp_path, capture_output=True, text=True)
+    words, piped = shlex.split(command, comments=True), None
+    if words[0] == "echo":
+        _, piped, _, *words = words
+    program = [sys.executable, TOP / "main.py", *words[1:]]
+    done = subprocess.run(program, input=piped, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout or any(path.stat().st_size > 1000 for path in tmp_path.iterdir())

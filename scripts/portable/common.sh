@@ -10,7 +10,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 say() { printf '%4d s  %s\n' "$SECONDS" "$*" >&2; }
 give_up() { echo "$*" >&2 && exit 1; }
-pins() { cat "$top/pyproject.toml" "$top/constraints.txt" "$here"/constraints*.txt | cksum; }
+pins() { cat "$top/pyproject.toml" "$top/constraints.txt" "$here"/{constraints*.txt,common.sh} | cksum; }
 is_current() { [ "$(cat "$1/pins" 2>/dev/null)" = "$(pins)" ]; }
 
 # Arguments are PROGRAM:PACKAGE.
@@ -76,7 +76,7 @@ set_up_windows_python() {
             cat - "$here"/constraints*.txt >"$scratch/constraints.txt"
         # pip judges markers by the machine that it runs on, so what only Windows needs is named.
         "${install[@]}" -c "$scratch/constraints.txt" "$wheel" pyinstaller \
-            pefile pywin32-ctypes colorama tzdata pip pytest pytest-qt hypothesis
+            pefile pywin32-ctypes colorama tzdata pip pytest pytest-qt pytest-xdist hypothesis grimp
         pins >"$site/pins"
     fi
     rm -rf "$site"/shatterlab "$site"/shatterlab-*

@@ -32,5 +32,5 @@ def timed_frame(change):
 
 def megabytes():
     """Resident memory. Linux only."""
-    line = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmRSS"))
+    line = next(line for line in Path("/proc/self/status").read_text("utf-8").splitlines() if line.startswith("VmRSS"))
     return int(line.split()[1]) * 1024 / 10**6

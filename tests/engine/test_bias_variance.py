@@ -239,7 +239,7 @@ def test_a_moved_sample_is_fitted_and_not_counted():
 
 def test_the_examples_show_what_their_titles_say():
     def example(name):
-        fields = scenefile.decode((EXAMPLES / f"bias-variance-{name}.json").read_text())
+        fields = scenefile.decode((EXAMPLES / f"bias-variance-{name}.json").read_text("utf-8"))
         return run(**fields, trials=1000)
 
     assert example("mean-fit").study.exact.bias2 > 0.5 - 3 / math.pi**2 + 0.05  # the best line's

@@ -273,5 +273,5 @@ def test_extreme_scenes_compute_word_themselves_and_survive_saving(fields):
     ],
 )
 def test_each_example_makes_its_point(name, words):
-    result = run(**json.loads((EXAMPLES / f"bounds-{name}.json").read_text()))
+    result = run(**json.loads((EXAMPLES / f"bounds-{name}.json").read_text("utf-8")))
     assert words in result.caption(result.opening_step).answer

@@ -92,7 +92,7 @@ def test_the_log_stays_small_and_keeps_the_newest_lines(tmp_path):
     for number in range(3000):
         log.append(f"{number:>999}\n")
         assert log.path.stat().st_size <= crashes.MOST_BYTES
-    assert log.path.read_text().split()[-200:] == [str(number) for number in range(2800, 3000)]
+    assert log.path.read_text("utf-8").split()[-200:] == [str(number) for number in range(2800, 3000)]
 
 
 def test_the_log_goes_where_it_can_be_written_or_nowhere(tmp_path):

@@ -15,7 +15,7 @@ def test_a_saved_scene_spells_out_every_field_and_opens_again(user, tmp_path):
     assert "•" in user.window.windowTitle()
     user.keys("Ctrl+S")
     user.name_file(tmp_path / "mine")
-    saved = json.loads((tmp_path / "mine.json").read_text())
+    saved = json.loads((tmp_path / "mine.json").read_text("utf-8"))
     assert (saved["format"], saved["m"]) == (1, 33)
     assert set(saved) == set(type(user.scene).model_fields)
     assert user.window.windowTitle() == "mine.json – Shatterlab"
@@ -46,7 +46,7 @@ def test_opening_over_unsaved_work_asks_first(user, other_scene, tmp_path):
     user.settle()
     user.reply("Save")
     user.name_file(tmp_path / "kept.json")
-    assert json.loads((tmp_path / "kept.json").read_text())["m"] == 33
+    assert json.loads((tmp_path / "kept.json").read_text("utf-8"))["m"] == 33
     assert user.scene.m == 7
 
 
@@ -90,7 +90,7 @@ def test_work_is_on_disk_soon_after_a_change_without_quitting(start):
     first = start()
     first.type("m", 33)
     path = home() / "recovery" / "interval.json"
-    first.wait_until(lambda: path.exists() and json.loads(path.read_text())["m"] == 33)
+    first.wait_until(lambda: path.exists() and json.loads(path.read_text("utf-8"))["m"] == 33)
     first.settle()
     first.window.recovery.release()  # as the end of its process would
     assert start().scene.m == 33

@@ -63,7 +63,7 @@ def test_nothing_is_written_over_a_table_that_was_read(user, tmp_path, keys):
     user.dialog.setOption(user.dialog.Option.DontConfirmOverwrite)
     user.name_file(table)
     assert "would replace birds.csv" in user.message
-    assert table.read_text() == TABLE
+    assert table.read_text("utf-8") == TABLE
 
 
 def test_a_large_lesson_is_saved_and_recovered_in_workers(start, tmp_path, monkeypatch):
