@@ -80,4 +80,4 @@ def _edges(epsilon: float, largest: float, grain: Fraction | None) -> Floats:
         width = grain * math.ceil(width / grain)
     # Rounded up to five bars, so that the range seldom changes while trials stream in.
     bars = range(-math.ceil(origin / width), 5 * math.ceil((top - origin) / width / 5) + 1)
-    return np.unique([float(min(1, max(0, origin + bar * width))) for bar in bars])
+    return np.array(sorted({float(min(1, max(0, origin + bar * width))) for bar in bars}))

@@ -88,7 +88,7 @@ def _before_trials(scene: TrialScene, experiment: Experiment, theory: Theory) ->
     telling = theory.sweep_to or 2 * (m_exact or 0)
     reach = _round_up(max(1.1 * scene.m, telling, 1.15 * max(asked, default=0), 10))
     evenly = np.concatenate([np.geomspace(1, reach + 1, 60) - 1, np.linspace(0, reach, 41)])
-    sizes = np.unique(evenly.round().astype(np.int64))
+    sizes = np.array(sorted(set(evenly.round().astype(np.int64).tolist())))  # np.unique would load numpy.ma
     top = min(reach, theory.most_m, _round_up(max(telling, 10)) if telling else reach)
     dots = tuple(sorted({math.ceil(top * tenth / 10) for tenth in range(1, 11)}))
     # The sweep may take as long as a short main run, and a third as long as a long one.

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from shatterlab.engine.labs import LABS
 from shatterlab.engine.lessons.lesson import Lesson
+from shatterlab.gui.bench.saver import Saver
 from shatterlab.gui.bench.workbench import Workbench
-from shatterlab.gui.export.exporter import Exporter
-from shatterlab.gui.practice.page import PracticePage
 from shatterlab.gui.widgets.layout import native
+from shatterlab.gui.widgets.notice import Notice
 from shatterlab.gui.widgets.theme import THEMES
 
 from . import browsers
@@ -22,6 +23,10 @@ from .menus import Menus, Test
 from .preferences import Preferences
 from .presenter import Presenter
 from .workspace import Workspace
+
+if TYPE_CHECKING:
+    from shatterlab.gui.export.exporter import Exporter
+    from shatterlab.gui.practice.page import PracticePage
 
 NUMBERED = 9  # labs that have a key of their own
 
@@ -32,9 +37,17 @@ class Commands:
     menus: Menus
     workspace: Workspace
     files: Files
-    exporter: Exporter
+    notice: Notice
+    saver: Saver
     presenter: Presenter
     preferences: Preferences
+
+    @cached_property
+    def exporter(self) -> "Exporter":
+        """Loaded at the first export, so that the start does not wait for it."""
+        from shatterlab.gui.export.exporter import Exporter
+
+        return Exporter(self.window, self.notice, self.saver)
 
     def fill(self) -> None:
         for menu in (self._file, self._edit, self._lab, self._view, self._lesson, self._practice, self._help):
@@ -73,8 +86,8 @@ class Commands:
         add("&Save", self.workspace.save, "Ctrl+S")
         add("Save &as…", partial(self.workspace.save, rename=True), "Ctrl+Shift+S")
         menus.separate()
-        self._on_lab("&Export a picture or animation…", self.exporter.ask, "Ctrl+E")
-        self._on_lab("Export the &numbers…", self.exporter.numbers, "Ctrl+Shift+E")
+        self._on_lab("&Export a picture or animation…", lambda bench: self.exporter.ask(bench), "Ctrl+E")
+        self._on_lab("Export the &numbers…", lambda bench: self.exporter.numbers(bench), "Ctrl+Shift+E")
         menus.separate()
         add("&Quit", self.window.close, "Ctrl+Q")
 
@@ -90,7 +103,7 @@ class Commands:
             when=lambda b: b.document.history.canRedo(),
         )
         menus.separate()
-        add("&Copy the picture", self.exporter.copy, "Ctrl+C")
+        add("&Copy the picture", lambda bench: self.exporter.copy(bench), "Ctrl+C")
         menus.add("&Paste a table", lambda: self.files.receive(QGuiApplication.clipboard().mimeData()), "Ctrl+V")
         menus.separate()
         add("&New seed", Workbench.reseed, "N", when=lambda bench: bench.panel.seeded)
@@ -154,7 +167,7 @@ class Commands:
         )
 
     def _lesson(self) -> None:
-        menus, workspace, course, exporter = self.menus, self.workspace, self.workspace.course, self.exporter
+        menus, workspace, course = self.menus, self.workspace, self.workspace.course
         presenter, add = self.presenter, self._on_lesson
         menus.begin("Le&sson")
         menus.add("&Lessons…", self.show_lessons, "Ctrl+L")
@@ -167,9 +180,9 @@ class Commands:
         add("&Edit this lesson", lambda _: workspace.toggle_editing(), "F2", "Ctrl+Shift+L", on=lambda: course.editing)
         add("Save the lesson a&s…", lambda _: course.save(rename=True))
         menus.separate()
-        add("Export the sl&ides…", exporter.slides)
-        add("Export a &handout…", partial(exporter.handout, answers=False))
-        add("Export a handout &with answers…", partial(exporter.handout, answers=True))
+        add("Export the sl&ides…", lambda lesson: self.exporter.slides(lesson))
+        add("Export a &handout…", lambda lesson: self.exporter.handout(lesson, answers=False))
+        add("Export a handout &with answers…", lambda lesson: self.exporter.handout(lesson, answers=True))
         add("&Close the lesson", lambda _: course.close(), "Ctrl+W")
 
     def _practice(self) -> None:
@@ -177,9 +190,9 @@ class Commands:
         menus.begin("&Practice")
         menus.add("&Practise", self.workspace.practise, "Ctrl+J")
         menus.add("Export my &answers…", self._export_answers)
-        menus.add("Make &worksheets…", self.exporter.worksheets)
+        menus.add("Make &worksheets…", lambda: self.exporter.worksheets())
 
-    def serve_practice(self, page: PracticePage) -> None:
+    def serve_practice(self, page: "PracticePage") -> None:
         page.export_asked.connect(lambda: self._export_answers())
         page.worksheets_asked.connect(lambda: self.exporter.worksheets())
 

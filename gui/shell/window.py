@@ -11,7 +11,6 @@ from shatterlab.engine import labs
 from shatterlab.gui.bench import explain
 from shatterlab.gui.bench.saver import Saver
 from shatterlab.gui.bench.workbench import Workbench
-from shatterlab.gui.export.exporter import Exporter
 from shatterlab.gui.lessons.course import Course, in_turn
 from shatterlab.gui.widgets.layout import hbox
 from shatterlab.gui.widgets.notice import Notice
@@ -53,14 +52,13 @@ class Window(QMainWindow):
         self.saver = Saver(self, self.notice, self.preferences.folder, tables.copy)
         self.desk, self.course = Desk(self.recovery, earlier.places), Course(self.saver)
         self.workspace = Workspace(self.desk, self.course, self.saver, self.notice)
-        self.slideshow, self.editor = self.workspace.slideshow, self.workspace.editor
+        self.slideshow = self.workspace.slideshow
         self.show_lab, self.show_scene = self.workspace.show_lab, self.workspace.show_scene
         self.files = Files(self, self.workspace, self.preferences, self.notice, tables)
         self.tables = self.files.tables
         self.presenter, self.menus = Presenter(self, self.workspace, self.preferences), Menus(self)
-        exporter = Exporter(self, self.notice, self.saver)
         self._commands = commands = Commands(
-            self, self.menus, self.workspace, self.files, exporter, self.presenter, self.preferences
+            self, self.menus, self.workspace, self.files, self.notice, self.saver, self.presenter, self.preferences
         )
         commands.fill()
         self.navigation = Navigation(
@@ -116,12 +114,10 @@ class Window(QMainWindow):
         self.menuBar().setVisible(not presenting)
         self.navigation.setVisible(not presenting and course.lesson is None and roomy)
         self.navigation.show_state(self.desk.bench.lab, welcome=not self.preferences.now.welcomed)
-        self.editor.setVisible(course.editing and not presenting)
         self.desk.side.setVisible(self.presenter.controls_wanted)
         self.desk.bench.view.show_hints(not presenting and not self.desk.pinned)
         self.slideshow.footer.set_quiet(presenting)
-        if course.editing or course.lesson is None:
-            self.editor.refresh(self.desk.bench.lab)
+        self.workspace.refresh_editor(presenting)
         self.notice.place()
         self._refresh()
 

@@ -1,6 +1,7 @@
 """The middle of the window: the user's own labs or a lesson's slide, and the editor beside either."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -13,16 +14,18 @@ from shatterlab.engine.storage import Origin
 from shatterlab.gui.bench.saver import Saver
 from shatterlab.gui.bench.workbench import Workbench
 from shatterlab.gui.lessons.course import Course
-from shatterlab.gui.lessons.editor import LessonEditor
 from shatterlab.gui.lessons.overview import Overview
 from shatterlab.gui.lessons.slideshow import Slideshow
 from shatterlab.gui.practice.logbook import Logbook
-from shatterlab.gui.practice.page import PracticePage
 from shatterlab.gui.widgets.layout import hbox
 from shatterlab.gui.widgets.notice import Notice
 
 from .desk import Desk
 from .preferences import home
+
+if TYPE_CHECKING:
+    from shatterlab.gui.lessons.editor import LessonEditor
+    from shatterlab.gui.practice.page import PracticePage
 
 
 class Workspace(QWidget):
@@ -35,23 +38,43 @@ class Workspace(QWidget):
         super().__init__()
         self.desk, self.course, self._saver, self._notice = desk, course, saver, notice
         self.slideshow = Slideshow(course)
-        self.editor = LessonEditor(course, self.slideshow, lambda: self.bench, lambda: desk.pinned)
+        self._editor: LessonEditor | None = None
         self.logbook = Logbook(home() / "practice.json", self)
         self.practice: PracticePage | None = None
         self.stack = QStackedWidget()
         self.stack.addWidget(desk)
         self.stack.addWidget(self.slideshow)
-        self.setLayout(hbox(self.editor, self.stack, gap=0, grow=self.stack))
+        self._row = hbox(self.stack, gap=0, grow=self.stack)
+        self.setLayout(self._row)
         for maker in (desk, self.slideshow):
             maker.bench_made.connect(self._adopt)
         course.changed.connect(self._follow)
         course.retaken.connect(self.edited)
         desk.changed.connect(self.changed)
-        self.editor.lab_chosen.connect(desk.show_lab)
-        self.editor.step_asked.connect(self._open_step)
         self.slideshow.exercise.answered.connect(self.logbook.note)
-        for part in (self.editor, self.logbook, self.slideshow.exercise):
+        for part in (self.logbook, self.slideshow.exercise):
             part.warned.connect(notice.warn)
+
+    @property
+    def editor(self) -> "LessonEditor":
+        """Built when it is first needed, since most starts never show it."""
+        if self._editor is None:
+            from shatterlab.gui.lessons.editor import LessonEditor
+
+            self._editor = LessonEditor(self.course, self.slideshow, lambda: self.bench, lambda: self.desk.pinned)
+            self._editor.lab_chosen.connect(self.desk.show_lab)
+            self._editor.step_asked.connect(self._open_step)
+            self._editor.warned.connect(self._notice.warn)
+            self._editor.hide()
+            self._row.insertWidget(0, self._editor)
+        return self._editor
+
+    def refresh_editor(self, presenting: bool) -> None:
+        course = self.course
+        if self._editor or course.editing:
+            self.editor.setVisible(course.editing and not presenting)
+            if course.editing or course.lesson is None:
+                self.editor.refresh(self.desk.bench.lab)
 
     @property
     def on_slide(self) -> bool:
@@ -75,6 +98,8 @@ class Workspace(QWidget):
             return
         self.logbook.update()
         if self.practice is None:
+            from shatterlab.gui.practice.page import PracticePage
+
             self.practice = PracticePage(self.logbook, lambda: self.show_lab(self.desk.bench.lab))
             self.practice.exercise.lab_asked.connect(self._open_problem)
             self.practice.exercise.warned.connect(self._notice.warn)
@@ -96,7 +121,8 @@ class Workspace(QWidget):
             self.show_lab(lab)
 
     def show_lab(self, lab: str) -> Workbench:
-        self.editor.set_previewing(False)
+        if self._editor:
+            self._editor.set_previewing(False)
         if self.practising:
             self.stack.setCurrentWidget(self.desk)
         return self.desk.show_lab(lab)

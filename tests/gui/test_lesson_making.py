@@ -66,7 +66,7 @@ def test_the_app_reopens_at_the_same_step(student, start):
 
 
 def test_a_lecturer_makes_a_lesson_without_touching_a_file(user, tmp_path):
-    editor = user.window.editor
+    editor = user.window.workspace.editor
     user.keys("Home", "Right", "Ctrl+Return")
     QTest.keyClicks(editor.title, "Few")
     QTest.keyClicks(editor.note, "Note: $x^2$, c and b.")
@@ -92,7 +92,7 @@ def test_a_lecturer_makes_a_lesson_without_touching_a_file(user, tmp_path):
 
 
 def test_the_editor_chooses_parts_by_clicks_and_warns_of_a_wrong_name(user):
-    editor, course = user.window.editor, user.window.course
+    editor, course = user.window.workspace.editor, user.window.course
     user.keys("Ctrl+Return")
     QTest.keyClicks(editor.note, "{{mm}} and {{m}}")
     user.settle()

@@ -93,7 +93,7 @@ def test_a_large_lesson_is_saved_and_recovered_in_workers(start, tmp_path, monke
 
 
 def test_long_text_is_saved_and_text_past_the_limit_is_refused_at_once(user, tmp_path):
-    editor = user.window.editor
+    editor = user.window.workspace.editor
     user.keys("Ctrl+Return")
     for field, text in ((editor.note, "word " * 420), (editor.title, "t" * 300), (editor.note, "x" * MAX_TEXT)):
         QApplication.clipboard().setText(text)

@@ -52,3 +52,24 @@ def test_of_dropped_files_the_first_opens(tmp_path, count):
         file.touch()
     tell = STAND_IN.format("print('ε') or os.write(1, '|'.join(sys.argv[1:]).encode()) and 0")
     assert start(tmp_path, tell, *files) == (0, "".join(map(str, files[:1])))
+
+
+def test_the_first_picture_waits_for_nothing_that_it_does_not_show(tmp_path):
+    program = """
+import os, sys
+from shatterlab.gui.shell import startup
+startup.application(screen=False)
+from shatterlab.gui.shell import app
+qt, window = app.prepare(), app.Window()
+window.appear()
+while not window.bench.current:
+    qt.processEvents()
+print(*sys.modules, flush=True)
+os._exit(0)
+"""
+    environment = os.environ | {"SHATTERLAB_HOME": str(tmp_path)}
+    loaded = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True, timeout=120).split()
+    assert "shatterlab.gui.panels.interval.stage" in loaded
+    later = {"numba", "numpy.ma", "scipy", "sklearn", "z3"}
+    later |= {f"shatterlab.gui.{part}" for part in ("lessons.editor", "export.exporter", "practice.page")}
+    assert not later.intersection(loaded)
