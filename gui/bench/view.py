@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from shatterlab.engine.lab import Caption, Result
 from shatterlab.engine.lessons.beats import Staging
+from shatterlab.engine.text.prose import Piece
 from shatterlab.gui.plotting.plot import Plot
 from shatterlab.gui.widgets.layout import vbox
 from shatterlab.gui.widgets.text import Text
@@ -18,6 +19,7 @@ from .document import Document
 from .formula import Formula
 from .panel import Panel
 from .playhead import Playhead
+from .prose import Passage
 
 HIDDEN = "The answer is hidden. What is your guess?"
 READING_TIME = 250  # milliseconds for which words stay, however fast the player runs
@@ -34,6 +36,8 @@ class LabView(QWidget):
         self.panel = panel(document, playhead)
         self.panel.live = live
         self.formula = Formula(at_once=not live)
+        self.partner: LabView | None = None  # the scene that stands beside this one
+        self.title = Passage(())  # what tells it from its partner, typeset
         self._staging: Staging | None = None
         self._heading = ""
         self._worded = QElapsedTimer()
@@ -82,10 +86,11 @@ class LabView(QWidget):
 
     def head(self, heading: str) -> None:
         """Put these words in place of the lab's question, unless there are none."""
-        self._heading = heading
+        self._heading, self.title = heading, Passage((Piece("strong", heading),))
         self._draw()
 
     def share_axes(self, other: "LabView | None") -> None:
+        self.partner = other
         for name, card in self.panel.cards.items():
             if isinstance(card.body, Plot):
                 card.body.share_axes(other.panel.cards[name].plot if other else None)

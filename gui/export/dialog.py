@@ -16,7 +16,7 @@ from shatterlab.gui.widgets.picture import FittedImage
 from shatterlab.gui.widgets.theme import THEMES, look
 
 from .pictures import MOST_PAGES
-from .snapshot import Framing, Snapshot
+from .snapshot import Framing, Snapshot, partner_of
 
 _PREVIEW = 1000  # pixels along the longer side
 _TYPING = 150  # milliseconds
@@ -55,6 +55,8 @@ class ExportDialog(QDialog):
         self.theme.setCurrentIndex(list(THEMES).index(look.theme))
         self.pixels, self.steps = QLineEdit("1920 × 1080"), QLineEdit(f"0 to {min(self._last, MOST_PAGES - 1)}")
         self.bare, self.preview = TickBox("The figure alone, with no title or frame"), FittedImage("Preview")
+        self.both, self._partner = TickBox("Both scenes, side by side"), partner_of(bench.view)
+        self.both.setChecked(True)
         self._pictures = tuple(panel.staged)
         self.bare.setChecked(panel.bare)
         self._result, self._position = bench.result, bench.playhead.position
@@ -80,17 +82,20 @@ class ExportDialog(QDialog):
             self.theme.currentIndexChanged,
             self.pixels.textChanged,
             self.bare.toggled,
+            self.both.toggled,
         ):
             signal.connect(lambda: self._soon.start())
         self._picture()
-        columns = hbox(vbox(form, self.bare, self.problem, STRETCH), self.preview, gap=18, grow=self.preview)
+        choices = vbox(form, self.bare, *[self.both] * bool(self._partner), self.problem, STRETCH)
+        columns = hbox(choices, self.preview, gap=18, grow=self.preview)
         dialogs.sheet(window, "Export", vbox(columns, buttons, gap=10, margin=(18, 16)), (1040, 440), self)
 
     def _framing(self) -> Framing:
         size = _pair(self.pixels.text(), "size: should look like 1920 × 1080")
         theme, chart = list(THEMES)[self.theme.currentIndex()], self._charts[self.what.currentIndex()]
         bare = self.bare.isChecked() or (chart is None and bool(self._pictures))
-        return Framing(size, theme, chart, self._concealed, bare=bare, pictures=self._pictures)
+        partner = self._partner if self.both.isChecked() else None
+        return Framing(size, theme, chart, self._concealed, bare=bare, pictures=self._pictures, partner=partner)
 
     def _picture(self) -> None:
         """The layout goes by the picture's shape, so a small one is true to a large one."""

@@ -1,6 +1,7 @@
 """The window's export commands."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,7 @@ from .class_dialog import WorksheetDialog
 from .dialog import ExportDialog, Steps
 from .job import Export, InWorker
 from .progress import ExportProgress
-from .snapshot import Framing, Snapshot
+from .snapshot import Framing, Snapshot, partner_of
 
 
 class Exporter:
@@ -41,7 +42,10 @@ class Exporter:
         """Without a framing, copy what is on show: the whole lab, the enlarged chart, or a slide's picture."""
         panel = bench.panel
         chart = None if panel.bare else panel.enlarged_chart
-        shown = Framing((1920, 1080), look.theme, chart, panel.concealed, bare=panel.bare, pictures=tuple(panel.staged))
+        shown = Framing(
+            (1920, 1080), look.theme, chart, panel.concealed, bare=panel.bare, pictures=tuple(panel.staged),
+            partner=partner_of(bench.view),
+        )  # fmt: skip
         if bench.result:
             with Snapshot(bench.result, framing or shown) as shot:
                 shot.seek(bench.playhead.position)
@@ -75,7 +79,14 @@ class Exporter:
         dialogs.ask_for_text(self._window, "Your name, for the top of the page", logbook.record.name, named)
 
     def _picture(self, bench: Workbench, suffix: str, framing: Framing, steps: Steps) -> None:
-        make = partial(request.export, suffix=suffix, framing=framing, position=bench.bookmark, steps=steps)
+        position = bench.bookmark
+
+        def make(result: Result[Any]) -> Export:
+            if (partner := framing.partner) and partner.result.progress < 1:
+                finished = yield InWorker(partial(labs.run, partner.result.scene, partner.result))
+                partner = partner._replace(result=finished)
+            return (yield from request.export(result, suffix, replace(framing, partner=partner), position, steps))
+
         self._save(f"{bench.lab}{suffix}", _of_whole_result(bench, make))
 
     def _save(self, name: str, export: Callable[[], Export]) -> None:

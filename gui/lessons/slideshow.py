@@ -289,6 +289,8 @@ class Slideshow(QWidget):
         controls = self.benches[0].controls if self.benches else None
         pictures = [self.exercise] if step.exercise else self.benches
         views = [bench.view for bench in self.benches]
+        for view, caption in zip(views, (*words.captions, NO_WORDS.title, NO_WORDS.title), strict=False):
+            view.title = caption
         self.slide.setProperty("lab", step.scene.lab if step.scene else "")
         self.slide.show_step(None if self.whole_lab else (step, beat, words), pictures, views, controls)
         self._offer_guess()
