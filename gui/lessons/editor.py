@@ -2,9 +2,8 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QMenu, QScrollArea, QTabBar, QTabWidget, QWidget
@@ -15,7 +14,7 @@ from shatterlab.engine.exercises.answers import read_number
 from shatterlab.engine.exercises.problem import Kind
 from shatterlab.engine.lessons.lesson import KINDS, MAX_TITLE, Line, Step
 from shatterlab.engine.scene import Refusal
-from shatterlab.engine.text import prose
+from shatterlab.engine.text import prose, values
 from shatterlab.gui.bench.workbench import Workbench
 from shatterlab.gui.widgets import dialogs
 from shatterlab.gui.widgets.icons import SignButton
@@ -275,10 +274,9 @@ class LessonEditor(QScrollArea):
 
     def _menu(self, under: QWidget, entries: dict[str, Callable[[], object] | None]) -> None:
         menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for title, act in entries.items():
             menu.addAction(title, act or (lambda: None)).setEnabled(act is not None)
-        menu.popup(under.mapToGlobal(under.rect().topRight()))
+        _pop_up(menu, under)
 
     def _describe(self) -> None:
         def take(about: str) -> None:
@@ -314,10 +312,11 @@ class LessonEditor(QScrollArea):
         entries: dict[str, Callable[[], object] | None] = {
             "Nothing: only show the guess": partial(self.draft.ask, expects=None)
         }
+        titles = {value.name: ": ".join([*value.groups, value.title]) for value in values.offered(known)}
         for name in re.findall(r"\{\{([\w.-]+)", step.prediction.answer if step and step.prediction else ""):
             if (value := prose.number(name, known)) is not None:
                 within = 0 if isinstance(value, int) else float(f"{abs(value) / 10 or 0.01:.1g}")
-                entries[f"{name}\t{value:.4g}"] = partial(self.draft.ask, expects=name, within=within)
+                entries[f"{titles.get(name, name)}\t{value:.4g}"] = partial(self.draft.ask, expects=name, within=within)
         if len(entries) == 1:
             entries["Quote a value in the answer first"] = None
         self._menu(self.marking, entries)
@@ -337,13 +336,21 @@ class LessonEditor(QScrollArea):
         self._preview()
         focused = self.focusWidget()
         field = focused if isinstance(focused, TextField) and focused is not self.name else self.note
-        known, entries = quotable(self._slideshow.sources), dict[str, Callable[[], object] | None]()
-        for name in _numbers(known):
+        known, menus = quotable(self._slideshow.sources), dict[tuple[str, ...], QMenu]()
+        if not known:
+            self._menu(self.quote, {"This step has no scene": None})
+            return
+
+        def menu(groups: tuple[str, ...]) -> QMenu:
+            if groups not in menus:
+                menus[groups] = menu(groups[:-1]).addMenu(groups[-1]) if groups else QMenu(self)
+            return menus[groups]
+
+        for name, title, groups in sorted(values.offered(known), key=lambda value: len(value.groups)):
             quoted = f"{{{{{name}}}}}"
-            entries[f"{name}\t{''.join(piece.text for piece in prose.pieces(quoted, known))}"] = partial(
-                field.quote, quoted
-            )
-        self._menu(self.quote, entries or {"This step has no scene": None})
+            written = "".join(piece.text for piece in prose.pieces(quoted, known))
+            menu(groups).addAction(f"{title}\t{written}", partial(field.quote, quoted))
+        _pop_up(menu(()), self.quote)
 
     def _rescale(self) -> None:
         self.setFixedWidth(look.px(WIDTH))
@@ -358,15 +365,9 @@ def _title(step: Step) -> str:
     return step.title or (labs.TITLES[step.scene.lab] if step.scene else KINDS[step.kind])
 
 
-def _numbers(known: dict[str, Any]) -> Iterator[str]:
-    """The single numbers, and those of a list's last item and of the second scene."""
-    for name, value in known.items():
-        if isinstance(value, int | float) and not isinstance(value, bool) and name != "format":
-            yield name
-        elif isinstance(value, list) and value and isinstance(value[-1], dict):
-            yield from (f"{name}.-1.{inner}" for inner in _numbers(value[-1]))
-        elif name == "beside":
-            yield from (f"beside.{inner}" for inner in _numbers(value))
+def _pop_up(menu: QMenu, beside: QWidget) -> None:
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu.popup(beside.mapToGlobal(beside.rect().topRight()))
 
 
 def _page(*items: Item) -> QWidget:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from shatterlab.engine.lessons import lessonfile
 from shatterlab.engine.lessons.lesson import Line
@@ -143,6 +144,17 @@ def test_the_glossary_is_searched_as_one_types(user):
     user.keys("Ctrl+G")
     QTest.keyClicks(user.dialog.search, "vacuous")
     assert "promises nothing" in user.dialog.prose.text()
+
+
+def test_a_value_is_quoted_by_its_title(user):
+    user.keys("Ctrl+Return")
+    user.window.editor.quote.click()
+    menu = QApplication.activePopupWidget()
+    entries = {action.text(): action for action in menu.actions()}
+    assert "The scene's settings" in entries and not any("_" in text for text in entries)
+    entries["Samples that this problem needs\t29"].trigger()
+    menu.close()
+    assert "{{m_exact}}" in "".join(user.window.course.step.texts)
 
 
 def test_the_editor_saves_what_its_preview_shows_and_takes_a_pinned_scene_along(user, tmp_path):
