@@ -19,6 +19,7 @@ from .runner import Runner
 BODY = STYLES["body"][0]
 _RISE, _DROP, _PARAGRAPH = 1.02, 0.3, 0.5  # of the text's size
 _FORMULA = BODY + 3  # the size at which a formula matches the body's text
+_SYMBOL = len(r"\varepsilon/4")  # the longest formula that counts as one
 _PLACE = "\N{NO-BREAK SPACE}"  # stands for a formula in Qt's layout, spaced out to its width
 
 
@@ -60,6 +61,7 @@ class Flow:
 
     def __init__(self, passages: Iterable[Passage], width: float, size: int = BODY) -> None:
         self.width = self.height = 0.0
+        self.baseline = 0.0  # of the first line of words
         self._room, self._size = max(1.0, width), size
         self._layouts: list[tuple[QTextLayout, Role]] = []
         self._formulas: list[tuple[str, Role, QRectF]] = []
@@ -108,7 +110,7 @@ class Flow:
 
     def _set(self, pieces: Sequence[Piece], passage: Passage) -> None:
         text, spans, formulas = "", [], []
-        for kind, content in pieces:
+        for kind, content in _without_orphan(pieces):
             face = QFont(font("strong" if kind == "strong" or passage.strong else "body", self._size))
             span, style = QTextLayout.FormatRange(), QTextCharFormat()
             span.start = _length(text)
@@ -130,6 +132,7 @@ class Flow:
             line.setLineWidth(self._room)
             here = [each for each in formulas if 0 <= each[0] - line.textStart() < line.textLength()]
             baseline = self.height + max([_RISE * self._size, *(-box.top() for *_, box in here)])
+            self.baseline = self.baseline or baseline
             line.setPosition(QPointF(0, baseline - line.ascent()))
             for start, svg, box in here:
                 left = cast(tuple[float, int], line.cursorToX(start))[0]
@@ -160,6 +163,15 @@ def _paragraphs(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
             displayed &= not line
     if line:
         yield line
+
+
+def _without_orphan(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    """A symbol that ends a paragraph keeps the word before it on its line."""
+    match pieces:
+        case [*start, ("plain", words), ("formula", symbol), ("plain", "." | ":" | "?" | ",")]:
+            if words.endswith(" ") and len(getattr(symbol, "latex", symbol)) <= _SYMBOL:
+                return [*start, Piece("plain", words[:-1] + _PLACE), *pieces[-2:]]
+    return pieces
 
 
 def _length(text: str) -> int:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.spot import Spot
-from shatterlab.gui.widgets.theme import Role
+from shatterlab.gui.widgets.theme import Role, font_metrics
 
 from .gestures import anywhere
 
-NAME = 21  # design pixels for the words above a bar
+_LINE = 1.4  # the height of the words above a bar, in their size
 _PARTS: dict[Role, str] = {"ink": "exact", "error": "simulated"}
 
 
@@ -28,16 +28,18 @@ def paint_amounts(
 ) -> None:
     """On a canvas in pixels. `mark` is a length and its name, shown across every bar."""
     room = canvas.height - (20 if mark else 0)
-    pitch = min(96.0, room / len(amounts))
-    thick, start = max(4.0, min(0.36 * pitch + 2, pitch - NAME - 5)), (room - pitch * len(amounts)) / 2
+    pitch = min(120.0, room / len(amounts))
+    size = round(max(15, min(pitch / 4, canvas.width / 40, 26)))
+    name = _LINE * size
+    thick, start = max(4.0, min(0.36 * pitch + 2, pitch - name - 5)), (room - pitch * len(amounts)) / 2
     bottom = start
     for row, amount in enumerate(amounts):
-        top = start + row * pitch + (pitch - thick + NAME) / 2
+        top = start + row * pitch + (pitch - thick + name) / 2
         bottom = top + thick
         with canvas.part(amount.part or _PARTS.get(amount.role, amount.role), amount.name):
-            _paint_amount(canvas, amount, top, bottom)
+            _paint_amount(canvas, amount, top, bottom, size)
             if amount.choose:
-                area = canvas.rectangle(0, top - NAME, canvas.width, bottom + 2)
+                area = canvas.rectangle(0, top - name, canvas.width, bottom + 2)
                 canvas.region(Spot(amount.name, tip, click=anywhere(amount.choose)), area)
         if mark:
             with canvas.part("now", "The present value"):
@@ -49,14 +51,15 @@ def paint_amounts(
             canvas.text(across, bottom + 4, mark[1], "hypothesis", "strong", (0.5, 0))
 
 
-def _paint_amount(canvas: Canvas, amount: Amount, top: float, bottom: float) -> None:
-    end = max(2.0, amount.length * canvas.width)
-    figure = canvas.text(canvas.width, top - NAME, amount.figure, amount.role, "strong", (1, 0))
-    canvas.text(0, top - NAME, amount.name, anchor=(0, 0), width=canvas.width - figure.width() - 8)
+def _paint_amount(canvas: Canvas, amount: Amount, top: float, bottom: float, size: int) -> None:
+    end, line, small = max(2.0, amount.length * canvas.width), top - _LINE * size, max(15, round(0.8 * size))
+    figure = canvas.text(canvas.width, line, amount.figure, amount.role, "strong", (1, 0), size=size)
+    canvas.text(0, line, amount.name, anchor=(0, 0), width=canvas.width - figure.width() - 8, size=size)
     canvas.box(0, top, canvas.width, bottom, "density", 0.6, radius=3)
     if amount.role == "bound":
         canvas.box(0, top, end, bottom, "bound", 0.22, "bound", 1.6, "dashed", radius=3)
     else:
         canvas.box(0, top, end, bottom, amount.role, edge=amount.role, width=1, radius=3)
-    if amount.remark and bottom - top >= 17 and end + 12 + canvas.text_width(amount.remark) <= canvas.width:
-        canvas.text(end + 8, (top + bottom) / 2, amount.remark, "muted", anchor=(0, 0.5))
+    wide = font_metrics("small", small).horizontalAdvance(amount.remark)
+    if amount.remark and bottom - top >= 17 and end + 12 + wide <= canvas.width:
+        canvas.text(end + 8, (top + bottom) / 2, amount.remark, "muted", anchor=(0, 0.5), size=small)

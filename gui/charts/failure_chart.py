@@ -55,7 +55,8 @@ def show_failure_chart(card: Card, evidence: Evidence, choose_m: Callable[[int],
     wide = reach > 5 * evidence.sweep.sizes[-1]
     floor = 10.0 ** max(-15, math.floor(math.log10(evidence.scene.delta / 20)))
     x = Axis(1 if wide else 0, reach, "samples m", log=wide, whole=True)
-    y = Axis(floor, 1.3, "chance of failure" if card.height() >= look.px(250) else "", log=True, percent=True)
+    title = "chance of failure" + ", log scale" * (card.height() >= look.px(330))
+    y = Axis(floor, 1.3, title if card.height() >= look.px(250) else "", log=True, percent=True)
     ever_vacuous = any(bound.chances[1] >= 1 for bound in _bounds(evidence))
     card.plot.display(Axes(x, y, top=8 * ever_vacuous), _paint, evidence, choose_m)
 

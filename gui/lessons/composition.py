@@ -78,10 +78,12 @@ class Column:
         role: Role | None = "muted" if age else None
         if number is not None and age >= -1:
             mark = Passage((Piece("strong", str(number)),), "border" if age < 0 else "muted" if age else "ink")
-            self.blocks.append(Block(Flow([mark], indent, size), QPointF(0, top), mark))
+            numeral = Flow([mark], indent, size)
+            self.blocks.append(Block(numeral, QPointF(0, top + max(0, flow.baseline - numeral.baseline)), mark))
         if age >= 0:
             self.blocks.append(Block(flow, QPointF(indent, top), text, role))
-            down = (height - numbers.height) / 2 if beside else flow.height
+            level = max(0, min(flow.baseline - numbers.baseline, height - numbers.height))
+            down = level if beside else flow.height
             self.blocks.append(Block(numbers, QPointF(self.width - numbers.width, top + down), value, role))
         if age == 0 and number is not None:
             area = QRectF(0, top, self.width, height) + QMarginsF(12, 0.18 * size, 12, 0.18 * size)

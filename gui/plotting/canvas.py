@@ -312,9 +312,13 @@ class Canvas:
             painter.drawRoundedRect(area.adjusted(-2, 1, 2, 0), 4, 4)
         painter.setFont(font(style, size))
         painter.setPen(look.ink(role))
+        opacity = painter.opacity()
+        if role == "card":  # it stands on a bar, whose fading is enough
+            painter.setOpacity(self._surface.undimmed)
         for number, row in enumerate(rows):
             left = area.left() + align * (area.width() - metrics.horizontalAdvance(row))
             painter.drawText(QPointF(left, area.top() + number * metrics.height() + metrics.ascent()), row)
+        painter.setOpacity(opacity)
         self._record.texts.append(Shown("\n".join(rows), area))
 
     def _hatch(self, path: QPainterPath, role: Role) -> None:

@@ -28,6 +28,11 @@ class Surface:
             self._dimmed = True
             self.painter.setOpacity(self.painter.opacity() * DIMMED)
 
+    @property
+    def undimmed(self) -> float:
+        """The opacity that the painter would have if no other part were lit."""
+        return self.painter.opacity() / (DIMMED if self._dimmed else 1)
+
     @contextmanager
     def part(self, name: str, title: str) -> Iterator[None]:
         painter, record, dimmed, opacity = self.painter, self.record, self._dimmed, self.painter.opacity()

@@ -47,7 +47,7 @@ def test_clicks_and_keys_change_the_target(user):
     user.tab_to("stage", "target")
     user.keys("Left", "Return")
     assert user.scene.target == (1, -3, 4)
-    assert "true on 12%" in user.texts("stage")
+    assert "true on 12.5%" in user.texts("stage")
     user.type("target", "x2 and not x7")
     assert user.control("target").entry.text() == "x₂ ∧ ¬x₇"
     user.type("target", "11")

@@ -77,7 +77,7 @@ def test_a_grid_shows_why_the_bound_is_loose(user):
     user.choose("family", "intervals")
     assert "this class and" not in user.answer
     assert user.card("grid").title.text() == "One sample could kill all 5"
-    assert {"56.7", "1.96", "÷ 29, as most errors are far from ε"} <= set(user.texts("slack"))
+    assert {"56.7", "1.96", "29 times less, as most errors are far from ε"} <= set(user.texts("slack"))
     assert any(text.endswith("as they survive together") for text in user.texts("slack"))
     user.choose("family", "near-tight")
     assert (user.message, user.scene.m, user.card("grid").isVisible()) == ("", 50, False)

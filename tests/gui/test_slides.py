@@ -11,9 +11,12 @@ from PySide6.QtWidgets import QApplication
 
 from shatterlab.engine import lab, opening
 from shatterlab.engine.lessons import lessonfile
+from shatterlab.engine.text import prose
 from shatterlab.gui.bench.explain import Explanation
+from shatterlab.gui.bench.prose import Passage, Prose, typeset_passages
 from shatterlab.gui.export import job, slides
 from shatterlab.gui.export.snapshot import Framing, Snapshot
+from shatterlab.gui.lessons.composition import Column
 from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import LEFT, PLAIN
 from tests.gui.test_exports import needs
@@ -112,6 +115,36 @@ def test_a_pinned_scene_stays_beside_the_changed_one(user):
     assert (user.window.desk.pinned, user.scene.m) == (None, 300)
 
 
+def exported(user):
+    """The headings and the axes of each scene in the export dialog's picture, from the left."""
+    with Snapshot(user.result, user.dialog._framing()) as figure:
+        figure.seek(None)
+        figure.image()
+        titles = sorted(figure.page.findChildren(Prose), key=Prose.x)
+        return [title.text() for title in titles], [axes(view, "failures") for view in figure.views]
+
+
+def test_an_export_has_the_pinned_scene_too_unless_it_is_left_out(user):
+    user.keys("K", "E", "E")
+    user.type("m", 300)
+    user.keys("Ctrl+E")
+    titles, (now, pinned) = exported(user)
+    assert titles == ["Pinned: Samples m = 20", "Now: Samples m = 300"]
+    assert now == pinned
+    user.dialog.both.setChecked(False)
+    assert exported(user)[0] == []
+
+
+def test_an_export_from_a_slide_has_both_of_its_scenes(lecturer, tmp_path):
+    lecturer.window.course.go(2)
+    lecturer.settle()
+    lecturer.keys("Ctrl+E")
+    assert exported(lecturer)[0] == ["10 samples", "300 samples"]
+    lecturer.reply("Save…")
+    lecturer.name_file(tmp_path / "a.png")
+    assert lecturer.message == "Exported a.png"
+
+
 def test_the_pen_draws_over_one_slide_and_the_eraser_takes_it_away(lecturer):
     window, scene = lecturer.window, lecturer.scene
     pen, before = window.presenter.pen, window.grab().toImage()
@@ -199,3 +232,9 @@ def test_a_figure_from_a_slide_has_only_the_slides_parts(lecturer):
         figure.image()
         texts = figure.view.panel.cards["stage"].plot.texts
     assert any("target" in text for text in texts) and not any("strip" in text for text in texts)
+
+
+def test_a_proofs_number_and_value_stand_on_the_baseline_of_a_line_with_a_tall_formula(user):
+    text, value = typeset_passages(Passage(tuple(prose.pieces(each, {}))) for each in (r"So $\frac{1}{x^m}$.", "9"))
+    (column := Column(900, 24)).line(text, value, 1, 0)
+    assert len({round(block.corner.y() + block.flow.baseline, 3) for block in column.blocks}) == 1

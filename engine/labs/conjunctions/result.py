@@ -1,5 +1,6 @@
 """What the Conjunctions lab knows."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,6 @@ from shatterlab.engine import trials
 from shatterlab.engine.lab import Caption, Numbers, Result
 from shatterlab.engine.theory import bounds
 from shatterlab.engine.theory.elimination import HardProblem, mean_error
-from shatterlab.engine.theory.near_tight import survival
 
 from . import notation, wording
 from .scene import ConjunctionsScene
@@ -29,7 +29,7 @@ class ConjunctionsResult(Result[ConjunctionsScene]):
         """Linger on the mistakes."""
         if self.strikes.is_mistake(step):
             return max(0.9, len(self.strikes.mistakes) / 10)
-        return max(3.0, self.steps / 8)
+        return max(3.0, self.steps / 4)
 
     def report(self) -> dict[str, Any]:
         scene, strikes = self.scene, self.strikes
@@ -92,7 +92,7 @@ class RandomBitsResult(ConjunctionsResult):
             "error_now": self.strikes.error(step),
             "literal_sum_now": self.strikes.harm_sum(step),
             "bad_literals_now": self.strikes.bad_left(step),
-            "survival_bound": survival(self.scene.m, self.strikes.threshold),
+            "survival_bound": math.exp(-self.scene.m * self.strikes.threshold),
         }
 
     def summary(self) -> list[str]:

@@ -82,7 +82,13 @@ def describe(scene: ConjunctionsScene, strikes: TrialStrikes, variable: int, ste
 def how_often_true(mass: float) -> str:
     if mass in (0, 1):
         return "always true" if mass else "never true"
-    return "rarely true" if mass < 0.01 else "mostly true" if mass > 0.99 else f"true on {words.percent(mass, 2)}"
+    return (
+        "rarely true"
+        if mass < 0.01
+        else "mostly true"
+        if mass > 0.99
+        else f"true on {words.percent(mass, 3 if (8 * mass).is_integer() else 2)}"
+    )
 
 
 def error_under_sum(strikes: TrialStrikes, step: int) -> str:

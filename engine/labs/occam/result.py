@@ -51,7 +51,9 @@ class OccamResult(Result[OccamScene]):
     def pace(self, step: int) -> float:
         """Linger on the first samples, which kill most, and hurry past those that kill none."""
         usual = max(4.0, self.steps / 10)
-        return min(usual, 1.2 + step / 3) if self.survival.killed(step) else 1.5 * usual
+        if self.survival.killed(step):
+            return min(usual, 1.2 + step / 3)
+        return (1.5 if self.survival.bad_living[step] else 6) * usual
 
     def caption(self, step: int) -> Caption:
         known = self.scene, self.evidence, self.survival

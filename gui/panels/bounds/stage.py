@@ -111,6 +111,8 @@ def _paint_solution(canvas: Canvas, band: Canvas, solved: Solutions, key: str, m
         band.dots(m, 0.5, "card", 10, edge=role, width=2)
     else:
         canvas.dots(m, height, role, 13)
+        if key == solved.focus and height >= canvas.y.low:
+            canvas.label(m, height, (words.percent if canvas.y.percent else words.decimal)(height), role)
 
 
 def _paint_names(canvas: Canvas, solved: Solutions, traces: dict[str, Floats]) -> None:

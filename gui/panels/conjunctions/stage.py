@@ -180,7 +180,8 @@ def _paint_harms(canvas: Canvas, board: Board, strikes: TrialStrikes, now: Arriv
             for column in np.flatnonzero((presence[negated] == 1) & chosen[negated]).tolist() if labelled else ():
                 texts = [words.decimal(strikes.harm[negated, column], digits) for digits in (3, 2)]
                 text = _fitting(texts, right[column] - left[column] + board.gap / (1 + 3 * paired[column]))
-                foot = level - 1 if level - 1 < tops[column] < level + 21 else tops[column]  # not on the threshold
+                crossed = canvas.shows("threshold") and level - 1 < tops[column] < level + 21
+                foot = level - 1 if crossed else tops[column]
                 canvas.text((left[column] + right[column]) / 2, foot, text, role, anchor=(0.5, 1), size=size)
 
     # Until a slide has said what bad means, all the bars look alike.

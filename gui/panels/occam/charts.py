@@ -53,11 +53,11 @@ def _paint_slack(canvas: Canvas, result: OccamResult) -> None:
     found = words.decimal(failure) if failure or not simulated else f"0 of {evidence.done:,}"
     together = result.together or 1
     far = (
-        f"÷ {words.decimal(bound / expected, 2)}, as most errors are far from ε"
+        f"{words.decimal(bound / expected, 2)} times less, as most errors are far from ε"
         if bound > 1.5 * expected > 1e-300
         else ""
     )
-    overlap = f"÷ {words.decimal(together, 2)}, as they survive together" if together >= 1.05 else ""
+    overlap = f"{words.decimal(together, 2)} times less, as they survive together" if together >= 1.05 else ""
     role: Role = "error" if simulated else "ink"
     amounts = [
         Amount("Bound, as if every error were ε", words.decimal(bound), bound / longest, "bound"),
