@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import pairwise
 
 from .dimension import Dimension, exactly
 from .family import Certificate, Layout, Listed, Playable, Proved, on_line
 from .points import Points, name, names
 from .runs import edge, runs, with_changes
-from .shapes import Empty, Hypothesis, Spans
+from .shapes import Hypothesis, Spans
 
 
 class Intervals(Listed, Proved, Playable):
@@ -46,7 +47,7 @@ class Intervals(Listed, Proved, Playable):
 
     def witness(self, points: Points, mask: int) -> Hypothesis:
         held = [run for positive, run in runs(points, mask) if positive]
-        return Spans(tuple((edge(points, run[0], -1), edge(points, run[-1], 1)) for run in held)) if held else Empty()
+        return Spans(tuple((edge(points, run[0], -1), edge(points, run[-1], 1)) for run in held) or (_vacant(points),))
 
     def obstacles(self, points: Points, plus: list[int], minus: list[int]) -> Iterator[Certificate]:
         found = runs(points, sum(1 << p for p in plus))
@@ -69,3 +70,11 @@ class Intervals(Listed, Proved, Playable):
 
     def from_handles(self, handles: Layout) -> Hypothesis:
         return Spans(tuple((min(a, b)[0], max(a, b)[0]) for a, b in zip(handles[::2], handles[1::2], strict=True)))
+
+
+def _vacant(points: Points) -> tuple[Fraction, Fraction]:
+    """An interval in the widest gap on the stage, so that the labeling with no + has a hypothesis to show too."""
+    stops = sorted(x for (x,) in (*points.exact, points.grid.at(-10), points.grid.at(10)))
+    left, right = max(pairwise(stops), key=lambda gap: gap[1] - gap[0])
+    middle, half = Fraction(left + right, 2), min(Fraction(points.grid.step), Fraction(right - left, 4))
+    return middle - half, middle + half

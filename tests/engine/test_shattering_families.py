@@ -63,7 +63,7 @@ def belongs(family, witness):
             return high is not None
         case "intervals", shapes.Spans(ends):
             return len(ends) <= family.k and all(high is not None for _, high in ends)
-        case "zero-to-a" | "intervals" | "polygons", shapes.Empty():
+        case "zero-to-a" | "polygons", shapes.Empty():
             return True
         case "origin-half-planes", shapes.HalfPlane(_, offset):
             return offset == 0

@@ -38,13 +38,16 @@ def tile(user, column, row, columns=4, rows=4):
     return (place * look.scale).toPoint()
 
 
+def growth_note(user):
+    return " ".join(user.card("growth").note.text().split())
+
+
 def test_it_opens_on_a_crossing(user):
     assert user.answer.startswith("No: 14 of the 16 labelings")
     assert title(user) == "Impossible: the segment A–C crosses the segment B–D"
     assert {"A", "B", "C", "D", "+", "−"} <= set(user.texts("stage"))
-    assert (
-        user.card("growth").note.text() == "Labelings of 4 points: this set 14, best set 14, Sauer's bound 15, all 16"
-    )
+    pieces = [piece.replace("\N{NO-BREAK SPACE}", " ") for piece in user.card("growth").note.text().split(" ")]
+    assert pieces == ["16", "labelings", "of", "4", "points:", "this set 14,", "best set 14,", "Sauer's bound 15"]
 
 
 def test_points_are_flipped_added_dragged_and_removed_and_each_is_one_undo(user):
@@ -168,10 +171,7 @@ def test_the_lecture_by_mouse(user):
     user.choose("family", "half-planes")
     user.click("stage", ("arrangement", "circle"))
     user.type("count", 10)
-    assert (
-        user.card("growth").note.text()
-        == "Labelings of 10 points: this set 92, best set 92, Sauer's bound 176, all 1,024"
-    )
+    assert growth_note(user) == "1,024 labelings of 10 points: this set 92, best set 92, Sauer's bound 176"
     user.choose("family", "sine")
     user.type("count", 10)
     user.type("labeling", "-++++++++-")
@@ -250,10 +250,7 @@ def test_the_lecture_by_keyboard_alone(user):
     choose_class_by_key(user, "half-planes")
     enter_on(user, "stage", ("arrangement", "circle"))
     type_by_key(user, "count", "10")
-    assert (
-        user.card("growth").note.text()
-        == "Labelings of 10 points: this set 92, best set 92, Sauer's bound 176, all 1,024"
-    )
+    assert growth_note(user) == "1,024 labelings of 10 points: this set 92, best set 92, Sauer's bound 176"
 
     choose_class_by_key(user, "sine")
     type_by_key(user, "count", "10")
@@ -404,3 +401,8 @@ def test_a_proof_arrives_for_a_labeling_that_was_reached_while_another_was_being
         user.bench.playhead.seek(position)
     user.settle()
     assert user.card("stage").title.text().startswith(("Impossible", "Realisable"))
+
+
+def test_the_labeling_with_no_plus_has_an_interval_to_show(user):
+    user.load(lab="shattering", family="intervals", points=[[-4], [4]], labeling="--")
+    assert user.result.report()["witness"]["text"] == "[−1, 1]"

@@ -43,10 +43,12 @@ def pick(user, menu, *titles):
 def test_a_rule_is_typed_mended_combined_and_sent_to_bounds(user):
     assert title(user) == "Impossible: no hypothesis holds A and C without B"
     assert "not (a ≤ 10 ≤ b)" in [" ".join(text.split()) for text in user.texts("stage")]
-    assert {"no set is: proved", "by the solver"} <= set(user.texts("ladder"))
+    assert {"never shattered", "proved by the solver"} <= set(user.texts("ladder"))
     bar = type_rule(user, "y > sin(ax)")
     assert bar.entry.selectedText() == "sin" and "sin cannot be decided exactly" in bar.reading.text()
-    assert user.scene.rule == TEXTBOOK["Rings"]
+    assert (user.scene.rule, user.message) == (TEXTBOOK["Rings"], "")
+    user.keys("Ctrl+S")
+    assert user.message.startswith("Not saved") and "sin" in user.message
     type_rule(user, "x >= a")
     assert (user.scene.points, user.answer[-22:]) == (((-5,), (1,), (6,)), "the VC dimension is 1.")
     assert r"x \ge a" in user.formula and user.message == ""

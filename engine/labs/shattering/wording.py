@@ -114,7 +114,9 @@ def wall_key(census: Census) -> str:
 
 
 def tally(census: Census) -> str:
-    return f"{census.count:,} of {census.total:,}" + f", {census.undecided:,} undecided" * bool(census.undecided)
+    return f"{census.count:,} of {census.total:,}" + (
+        f", {census.undecided:,} undecided" if census.undecided else " can be made"
+    )
 
 
 def _counted(census: Census, dimension: Dimension) -> tuple[str, ...]:
@@ -153,10 +155,11 @@ def subset(ringed: Sequence[int]) -> str:
 
 def growth(census: Census, dimension: Dimension, n: int) -> str:
     whose = "this set" if n == len(census.points) else f"your first {n}"
-    own = f"{whose} {'at least ' * bool(census.undecided)}{census.counts[n]:,}, " if n < len(census.counts) else ""
-    best = "" if (most := census.family.growth(n)) is None else f"best set {most:,}, "
-    sauer = f"Sauer's bound {dimension.sauer(n):,}, " if dimension.at_most is not None else ""
-    return f"Labelings of {words.count(n, 'point')}: {own}{best}{sauer}all {2**n:,}"
+    own = f"{whose} {'at least ' * bool(census.undecided)}{census.counts[n]:,}" if n < len(census.counts) else ""
+    best = "" if (most := census.family.growth(n)) is None else f"best set {most:,}"
+    sauer = f"Sauer's bound {dimension.sauer(n):,}" if dimension.at_most is not None else ""
+    counts = ", ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in (own, best, sauer) if each)
+    return f"{2**n:,} labeling{'s' * bool(n)} of {words.count(n, 'point')}" + f": {counts}" * bool(counts)
 
 
 # The proof of the dimension
@@ -223,7 +226,7 @@ def climbing(census: Census, ladder: Ladder, step: int) -> Caption:
 def top_rung(ladder: Ladder) -> tuple[str, str]:
     """What is known of one point more than the largest shattered set, and how."""
     if ladder.dimension.known:
-        return "no set is: proved", f"by {ladder.method}"
+        return "never shattered", f"proved by {ladder.method}"
     return ("not settled", "none was found") if ladder.finished else ("searching…", "")
 
 

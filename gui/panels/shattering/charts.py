@@ -54,7 +54,9 @@ def _paint_growth(canvas: Canvas, census: Census, dimension: Dimension, last: in
         if n:
             canvas.dots(range(1, n), counts[1:n], "hypothesis", 7 * bold)
             canvas.dots(n, counts[n], "hypothesis", 15 * bold, "diamond", "ink")
-            canvas.label(n, counts[n], "this set", "hypothesis", gap=12 * bold)
+            canvas.label(
+                n, counts[n], f"this set: {counts[n]:,}{'+' * bool(census.undecided)}", "hypothesis", gap=12 * bold
+            )
 
     def tip(x: float, y: float) -> str:
         return wording.growth(census, dimension, max(1, min(last, round(x))))

@@ -137,6 +137,9 @@ def _draw_top(canvas: Canvas, area: QRectF, picture: LadderPicture) -> None:
             lines=2,
             size=large,
         )
+    if area.height() > 260:
+        sign = "×" if picture.ladder.dimension.known else "?"
+        canvas.text(middle, area.center().y() + 30, sign, role, "question", size=round(area.height() / 4))
     if picture.attempt and area.height() > 120:
         n = len(picture.ladder.sets) + 1
         spot = Spot(("rung", n), f"Put {words.count(n, 'point')} on the stage", click=anywhere(picture.attempt, n))

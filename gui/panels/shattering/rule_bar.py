@@ -37,7 +37,7 @@ class RuleBar(QWidget):
         self.entry.setAccessibleName("Rule")
         self.entry.setToolTip(tooltip(_HELP))
         self.entry.textEdited.connect(self._read)
-        self.entry.editingFinished.connect(self.finish_typing)
+        self.entry.editingFinished.connect(self._enter)
         self.entry.returnPressed.connect(self._select_slip)
         self.starts, self.combinations = QMenu(self), QMenu(self)
         for title, rule in gallery.GALLERY:
@@ -81,6 +81,11 @@ class RuleBar(QWidget):
     def finish_typing(self) -> None:
         if self.entry.text() != self._rule:
             self._take(self.entry.text)
+
+    def _enter(self) -> None:
+        """A fault that can be read in full under the field is not announced again."""
+        if self.reading.role != "error" or self.reading.lines != [self.reading.text()]:
+            self.finish_typing()
 
     def _select_slip(self) -> None:
         if slip := self.entry.slip:

@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainterPath, QPen, QPolygonF
 
+from shatterlab.engine.families.typed import Typed
 from shatterlab.engine.lab import Floats, Ints
 from shatterlab.engine.labs.shattering import wording
 from shatterlab.engine.labs.shattering.boards import RADIUS, Board, Circle, Columns, Cube, Place, Powers
@@ -100,9 +101,6 @@ def paint(canvas: Canvas, view: WallPicture, fetch: Callable[[Census, list[int]]
     """A tile whose verdict `fetch` does not have yet shows only its points."""
     census, listed = view.census, view.listed
     if view.tally:
-        with canvas.part("count", "How many can be made"):
-            role: Role = "hypothesis" if census.shattered else "error"
-            canvas.text(canvas.width, -2, wording.tally(census) * view.verdicts, role, "question", (1, 0))
         canvas = canvas.tile(0, _TALLY, canvas.width, canvas.height - _TALLY, canvas.x, canvas.y).in_pixels()
     if not len(listed):
         text = (
@@ -118,6 +116,12 @@ def paint(canvas: Canvas, view: WallPicture, fetch: Callable[[Census, list[int]]
     width, height = page.columns * page.pitch[0] - _GAP, page.rows * page.pitch[1] - _GAP
     left, top = (canvas.width - _SCROLLBAR * paged - width) / 2, (canvas.height - _FOOT * paged - height) / 2
     area = canvas.tile(left, top, width, height, canvas.x, canvas.y).in_pixels()
+    if view.tally:
+        with canvas.part("count", "How many can be made"):
+            role: Role = "hypothesis" if census.shattered else "error"
+            text = wording.tally(census) * view.verdicts
+            right = min(canvas.width, max(left + width, canvas.text_width(text, "question")))
+            canvas.text(right, top - _TALLY - 2, text, role, "question", (1, 0), width=canvas.width)
     tiles = [
         QRectF(page.corner(slot), page.corner(slot) + QPointF(*page.pitch) - QPointF(_GAP, _GAP))
         for slot in range(len(masks))
@@ -150,8 +154,9 @@ def _draw_tiles(
     census, board, size = view.census, view.census.board, tiles[0].size()
     x0, y0, x1, y1 = np.array([tile.getCoords() for tile in tiles]).T
     middle_x, middle_y = (x0 + x1) / 2, (y0 + y1) / 2
+    arm = max(4, min(8, size.height() / 9, size.width() / 30)) if board.flat else max(3.2, min(8, size.height() / 16))
     if board.flat:
-        margin = _lettering(board) + 14 * (view.verdicts and not census.shattered)
+        margin = _lettering(board) + 2 * arm + 6  # also with no cross, so that the points stay where they are
         zoom, middle_x = ((size.width() - margin) / 22, -size.height() * 0.36), middle_x + margin / 2
         dot = max(6, min(22, size.height() * 0.42, zoom[0] * 22 / (len(census.places) + 1)))
     else:
@@ -162,7 +167,6 @@ def _draw_tiles(
         )
     unsettled = census.survey.unsettled[masks] & view.verdicts
     ruled_out = ~census.survey.possible[masks] & ~unsettled & view.verdicts
-    arm = 4 if board.flat else max(3.2, min(8, size.height() / 16))
     mark_x, mark_y = x0 + arm + 5, middle_y if board.flat else y0 + arm + 5
     with canvas.part("impossible", "The impossible labelings"):
         canvas.boxes(x0[ruled_out], y0[ruled_out], x1[ruled_out], y1[ruled_out], "error", 0.24)
@@ -172,7 +176,7 @@ def _draw_tiles(
         canvas.boxes(x0[unsettled], y0[unsettled], x1[unsettled], y1[unsettled], "density")
         for slot in np.flatnonzero(unsettled & (census.survey.progress == 1)).tolist():
             canvas.text(mark_x[slot], mark_y[slot] + 1, "?", "ink", "strong")
-    _draw_boards(canvas, board, middle_x, middle_y, zoom)
+    _draw_boards(canvas, board, middle_x, middle_y, zoom, axes=isinstance(census.family, Typed))
     if census.family.needs_origin:
         x, y = board.place((0, 0))
         across, down = middle_x + x * zoom[0], middle_y + y * zoom[1]
@@ -194,7 +198,7 @@ def _draw_tiles(
             canvas.dots(across[plus], down[plus], "positive", dot, edge=None)
 
 
-def _draw_boards(canvas: Canvas, board: Board, xs: Floats, ys: Floats, zoom: tuple[float, float]) -> None:
+def _draw_boards(canvas: Canvas, board: Board, xs: Floats, ys: Floats, zoom: tuple[float, float], axes: bool) -> None:
     edges: list[tuple[Place, Place]] = []
     if board.flat:
         edges = [((-10.5, 0), (10.5, 0))]
@@ -202,6 +206,9 @@ def _draw_boards(canvas: Canvas, board: Board, xs: Floats, ys: Floats, zoom: tup
         edges = cube_edges(board, list(board.sites())) if board.movable else []
     elif isinstance(board, Circle):
         canvas.dots(xs, ys, "border", 2 * RADIUS * zoom[0], edge="border", width=1.2, alpha=0)
+    elif axes:
+        (x, y), reach = board.place((0, 0)), board.reach
+        edges = [((x, -reach), (x, reach)), ((-reach, y), (reach, y))] * (max(abs(x), abs(y)) <= reach)
     if edges:
         ends = np.reshape(edges, (-1, 4)) * (*zoom, *zoom)
         x0, y0, x1, y1 = (np.column_stack([xs, ys, xs, ys])[:, None] + ends).reshape(-1, 4).T
