@@ -34,17 +34,18 @@ def paint_tallies(
     """`replay` gets a tally's number and a bar. The bar `right` stands out in every tally."""
     shown = [tally for tally in tallies if canvas.shows(tally.part)]
     height, page = canvas.height / max(1, len(shown)), canvas.in_pixels()
+    size, heading = (20, _HEADING + 10) if canvas.width > 800 and height > 95 else (None, _HEADING)
     for number, tally in enumerate(tallies):
         shares = tally.counts / tally.counts.sum()
         tallest = max(shares.max(), 0 if tally.law is None else tally.law.max())
         top = height * shown.index(tally) if tally in shown else 0
-        lane = canvas.tile(0, top + _HEADING, canvas.width, height - _HEADING - 3, canvas.x, Axis(0, tallest * 1.04))
+        lane = canvas.tile(0, top + heading, canvas.width, height - heading - 3, canvas.x, Axis(0, tallest * 1.04))
         with canvas.part(tally.part, f"The trials of: {tally.name}"):
-            indent = page.text(0, top + 2, tally.name, tally.role, "strong", (0, 0)).width() + 8
+            indent = page.text(0, top + 2, tally.name, tally.role, "strong", (0, 0), size=size).width() + 8
             remark = next(
                 (text for text in tally.remarks if indent + page.text_width(text) < page.width), tally.remarks[-1]
             )
-            page.text(indent, top + 2, remark, anchor=(0, 0), width=canvas.width - indent)
+            said = page.text(indent, top + 2, remark, anchor=(0, 0), width=canvas.width - indent, size=size)
             _paint_bars(lane, tally, shares, width, right)
             lane.region(_spot(tally, number, width, meaning, replay))
         if tally not in shown:
@@ -55,7 +56,7 @@ def paint_tallies(
         with canvas.part("staged", "The trial on the stage"):
             lane.dots(tally.staged * width, 0, "card", 8, "diamond", edge="ink", width=1.8)
             if tally is shown[0]:
-                _name_diamond(page, indent + Canvas.text_width(remark), lane, shares.argmax() * width)
+                _name_diamond(page, indent + said.width(), lane, shares.argmax() * width)
 
 
 def _name_diamond(page: Canvas, taken: float, lane: Canvas, peak: float) -> None:

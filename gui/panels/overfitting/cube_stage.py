@@ -22,6 +22,7 @@ from .stage import LINE, Key, cell_key, fill_cells, paint_key
 
 _GAP = 18
 _FIGURES = 150  # the width of a learner's errors, where they stand beside its cube
+_WIDE = 350  # a cube under which both errors fit on one line, in large type
 _LEAST_SLOT = 190  # with less for each of three cubes, the target's is left out
 _CUBES = {"target": "Target", "memoriser": "Memoriser", "restricted": "Two-bit rule"}
 
@@ -113,7 +114,11 @@ def _paint_figures(canvas: Canvas, layout: _Layout, left: float, train: str, tru
     figures: list[tuple[str, str, Role]] = [("training", train, "ink"), ("true", true, "error")]
     for line, (kind, value, role) in enumerate(figures):
         with canvas.part(kind, f"The {kind} error"):
-            if slot:
+            if slot and side >= _WIDE:
+                place = line if canvas.shows(figures[1 - line][0]) else 0.5
+                x, y = left + side * place, top + side + 6
+                canvas.text(x, y, f"{kind} error {value}", role, "strong" if line else "small", (place, 0), size=21)
+            elif slot:
                 x, y = left + side / 2, top + side + 3 + line * LINE
                 canvas.text(x, y, f"{kind} error {value}", role, "strong" if line else "small", (0.5, 0))
             else:
