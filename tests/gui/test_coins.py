@@ -77,7 +77,7 @@ def test_the_hardest_problems_follow_m_until_one_is_moved(user):
     user.keys("Right")
     assert (user.scene.hardest, user.scene.mass) == (False, 0.02)
     user.type("m", 30)
-    assert user.scene.m == 31 and "q = 0.02" in user.texts("stage")
+    assert user.scene.m == 31 and "strip of width q = 0.02" in user.texts("stage")
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ DUELS = {
 }
 RATES = {"realisable": "realisable\n≈ 1/(em)", "agnostic": "agnostic\n≈ 0.17/√m"}
 RATES_TITLE = "Mean excess of ERM, on the hardest problem for each m"
+STRIP = "strip of width"
 BOTH_KEPT = "grey: q, g\nkept"
 DOTS_HINT = "Solid lines are exact, and dots are simulated"
 BARS_HINT = "Click a bar to replay one of its trials"
@@ -202,7 +203,7 @@ def thresholds_heading(scene: CoinsScene, step: int) -> tuple[str, str]:
 
 
 def fixed_label(gap: float | None) -> str:
-    return "fixed" if gap is None else f"fixed: gap {decimal(gap, 2)}"
+    return "fixed" if gap is None else f"fixed: gap {decimal(gap)}"
 
 
 # Rates
@@ -232,4 +233,4 @@ def cut_name(setting: str, size: float) -> str:
 
 
 def kept_name(scene: CoinsScene, setting: int) -> str:
-    return f"{'qg'[setting]} kept at\n{decimal((scene.duels.mass, scene.duels.lean)[setting], 2)}"
+    return f"one strip,\n{'qg'[setting]} = {decimal((scene.duels.mass, scene.duels.lean)[setting], 2)}"

@@ -56,7 +56,10 @@ def _paint_problem(
     lane.segments(duel.target, 0, duel.target, 1, width=2)
     lane.dots(duel.target, 1, "ink", 14, "diamond")
     lane.handle(duel.target, 1, gestures.cut(_FIELDS[name], duel.target))
-    lane.text(duel.target, 1, wording.cut_name(name, duel.target - 0.5), "ink", "strong", (0, 1), (10, 0))
+    cut = wording.cut_name(name, duel.target - 0.5)
+    if Canvas.text_width(f"{wording.STRIP} {cut}", "strong") + 10 < (1 - duel.target) * width + _RIGHT:
+        cut = f"{wording.STRIP} {cut}"
+    lane.text(duel.target, 1, cut, "ink", "strong", (0, 1), (10, 0))
     lane.text(0.5, 1, "½", "muted", anchor=(1, 1), offset=(-7, 0))
     chosen = None if concealed or not len(x) else int(duel.choice(x))
     for number, hypothesis in enumerate(hypotheses):

@@ -75,6 +75,8 @@ def _paint_path(field: Canvas, result: TossResult, t: float) -> None:
     with field.part("coins", "All the coins"):
         field.line(x[1:], y[1:], "neutral", 2.4)
         field.dots(x[1:-1], y[1:-1], "neutral", min(10, 1.5 * top / scene.m), edge=None)
+        if step > 1 and field.height > 200:
+            field.label(x[1], y[1], "after one toss", "muted", "small")
         if step:
             field.dots(x[-1], y[-1], "ink", 20, "diamond")
             field.label(x[-1], y[-1], f"share {words.percent(result.tosses.shares(0, step)[-1])}", gap=14)
@@ -92,7 +94,13 @@ def _paint_piles(field: Canvas, result: TossResult, watched: dict[str, int], t: 
     strays, size = result.strays(result.tosses.heads(step)[drawn], step) & field.shows("band"), piles.size * 0.94
     with field.part("coins", "All the coins"):
         field.dots(x[~strays], y[~strays], "neutral", size, edge=None)
-        field.dots(x[strays], y[strays], "error", size, edge="error")
+        field.dots(x[strays], y[strays], "error", max(5, size), edge="error")
+        if not step:
+            field.label(scene.heads, y.max() + size, "not yet tossed", "muted", "small")
+    with field.part("outside", "How many coins lie outside the band"):
+        if strays.any() and t == scene.m and scene.coins <= MOST_DRAWN:
+            farthest = np.abs(x - scene.heads).argmax()
+            field.label(x[farthest], y[farthest], f"{strays.sum():,} outside", "error")
     for name, coin in watched.items() if field.shows("coins") else ():
         place, (role, shape) = np.flatnonzero(drawn == coin)[0], MARKS[name]
         with _part_of(field, name):

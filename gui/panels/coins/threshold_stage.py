@@ -60,7 +60,7 @@ def _paint(canvas: Canvas, result: ThresholdResult, t: float, concealed: bool, g
         with canvas.part("worst", "The worst gap"):
             _paint_gap(field, seen.worst, "error", 6)
             middle = min(field.y.high, (seen.worst.training + seen.worst.expected) / 2)
-            field.label(seen.worst.t, middle, f"worst gap {words.decimal(seen.worst.size, 2)}", "error")
+            field.label(seen.worst.t, middle, f"worst gap {words.decimal(seen.worst.size)}", "error")
         with canvas.part("erm", "ERM's choice"):
             if scene.noise:  # without it, ERM is next to the target
                 _paint_gap(field, seen.erm, "hypothesis", 3)
