@@ -60,7 +60,7 @@ def _list(canvas: Canvas, entries: list[Entry], role: Role) -> None:
     def height(size: int, columns: int, width: float, lines: int) -> float:
         return -(-len(entries) // columns) * (lines + 0.2) * font_metrics("body", size).height()
 
-    sizes = (30, 26, *_SIZES) if canvas.width > 380 and canvas.height > 200 else _SIZES
+    sizes = (30, 26, *_SIZES) if canvas.width > 320 and canvas.height > 200 else _SIZES
     spreads = range(1, 1 + max(1, min(len(entries), int(canvas.width // 105))))
     layouts = [layout(size, columns) for size in sizes for columns in spreads]
     fitting = [each for each in layouts if height(*each) <= canvas.height]
