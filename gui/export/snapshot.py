@@ -21,7 +21,6 @@ from shatterlab.gui.widgets.theme import look
 LEAST_SIDE, MOST_SIDE, MOST_PIXELS, MOST_ASPECT = 16, 16_384, 100_000_000, 10
 # The least room, in design pixels, that a whole lab and one chart are laid out in.
 _LAB, _COMPACT, _CHART = (960, 760), (960, 620), (640, 440)
-_SHARE = 0.85  # of that width, for each of two scenes
 _TITLE, _TITLE_SIZE = 40, 22
 
 
@@ -67,7 +66,7 @@ class Snapshot(Offscreen):
     def __init__(self, result: Result[Any], framing: Framing) -> None:
         alone, self._partner = bool(framing.chart or framing.bare), framing.partner
         width, height = _CHART if alone else _COMPACT if framing.compact else _LAB
-        least = (_SHARE * 2 * width, height + _TITLE) if self._partner else (width, height)
+        least = (2 * width, height + _TITLE) if self._partner else (width, height)
         super().__init__(framing.size, least, framing.theme, "card" if alone else "window")
         results = [result, self._partner.result] if self._partner else [result]
         with look.borrowed(self.theme):

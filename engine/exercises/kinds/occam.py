@@ -19,9 +19,8 @@ def occam_samples(dice: Random) -> Problem | None:
         return None
     m = bounds.m_finite(epsilon, delta, size)
     return Problem(
-        f"A class of {size:,} hypotheses holds the target. What is the least m for which Occam's bound "
-        "|H|·exp(−mε) promises "
-        f"that a consistent learner has a true error of at most {epsilon}, except with chance {delta}?",
+        f"A class of {size:,} hypotheses holds the target. By Occam's bound |H|·exp(−mε), what is the least m that "
+        f"promises that a consistent learner has a true error of at most {epsilon}, except with chance {delta}?",
         {"hypotheses": size, "epsilon": epsilon, "delta": delta},
         sample_size(
             m,

@@ -109,9 +109,10 @@ def _paint_cells(cells: Canvas, survival: Survival, grid: GridClass, hypothesis:
     cell = cells.width / grid.columns
     with cells.part("cells", "The cells"):
         cells.box(0, 0, grid.columns, grid.rows, "density", 0.5, "neutral", 1)
+        line: Role = "neutral" if cell >= 60 else "border"
         if cell >= 6:
-            cells.segments(np.arange(grid.columns), 0, np.arange(grid.columns), grid.rows, "border", 1)
-            cells.segments(0, np.arange(grid.rows), grid.columns, np.arange(grid.rows), "border", 1)
+            cells.segments(np.arange(grid.columns), 0, np.arange(grid.columns), grid.rows, line, 1)
+            cells.segments(0, np.arange(grid.rows), grid.columns, np.arange(grid.rows), line, 1)
     with cells.part(*WRONG):
         left, right, bottom, top = grid.wrong_blocks(np.array([hypothesis])).reshape(4, -1)
         cells.boxes(left, bottom, right, top, "error", 0.6)
