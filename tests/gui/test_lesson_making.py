@@ -148,7 +148,7 @@ def test_the_glossary_is_searched_as_one_types(user):
 
 def test_a_value_is_quoted_by_its_title(user):
     user.keys("Ctrl+Return")
-    user.window.editor.quote.click()
+    user.window.workspace.editor.quote.click()
     menu = QApplication.activePopupWidget()
     entries = {action.text(): action for action in menu.actions()}
     assert "The scene's settings" in entries and not any("_" in text for text in entries)
