@@ -6,6 +6,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 
 from shatterlab.engine import scenefile
+from shatterlab.engine.exercises.kinds.boosting import weighted_vote
+from shatterlab.engine.lessons import lessonfile
 from shatterlab.gui.widgets.theme import look
 
 TEN = {"preset": "ten-points"}
@@ -305,3 +307,28 @@ def test_a_selected_point_keeps_its_shape(user, lab):
         # From outline to outline, since the centre is known only to a pixel.
         across, diagonal = (np.argmax(line[40:]) + np.argmax(line[40::-1]) for line in (dark[:, 40], dark.diagonal()))
         assert least < diagonal * 2**0.5 / across < most
+
+
+def test_a_slide_sets_a_few_rules_beside_their_vote_once_it_is_no_longer_asked_for(user):
+    scene, prediction = {"lab": "boosting", "data": TEN, "rounds": 3}, {"question": "?", "answer": "!"}
+    step = {"scene": scene, "show": ["rules"], "prediction": prediction}
+    user.window.course.begin(lessonfile.parse({"format": 2, "lesson": "", "steps": [step]}))
+    user.settle()
+    assert user.texts("rules") == ["α = 0.42", "α = 0.65", "α = 0.92", "→", "their vote: ?"]
+    user.keys("PgDown")
+    assert user.texts("rules")[-1] == "their vote"
+
+
+def test_with_no_slow_rounds_the_player_starts_at_full_speed(ten):
+    assert ten.result.pace(1) < 1
+    ten.type("slow_rounds", 0)
+    assert ten.result.pace(1) == 8
+
+
+def test_the_places_that_the_exercise_on_the_vote_asks_about_are_marked(user):
+    problem = weighted_vote.make(1)
+    user.load(**problem.scene)
+    assert [list(place) for place in user.scene.places] == problem.given["points"]
+    assert (set("ABCD") <= set(user.texts("stage")), user.layout_faults()) == (True, [])
+    user.choose("preset", "square")
+    assert user.scene.places == ()

@@ -210,7 +210,6 @@ def weighted_vote(dice: Random) -> Problem | None:
             f"{mark.name}: {summed(terms)}, so {'+' if sum(terms) > 0 else '−'}."
             for mark, terms in zip(asked, votes, strict=True)
         ],
-        scene,
+        scene | {"view": [0, 9, 0, 9], "places": [[mark.x, mark.y] for mark in asked]},
         Figure((0, 9), (0, 9), asked),
-        unlike="The lab shows this vote with its training points. Look up the four places on the map.",
     )

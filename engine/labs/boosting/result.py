@@ -75,7 +75,10 @@ class BoostingResult(Result[BoostingScene]):
         return str(exact) if short else words.decimal(error, error_digits(error))
 
     def pace(self, step: int) -> float:
-        return timeline.OWN_PACE if self.scene.draft else timeline.pace(step, timeline.step_of(self.scene.rounds))
+        scene = self.scene
+        if scene.draft:
+            return timeline.OWN_PACE
+        return timeline.pace(step, timeline.step_of(scene.rounds), scene.slow_rounds)
 
     def attempt(self, step: int) -> Attempt | None:
         return attempt_at(self.scene, self.history, step)

@@ -40,7 +40,7 @@ class ChosenStump(OwnStump):
 
 class BoostingScene(DataScene):
     # The user's stumps stay while points are touched, redrawn or given noise, and go with another data set.
-    FRESH: ClassVar[dict[str, object]] = {**DataScene.FRESH, "choices": (), "draft": None, "point": None}
+    FRESH: ClassVar[dict[str, object]] = {**DataScene.FRESH, "choices": (), "draft": None, "point": None, "places": ()}
 
     lab: Literal["boosting"] = "boosting"
     weak_learner: str = choice("stump", "Weak learner", "The kind of simple rule that each round adds.", WEAK_LEARNERS)
@@ -63,6 +63,13 @@ class BoostingScene(DataScene):
         "linear", "Scale of the errors", "On a log of the error, an exponential fall is a straight line.", SCALES,
         view=True,
     )  # fmt: skip
+    slow_rounds: int = number(
+        3, "Rounds in slow motion", "After these the player gathers speed. With 0 it starts at full speed.", 0,
+        MAX_ROUNDS, slider=(0, 20), view=True,
+    )  # fmt: skip
+    places: tuple[tuple[float, float], ...] = setting(
+        (), "Marked places", "Places in the plane that are marked A, B, C and so on.", max_length=26, view=True
+    )
 
     def complete(self) -> None:
         super().complete()

@@ -5,7 +5,6 @@ import math
 PHASES = ("pick a rule", "mark mistakes", "reweight", "vote")
 PICK, MARK, REWEIGHT, VOTE = range(4)
 OWN_PACE = 1.6  # steps a second, while the user takes turns
-SLOW_ROUNDS = 3  # these play slowly enough to read; later ones gather speed
 
 
 def moment(t: float) -> tuple[int, int]:
@@ -23,6 +22,7 @@ def voted(t: float) -> int:
     return math.ceil(t) // len(PHASES)
 
 
-def pace(step: int, steps: int) -> float:
-    later = min(max(0, moment(step)[0] - SLOW_ROUNDS), 40)
-    return min(0.9 * 1.35**later, max(8, steps / 20))
+def pace(step: int, steps: int, slow_rounds: int) -> float:
+    """The slow rounds can be read, and later ones gather speed. With none, it is at full speed from the start."""
+    later, fastest = min(max(0, moment(step)[0] - slow_rounds), 40), max(8, steps / 20)
+    return min(0.9 * 1.35**later, fastest) if slow_rounds else fastest

@@ -100,7 +100,7 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
     def more_controls(self, scene: BoostingScene) -> Controls:
         data = self._data_controls()
         aside: Controls = [*data.front, "weak_learner", data.table] if scene.draft else []
-        return [*aside, *data.more, "chart", "scale"]
+        return [*aside, *data.more, "chart", "scale", "slow_rounds"]
 
     def keeps_position(self, old: BoostingScene, new: BoostingScene) -> bool:
         """Another data set opens at its end; touching the points leaves the player where it is."""
@@ -114,7 +114,9 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
         hurried = playhead.playing and result.pace(playhead.step) * playhead.speed > HURRIED
         following, numbered = (self.cards[name].isVisibleTo(self) for name in ("point", "weights"))
         self.stage.show(result, t, Manner(hurried, self.concealed, following, numbered, self.live, self.bare))
-        if self.rules.isVisibleTo(self):
+        if self.bare and self.rules.isVisibleTo(self) and rules.adds_up(result):
+            rules.show_sum(self.rules, result, number, 0 if self.concealed else voted(t))
+        elif self.rules.isVisibleTo(self):
             rules.show_rules(self.rules, result, number, number - (phase < REWEIGHT and not hurried), self._seek_round)
         shown = self._charts(result)
         for card in (self.cards[name] for name in CHARTS if self.cards[name].isVisibleTo(self)):

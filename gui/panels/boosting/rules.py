@@ -1,25 +1,32 @@
-"""The rules one by one: as a row of small pictures."""
+"""The rules one by one: as a row of small pictures, which on a slide may end in their vote."""
 
 import math
 from collections.abc import Callable
 
+import numpy as np
+
 from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.lab import Bools
 from shatterlab.engine.labs.boosting import wording
-from shatterlab.engine.labs.boosting.regions import rule_picture
+from shatterlab.engine.labs.boosting.regions import rule_picture, vote_picture
 from shatterlab.engine.labs.boosting.result import BoostingResult
 from shatterlab.engine.learners.rules import Rule, features_of
 from shatterlab.engine.text import words
+from shatterlab.gui.charts import point_stage
 from shatterlab.gui.charts.gestures import anywhere
 from shatterlab.gui.plotting.axes import Axis
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.card import Card
 from shatterlab.gui.plotting.spot import Spot
+from shatterlab.gui.plotting.tint import tint
 from shatterlab.gui.widgets.theme import Role
 
-from .regions import draw_outline, draw_regions
+from .regions import draw_outline, draw_regions, in_shares
 
+VOTE: point_stage.Part = "vote", "Their vote"
 LINE = 19  # design pixels
 TILE_GAP = 10
+ARROW, CAPTION = 44, 38  # design pixels before the vote's picture, and under each picture of a sum
 
 
 def show_rules(card: Card, result: BoostingResult, current: int, weighed: int, seek: Callable[[int], object]) -> None:
@@ -62,6 +69,63 @@ def _paint_rules(
         canvas.region(
             Spot(number, wording.rule_tip(history, number), click=anywhere(seek, number), tab=False), tile.rect
         )
+
+
+def adds_up(result: BoostingResult) -> bool:
+    """Whether the run is so small that every rule can be drawn with the points, beside the vote."""
+    history = result.history
+    return history.data.planar and history.data.rows <= 30 and 1 < history.played <= 4
+
+
+def show_sum(card: Card, result: BoostingResult, current: int, voted: int) -> None:
+    """`current` rules have been picked. Their vote is drawn once all of them have `voted`."""
+    card.say("The rules, and their vote")
+    card.plot.display(None, _paint_sum, result, current, voted)
+
+
+def _paint_sum(canvas: Canvas, result: BoostingResult, current: int, voted: int) -> None:
+    history, data, view = result.history, result.history.data, result.history.data.view
+    gaps = TILE_GAP * (history.played - 1) + ARROW
+    side = max(20, min((canvas.width - 2 - gaps) / (history.played + 1), canvas.height - CAPTION - 2))
+    left, top = (canvas.width - gaps - side * (history.played + 1)) / 2, (canvas.height - side - CAPTION) / 2
+
+    def tile(start: float) -> Canvas:
+        return canvas.tile(left + start, top, side, side, Axis(view.x0, view.x1), Axis(view.y0, view.y1))
+
+    def caption(unit: Canvas, text: str) -> None:
+        unit.text(0.5, 0, text, "ink", "strong", (0.5, 0), (0, 6), size=max(15, min(22, int(side / 8))))
+
+    for place, done in enumerate(history.rounds[:current]):
+        unit = in_shares(each := tile(place * (side + TILE_GAP)))
+        with canvas.part("rules", "The rules"):
+            if picture := rule_picture(done.rule, data, view):
+                draw_regions(unit, picture, 0.17, side / 18, cornered=True)
+                draw_outline(unit, picture, 3.5)
+        _paint_points(each, data, history.wrong(done.rule))
+        with canvas.part("says", "Each rule's say α"):
+            caption(unit, f"α = {_say(done.alpha)}")
+    unit = in_shares(last := tile(gaps + history.played * side))
+    known = voted == current > 0
+    with canvas.part(*VOTE):
+        unit.text(0, 0.5, "→", "muted", offset=(-ARROW / 2, 0), size=28)
+        caption(unit, "their vote" if known else "their vote: ?")
+        if known and history.vote_map:
+            vote = vote_picture(history.vote_map.first(voted), data, view, round(side), round(side))
+            last.image(tint(np.where(vote.positive, 1.0, -1.0)[::-1], 0.17), view.x0, view.y0, view.x1, view.y1)
+            if vote.boundary is None:
+                point_stage.draw_boundary(last, data, vote.positive, width=2.5, extend=False, part=VOTE)
+            elif len(vote.boundary):
+                x0, y0, x1, y1 = vote.boundary.T
+                unit.segments(x0, y0, x1, y1, width=2.5)
+    _paint_points(last, data, history.outvoted(voted) if known else np.zeros(data.rows, bool))
+
+
+def _paint_points(tile: Canvas, data: Dataset, wrong: Bools) -> None:
+    in_shares(tile).box(0, 0, 1, 1, edge="neutral", width=1)
+    size, missed = tile.width / 15, np.flatnonzero(wrong)
+    point_stage.draw_points(tile, data, size)
+    point_stage.mark_mistakes(tile, data, missed, size, size / 2 + 2)
+    point_stage.draw_points(tile, data, size, missed, "ink")
 
 
 def _paint_rule(tile: Canvas, rule: Rule, data: Dataset) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
+from string import ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
@@ -130,6 +131,8 @@ class WeightStage:
             self._paint_points(
                 canvas, now._replace(marked=0) if manner.concealed and not by_rule else now, wrong, sizes
             )
+        if result.scene.places and len(data.features) == 2:
+            _mark_places(canvas, data, result.scene.places)
         after = now.votes[round(now.moved)]
         if manner.following and result.track:
             _paint_followed(canvas, data, result.track.row, sizes)
@@ -265,6 +268,15 @@ def _frame(whole: Canvas, data: Dataset, trying: bool, bare: bool) -> Canvas:
         longest = max((sum(entry.width for entry in row) for row in rows), default=0)
         key.draw(whole, rows, max(0, (whole.width - longest) / 2), top + high + bottom)
     return canvas
+
+
+def _mark_places(canvas: Canvas, data: Dataset, places: tuple[tuple[float, float], ...]) -> None:
+    with canvas.part("places", "The marked places"):
+        for name, place in zip(ascii_uppercase, places, strict=False):
+            x, y = (place[feature] for feature in data.drawn)
+            if data.view.x0 <= x <= data.view.x1 and data.view.y0 <= y <= data.view.y1:
+                canvas.dots(x, y, "card", 26, "diamond", "ink", 2)
+                canvas.text(x, y, name, "ink", "strong")
 
 
 def _paint_followed(canvas: Canvas, data: Dataset, row: int, sizes: Floats) -> None:
