@@ -23,7 +23,9 @@ from shatterlab.gui.plotting.canvas import Canvas
 from .stage import WASH
 
 GAP, HEAD, BAR = 12, 41, 22
-FOOT = 3 * BAR + 3
+FOOT, ASIDE = 3 * BAR + 3, 160  # for the bars: under a picture, or beside it
+NARROWEST = 220
+FULL_BAR = 0.2  # the least error that fills a bar, so that small ones look small
 ERRORS = "errors", "Each learner's errors"
 
 
@@ -50,21 +52,30 @@ def paint(canvas: Canvas, grove: Grove, voters: int, concealed: bool, attach: Ca
     columns = many if in_a_row else 2
     wide, high = (canvas.width + GAP) / columns - GAP, (canvas.height + GAP) / (many // columns) - GAP
     picture = min(high - HEAD - foot, 1.35 * wide) if in_a_row else high - HEAD
+    gap, aside, (x0, x1, y0, y1) = GAP, 0, grove.data.view
+    if grove.data.equal and many < 4:  # more width would only show the plane beyond the points
+        shape = (x1 - x0) / (y1 - y0)
+        if foot and (picture + FOOT / 2) * shape <= wide - ASIDE:
+            picture, aside = min(high - HEAD, (wide - ASIDE) / shape), ASIDE
+        wide = min(wide - aside, max(NARROWEST, picture * shape))
+        gap = int(min(5 * GAP + aside, (canvas.width + GAP) / columns - wide))
+    start = (canvas.width + gap - aside - columns * (wide + gap)) / 2
     errors = {name: {} if concealed else _errors(grove, name, voters) for name in LEARNERS}
-    largest = max([0.01, *(error for found in errors.values() for error in found.values())])
+    largest = max([FULL_BAR, *(error for found in errors.values() for error in found.values())])
     for place, name in enumerate(names):
-        left, top = place % columns * (wide + GAP), place // columns * (high + GAP)
+        left, top = start + place % columns * (wide + gap), place // columns * (high + GAP)
         detail, texts = about_learner(grove, name, voters), [f"{kind} {share(e)}" for kind, e in errors[name].items()]
         with canvas.part(name, LEARNERS[name]):
-            heading = canvas.text(left, top, LEARNERS[name], "ink", "strong", (0, 0))
+            heading = canvas.text(left, top, LEARNERS[name], "ink", "strong" if many > 2 else "title", (0, 0))
             if in_a_row:
                 canvas.text(left, top + 19, detail, "muted", anchor=(0, 0), width=wide)
             elif heading.width() + canvas.text_width(detail) + 10 < wide:
                 canvas.text(left + wide, top, detail, "muted", anchor=(1, 0))
         with canvas.part(*ERRORS):
             if in_a_row:
-                lengths = [wide * error / largest for error in errors[name].values()]
-                _paint_bars(canvas, left, top + HEAD + picture + 5, wide, texts, lengths)
+                full = aside - 8 if aside else wide
+                x, y = (left + wide + 8, top + HEAD) if aside else (left, top + HEAD + picture + 5)
+                _paint_bars(canvas, x, y, full, texts, [full * error / largest for error in errors[name].values()])
             else:
                 while len(texts) > 1 and canvas.text_width(" · ".join(texts)) > wide:
                     texts.pop()

@@ -46,7 +46,11 @@ def note(grove: Grove, now: TreeOnShow, row: int | None) -> str:
 
 def frame(whole: Canvas, grove: Grove, now: TreeOnShow) -> Canvas:
     """Draws the axes and the key, and gives the picture's own canvas."""
-    keys = {phase: label_lines(grove.data) + _key(grove, phase, now.concealed) for phase in ("points", *PHASES)}
+    keys = {
+        phase: label_lines(grove.data)
+        + [line for line in _key(grove, phase, now.concealed) if whole.shows(line.part[0])]
+        for phase in ("points", *PHASES)
+    }
     return keyed_picture(whole, grove.data, keys[now.phase], list(keys.values()))
 
 
