@@ -33,7 +33,7 @@ def show_counsel(card: Card, result: CounselResult, t: float, hands: Hands) -> N
 
 def _paint(whole: Canvas, play: Counsel, t: float, hands: Hands, state: object) -> None:
     step, experts = math.ceil(t), play.advice.shape[1]
-    high = max(1, min((whole.height - HEAD - 2 * FOOT - 8) / experts, 68))
+    high = max(1, min((whole.height - HEAD - 2 * FOOT - 8) / experts, 104))
     wide, bars = min(max(high, 26), max(40, whole.width / 20)), max(120, 0.22 * whole.width)
     columns = max(1, int((whole.width - LEFT - bars - 52) // wide))
     first = max(0, step - columns)

@@ -14,11 +14,11 @@ from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.card import Card
 from shatterlab.gui.plotting.motion import eased
 from shatterlab.gui.plotting.spot import Spot
-from shatterlab.gui.widgets.theme import Role
+from shatterlab.gui.widgets.theme import Role, Style
 
 from .gestures import Hands
 
-LEFT, ROW, TICKS = 88, 30, 22  # design pixels
+LEFT, ROW, TICKS, TALLEST = 88, 30, 22, 170  # design pixels
 ALIVE = "alive", "The thresholds that are left"
 SHOWN = "shown", "The examples, with a rim on each mistake"
 HELD = "held", "What the learner says"
@@ -37,13 +37,13 @@ def _paint(whole: Canvas, duel: Duel, t: float, hands: Hands, state: object) -> 
     playable = hands.panel.live and whole.shows(MOVES[0])
     rows = step + eased(t, 0, 0.3)  # the newest stays beside the points, and the others move up
     room = max(1, whole.height - TICKS - ROW * (1 + 2 * playable) - 22)
-    height = min(room, 96 * rows)
+    height = min(room, TALLEST * rows)
     top = 8 + room - height
     canvas = hands.plot.picture = whole.tile(LEFT, top, width, height, along, Axis(rows - 0.5, -0.5))
     _paint_rounds(canvas, duel, step, eased(t, 0.3), height / rows)
     below = whole.tile(LEFT, top + height + 6, width, TICKS + 3 * ROW + 8, along, Axis(TICKS + 3 * ROW + 8, 0))
     for place, text in Axis(1, duel.size + 0.1, whole=True).marks((0.9, duel.size + 0.1), lambda texts: width / 34):
-        below.text(place, TICKS / 2 + 2, text, "muted")
+        below.text(place, TICKS / 2 + 2, text, "muted", size=_text_size(below))
     _name(below, TICKS / 2 + 2, "point", "muted")
     with below.part(*HELD):
         _paint_says(below, duel.held(step) - 0.5, TICKS + 4 + ROW / 2)
@@ -53,7 +53,12 @@ def _paint(whole: Canvas, duel: Duel, t: float, hands: Hands, state: object) -> 
 
 
 def _name(canvas: Canvas, y: float, text: str, role: Role) -> None:
-    canvas.text(canvas.x.low, y, text, role, "strong" if role == "ink" else "small", (1, 0.5), (-12, 0))
+    style: Style = "strong" if role == "ink" else "small"
+    canvas.text(canvas.x.low, y, text, role, style, (1, 0.5), (-12, 0), size=_text_size(canvas))
+
+
+def _text_size(canvas: Canvas) -> int | None:
+    return 18 if canvas.width > 750 and canvas.x.high < 200 else None
 
 
 def _paint_rounds(canvas: Canvas, duel: Duel, step: int, share: float, high: float) -> None:
@@ -67,7 +72,7 @@ def _paint_rounds(canvas: Canvas, duel: Duel, step: int, share: float, high: flo
         if high > 8:
             rows, cut = np.nonzero((cuts >= low[:, None]) & (cuts <= top[:, None]))
             canvas.segments(cuts[cut], rows - 0.3, cuts[cut], rows + 0.3, "neutral", thick)
-        for row in range(step - (share == 0), -1, -math.ceil(20 / high)):
+        for row in range(step - (share == 0), -1, -math.ceil(((_text_size(canvas) or 15) + 5) / high)):
             _name(canvas, row, f"{duel.alive[row].size:,} left", "ink" if row == step else "muted")
     with canvas.part(*HELD):
         held = np.array([duel.held(row) - 0.5 for row in range(step + (share == 1))])

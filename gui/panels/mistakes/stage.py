@@ -87,7 +87,8 @@ def _paint(whole: Canvas, walk: Walk, target: Floats | None, t: float, hands: Ha
             with canvas.part(*NUMBERS):
                 for row in range(data.rows):
                     place = data.across.item(row), data.up.item(row)
-                    canvas.label(*place, f"{data.row_number(row):,}", "muted", "small", 0.65 * size + 3)
+                    gap = 0.65 * size + 3 + 6 * (row in wrong and canvas.shows(MISTAKE[0]))
+                    canvas.label(*place, f"{data.row_number(row):,}", "muted", "small", gap)
         hands.editor.attach(canvas, data, size=lambda row: size)
 
 
@@ -120,7 +121,10 @@ def _paint_limits(canvas: Canvas, walk: Walk, style: Style) -> None:
     with canvas.part(*RADIUS):
         canvas.disc(0, 0, radius, edge="bound", width=2.6 if canvas.lights(RADIUS[0]) else 1.8, dash="dotted")
         rim = plane.emptiest_on_circle(walk)
+        canvas.dots(0, 0, "bound", 8)
         if rim is not None:
+            if canvas.lights(RADIUS[0]):
+                _arrow(canvas, np.zeros(2), rim, "bound", 2, 11)
             canvas.label(rim[0], rim[1], wording.measure("radius R", radius), "bound", style, 4)
     if margin:
         corners, tip = plane.street(walk)
@@ -159,7 +163,8 @@ def _paint_arrows(canvas: Canvas, walk: Walk, arrows: plane.Arrows, step: int, s
             canvas.label(middle[0], middle[1], wording.update_label(walk, step), role, "strong", 5)
     with canvas.part(*WEIGHTS):
         _arrow(canvas, foot, now, "hypothesis", 4.5, 17)
-        canvas.label(now[0], now[1], wording.arrow_label(shrunk), "hypothesis", style, 6)
+        gap = 16 if step == 1 else 6  # the first w ends on its point, inside the rim
+        canvas.label(now[0], now[1], wording.arrow_label(shrunk), "hypothesis", style, gap)
 
 
 def _arrow(

@@ -34,8 +34,9 @@ def _paint(canvas: Canvas, result: StoppingResult, step: int, hands: Hands) -> N
             start = step - play.successes(step)
             canvas.box(start, canvas.y.low, start + play.streak, canvas.y.high, edge="bound", width=1.4, dash="dashed")
             canvas.box(start, canvas.y.low, step, canvas.y.high, "bound", 0.1)
-            text = f"{play.successes(step):,} of s = {play.streak:,} in a row"
-            canvas.label(start + play.streak / 2, 0.93 * canvas.y.high, text, "bound", "title", 0)
+            so_far = f"{play.successes(step):,} of " * (play.successes(step) < play.streak)
+            text = f"{so_far}s = {play.streak:,} in a row"
+            canvas.label(start + play.streak / 2, 0.8 * canvas.y.high, text, "bound", "title", 0)
     with canvas.part("epsilon", "The error allowed"):
         canvas.hline(play.epsilon, label=f"ε = {words.decimal(play.epsilon)}", at=1)
     with canvas.part("error", "The vote's true error"):
