@@ -2,6 +2,7 @@
 
 import pytest
 
+from shatterlab.engine.lessons import lessonfile
 from shatterlab.gui.widgets.theme import look
 
 FOUR = {"points": [[0, 0], [2, 2], [2, 0], [3, 0]], "labels": [-1, -1, 1, 1], "features": ["x", "y"]}
@@ -78,3 +79,25 @@ def test_another_street_is_narrower_and_the_opening_points_come_back(user):
 def test_a_hidden_answer_leaves_only_the_points(four):
     four.keys("H")
     assert four.card("stage").plot.parts().keys() == {"points"}
+
+
+def test_a_slide_draws_slack_back_to_the_kerb_and_names_the_scores_that_it_lights(user):
+    data = {
+        "points": [[-1, 0], [-1, 2], [1, 0], [1, 2], [-0.5, 1]],
+        "labels": [-1, -1, 1, 1, 1],
+        "features": ["x", "y"],
+    }
+    scene = {"lab": "margins", "data": data, "c": 0.5, "view": [-2, 2, -1, 3]}
+    step = {
+        "scene": scene,
+        "hide": ["stage.forces", "stage.margin"],
+        "lines": [{"text": "Kerbs", "light": ["stage.street"]}],
+    }
+    user.window.course.begin(lessonfile.parse({"format": 2, "lesson": "", "steps": [step]}))
+    user.settle()
+    plot, report = user.card("stage").plot, user.result.report()
+    kerb, image = (1 - report["offset"]) / report["weights"][0], plot.grab().toImage()
+    amber = [image.pixelColor(plot.position_of(kerb + way, 1)) == look.ink("error") for way in (-0.1, 0.1)]
+    assert (amber, "slack" in user.texts("stage"), "score +1" in user.texts("stage")) == ([True, False], True, False)
+    user.keys("PgDown")
+    assert {"score +1", "score −1"} <= set(user.texts("stage"))

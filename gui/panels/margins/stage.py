@@ -27,6 +27,7 @@ from .street import DrawnStreet
 
 SUPPORT: Part = "support", "The rims on the support vectors"
 FORCES: Part = "forces", "The forces α"
+SLACK: Part = "slack", "Each point's slack, where the forces are left out"
 LEFT_OUT: Part = "left-out", "The point that is left out"
 CLASH: Part = "clash", "The points that cannot be separated"
 
@@ -47,7 +48,7 @@ class StreetStage:
 
     def _paint(self, plot: Canvas, result: MarginsResult, t: float, concealed: bool, state: object) -> None:
         study, data, step = result.study, result.study.data, math.ceil(t)
-        key = _key(result)
+        key = _key(result, _shows_slack(plot, result))
         canvas = self._plot.picture = keyed_picture(
             plot.in_pixels(), data, label_lines(data) if concealed else key, [key]
         )
@@ -78,13 +79,22 @@ class StreetStage:
         self._editor.attach(canvas, data, tip, lambda row: 1.3 * size)
 
 
-def _key(result: MarginsResult) -> list[KeyLine]:
+def _shows_slack(canvas: Canvas, result: MarginsResult) -> bool:
+    """Beside the forces' arrows it would be too much."""
+    scene = result.scene
+    straight = result.study.data.planar and scene.kernel == "linear"
+    return straight and scene.c is not None and not canvas.shows(FORCES[0])
+
+
+def _key(result: MarginsResult, slack: bool) -> list[KeyLine]:
     """It depends on the scene and not on the answer, so that the picture holds still under a drag."""
     data, key = result.study.data, label_lines(result.study.data)
     if data.planar:
         key.append(KeyLine(street.STREET, "street", _street_sign))
     key.append(KeyLine(SUPPORT, "support vector", partial(_rim_sign, "hypothesis")))
-    if data.planar:
+    if slack:
+        key.append(KeyLine(SLACK, "slack", lambda on, x, y: on.segments(x - 8, y, x + 8, y, "error", 3.5)))
+    elif data.planar:
         key.append(KeyLine(FORCES, "force α", _force_sign))
     if result.scene.c is not None:
         key.append(KeyLine(point_stage.MISTAKES, "mistake", partial(_rim_sign, "error")))
@@ -110,6 +120,9 @@ def _paint_streets(canvas: Canvas, result: MarginsResult, machine: Machine, step
     drawn.paint()
     if whole and machine is not whole:
         DrawnStreet(canvas, data, whole).paint_as_before()
+    with canvas.part(*SLACK):
+        if drawn.slope and not step and _shows_slack(canvas, result):
+            street.paint_slack(canvas, data, drawn.slope, result.study.slacks)
     if drawn.slope and machine.margin and _true_to_scale(result) and not step:
         street.paint_margin(canvas, data, drawn.slope, f"γ = {words.decimal(machine.margin)}")
 

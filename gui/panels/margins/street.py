@@ -58,10 +58,26 @@ class DrawnStreet:
             self.outline(-1, "negative", 2)
         with unit.part(*BOUNDARY):
             self.outline(0, "hypothesis", 3.8)
+        self._name_score(BOUNDARY, 0, "score 0", "hypothesis")
+        self._name_score(STREET, 1, "score +1", "positive")
+        self._name_score(STREET, -1, "score −1", "negative")
+
+    def _name_score(self, part: Part, level: float, text: str, role: Role) -> None:
+        """Only on a straight line that a slide lights."""
+        if self.slope and self._unit.lights(part[0]):
+            with self._unit.part(*part):
+                for x0, y0, x1, y1 in self.slope.level(level):
+                    (x0, y0), (x1, y1) = sorted([(x0, y0), (x1, y1)])
+                    x, y = x0 + 0.85 * (x1 - x0), y0 + 0.85 * (y1 - y0)
+                    self._unit.text(x, min(max(y, 0.05), 0.95), text, role, "title", (x, 0.5), backed=True)
 
     def outline(self, level: float, role: Role, width: float) -> None:
         pieces = self.slope.level(level) if self.slope else streets.contour(self._scores, level)
-        _stroke(self._unit, pieces, role, width)
+        if self.slope and not level:  # labels keep clear of a line, but not of segments
+            for x0, y0, x1, y1 in pieces:
+                self._unit.line((x0, x1), (y0, y1), role, width)
+        else:
+            _stroke(self._unit, pieces, role, width)
 
     def paint_as_before(self) -> None:
         unit, text = self._unit, "with all the points"
@@ -69,10 +85,7 @@ class DrawnStreet:
             if self.slope is None:
                 self.outline(0, "muted", 1.3)
             for x0, y0, x1, y1 in self.slope.level(0) if self.slope else ():
-                unit.segments(x0, y0, x1, y1, "muted", 1.8, "dashed")
-                x, y = max((x0, y0), (x1, y1))
-                x, y = x + 0.1 * (x0 + x1 - 2 * x), y + 0.1 * (y0 + y1 - 2 * y)
-                unit.text(x, min(max(y, 0.05), 0.95), text, "muted", "strong", (x, 0.5), backed=True)
+                unit.line((x0, x1), (y0, y1), "muted", 1.8, "dashed", label=text, at=0.9)
 
 
 def paint_comparison(canvas: Canvas, comparison: Comparison) -> None:
@@ -107,6 +120,17 @@ def paint_margin(canvas: Canvas, data: Dataset, slope: Slope, text: str, part: P
         centre = foot + reach / 2
         draw_arrows(flat, np.array([centre, centre]), np.array([foot, foot + reach]), "ink", 1.5)
         flat.label(centre[0], centre[1], text, style="title")
+
+
+def paint_slack(canvas: Canvas, data: Dataset, slope: Slope, slacks: Floats) -> None:
+    """From each point that is past its kerb, straight back to it."""
+    rows, size = np.flatnonzero(slacks), np.array([canvas.width, canvas.height])
+    rise = np.array([slope.across, slope.up]) / size
+    if len(rows) and rise @ rise > 1e-9:
+        across, down = canvas.pixels(data.across[rows], data.up[rows])
+        places = np.column_stack([across - canvas.rect.left(), canvas.rect.bottom() - down])
+        ends = places + np.outer(data.y[rows] * slacks[rows], rise / (rise @ rise))
+        _stroke(_in_shares(canvas), np.hstack([places / size, ends / size]), "error", 3.5)
 
 
 def draw_arrows(flat: Canvas, tails: Floats, tips: Floats, role: Role, width: float) -> None:
