@@ -10,10 +10,10 @@ def load(user, **fields):
 def test_it_opens_on_the_line_that_loses_and_plays_fit_by_fit(user):
     user.go("bias-variance")
     assert "a line has risk 1.88: bias² 0.207 + variance 1.68. A constant has risk 0.75." in user.answer
-    assert {"target", "mean fit", "this fit"} <= set(user.texts("stage"))
+    assert {"target f", "mean fit ḡ", "this fit h"} <= set(user.texts("stage"))
     assert {"risk 0.75", "risk 0.507", "risk 1.88"} <= set(user.texts("parts"))
     user.keys("Home")
-    assert "this fit" not in user.texts("stage")
+    assert "this fit h" not in user.texts("stage")
     user.keys("Right")
     assert user.position == "Sample 1 of 60" and "average so far" not in user.texts("stage")
     user.keys("Right")
@@ -26,7 +26,7 @@ def test_a_point_slides_along_the_target_until_there_is_noise(user):
     user.drag("stage", ("point", 0), [0.25, -1.5])
     x, y = user.scene.points[0]
     assert (x, y, user.scene.trial) == (pytest.approx(0.25, abs=0.02), pytest.approx(math.sin(math.pi * x)), 3)
-    assert "your fit" in user.texts("stage") and "your sample" in user.answer
+    assert "your fit h" in user.texts("stage") and "your sample" in user.answer
     user.keys("Ctrl+Z")
     assert user.scene.points is None
     user.type("noise", 0.2)
@@ -78,4 +78,4 @@ def test_double_descent_by_mouse_player_and_ridge(user):
 def test_a_hidden_answer_leaves_the_stage_without_it(user, experiment):
     load(user, experiment=experiment)
     user.keys("H")
-    assert not [text for text in user.texts("stage") if text == "mean fit" or text.startswith("risk ")]
+    assert not [text for text in user.texts("stage") if text == "mean fit ḡ" or text.startswith("risk ")]

@@ -23,7 +23,7 @@ _FAR = 3  # an infinite risk is drawn towards this many heights of the chart
 
 def show(card: Card, result: DescentResult, t: float, concealed: bool, gestures: BiasVarianceGestures) -> None:
     title = f"Risk of fitting p features to {words.count(result.scene.m, 'point')}{', with ridge' * result.ridged}"
-    card.say(title, hint="Click or drag to choose p. Drag the diamond to change m")
+    card.say(title, hint="Click or drag to choose p. Drag “p = m” to change m")
     x = Axis(0, result.steps, "features fitted, p", whole=True)
     axes = Axes(x, risk_axis(result), top=marks.key_room(card, _key(result)))
     card.plot.display(axes, _paint, result, t, concealed, gestures)
@@ -70,10 +70,18 @@ def _paint(canvas: Canvas, result: DescentResult, t: float, concealed: bool, ges
     if m <= result.steps:
         with canvas.part("threshold", "Where the features equal the points"):
             canvas.vline(m, "neutral", 1.6, "dashed")
-            canvas.dots(m, 0.8 * canvas.y.high, "ink", 14 * weight, "diamond")
-            canvas.label(m, 0.8 * canvas.y.high, "p = m")
-            canvas.handle(m, 0.8 * canvas.y.high, gestures.threshold((1, result.steps)))
+            _paint_tag(canvas, m, 0.8 * canvas.y.high, "p = m")
+            canvas.handle(m, 0.8 * canvas.y.high, gestures.threshold((1, result.steps)), 24)
     marks.paint_key(canvas, _key(result))
+
+
+def _paint_tag(canvas: Canvas, x: float, y: float, text: str) -> None:
+    """A handle that cannot be taken for a risk."""
+    page, place = canvas.in_pixels(), canvas.pixel(x, y) - canvas.rect.topLeft()
+    half = canvas.text_width(text, "strong") / 2 + 7
+    across = min(max(place.x(), half), canvas.width - half)
+    page.box(across - half, place.y() - 12, across + half, place.y() + 12, "ink", radius=8)
+    page.text(across, place.y(), text, "card", "strong")
 
 
 def _paint_stack(canvas: Canvas, result: DescentResult, last: int) -> None:

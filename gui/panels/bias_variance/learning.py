@@ -41,11 +41,16 @@ def _paint_models(canvas: Canvas, result: FanResult, gestures: BiasVarianceGestu
     with canvas.part("rival", "The other model's risk"):
         _paint_curve(canvas, result.rival_learning, wording.model_name(comparisons.rival(own).powers), "neutral", 0.9)
     with canvas.part("risk", "This model's risk"):
-        _paint_curve(canvas, result.learning, wording.model_name(own.powers), "hypothesis", 0.3)
+        _paint_curve(canvas, result.learning, wording.model_name(own.powers), "hypothesis", 0.3, len(own.powers))
+    with canvas.part("undecided", "This model's risk on too few points to decide it"):
+        few = [study for study in result.learning if study.fitting.m < len(own.powers)]
+        marks.paint_risks(canvas, [study.fitting.m for study in few], few, "hypothesis", 8 * marks.weight(canvas))
     marks.paint_key(canvas, _models_key(result))
 
 
-def _paint_curve(canvas: Canvas, studies: Sequence[Study], name: str, role: Role, at: float) -> None:
+def _paint_curve(
+    canvas: Canvas, studies: Sequence[Study], name: str, role: Role, at: float, first_dot: int = 1
+) -> None:
     sizes, weight = [study.fitting.m for study in studies], marks.weight(canvas)
     exact = [study.exact.risk if study.exact and not study.infinite else math.nan for study in studies]
     if np.isfinite(exact).sum() > 1:
@@ -53,7 +58,8 @@ def _paint_curve(canvas: Canvas, studies: Sequence[Study], name: str, role: Role
     else:
         simulated = [math.nan if study.infinite else study.simulated.risk for study in studies]
         canvas.line(sizes, simulated, role, 1.6 * weight, "dotted", label=name, at=at)
-    marks.paint_risks(canvas, sizes, studies, role, 8 * weight)
+    dotted = [study for study in studies if study.fitting.m >= first_dot]
+    marks.paint_risks(canvas, [study.fitting.m for study in dotted], dotted, role, 8 * weight)
     free = -math.inf
     for study in studies:
         left = canvas.pixel(study.fitting.m, 0).x()

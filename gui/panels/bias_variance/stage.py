@@ -51,17 +51,18 @@ def _paint(canvas: Canvas, result: FanResult, t: float, concealed: bool, gesture
         with canvas.part("bias", "The gap between the mean fit and the target"):
             _between(canvas, mean, fan.target, _GAP)
     with canvas.part("target", "The target"):
-        canvas.line(GRID, fan.target, "ink", 3 * weight, label="target", at=0.75)
+        canvas.line(GRID, fan.target, "ink", 3 * weight, label="target f", at=0.75)
     if mean is not None:
         with canvas.part("mean", "The mean fit"):
-            name = "mean fit" if ended and study.has_mean else "average so far"
+            name = "mean fit ḡ" if ended and study.has_mean else "average so far"
             canvas.line(GRID, mean, "accent", 4.4 * weight, label=name, at=0.95)
     if t == 1:
         with canvas.part("miss", "Where the first fit misses the target"):
             canvas.segments(GRID[1::2], fan.fits[0, 1::2], GRID[1::2], fan.target[1::2], "error", 1.6)
     if step:
         _paint_sample(canvas, result, result.row(step), 1 if ended else eased(t, 0.2, 0.8), gestures)
-    marks.paint_key(canvas, [*[_MISS] * bool(t == 1), *[_FITS] * (step > 1), *[_GAP] * gap, *[_BAND] * band])
+    fits = _FITS if canvas.shows("fit") else _FITS._replace(text="fits")
+    marks.paint_key(canvas, [*[_MISS] * bool(t == 1), *[fits] * (step > 1), *[_GAP] * gap, *[_BAND] * band])
 
 
 def _mean(result: FanResult, t: float) -> Floats:
@@ -88,7 +89,7 @@ def _paint_sample(canvas: Canvas, result: FanResult, row: int, grown: float, ges
     fan, m, weight = result.fan, result.scene.m, marks.weight(canvas)
     with canvas.part("fit", "The fit to this sample"):
         drawn = round(grown * len(GRID))
-        name = "your fit" if fan.own == row else "this fit"
+        name = "your fit h" if fan.own == row else "this fit h"
         canvas.line(
             GRID[:drawn], fan.fits[row, :drawn], "hypothesis", 3 * weight, label=name if grown == 1 else "", at=0.1
         )
