@@ -71,8 +71,12 @@ class Column:
         """`age` is 0 for the present line, above 0 for earlier ones, and below 0 for those to come."""
         size, indent = self.size, 1.7 * self.size * (number is not None)
         numbers = Flow([value], self.width - indent, size)
-        beside = numbers.width < 0.4 * self.width
-        flow = Flow([text], self.width - indent - (numbers.width + size) * (beside and numbers.width > 0), size)
+        flow, beside = Flow([text], self.width - indent, size), numbers.width < 0.4 * self.width
+        if beside and numbers.width:
+            # The value goes under the words where it would squeeze them into more lines than it saves.
+            narrow = Flow([text], self.width - indent - numbers.width - size, size)
+            if beside := narrow.height < flow.height + numbers.height + size / 2:
+                flow = narrow
         top = self.height + 0.2 * size
         height = max(flow.height, numbers.height) if beside else flow.height + numbers.height
         role: Role | None = "muted" if age else None

@@ -48,9 +48,9 @@ class ExerciseView(QWidget):
         self._shown = 0  # lines of the working
         self._helped = self._solved = False
         self._unfinished: dict[str, tuple[Task, str, bool]] = {}  # by kind: the answer so far, and whether helped
-        self.question, self.figure = Text("answer", most_lines=6, shrinks=False), Plot()
+        self.question, self.figure = Text("answer", most_lines=9, shrinks=False), Plot()
         self.figure.setAccessibleName("Figure")
-        self.feedback, self.help = Text("title", most_lines=3), Text("body", most_lines=14)
+        self.feedback, self.help = Text("title", most_lines=3), Text("body", most_lines=14, shrinks=False)
         self.check = button("Check", self._check, kind="primary")
         self.hint = button("Hint", self._show_hint)
         self.working = button("Show the working", self._show_working, "One line for each press")
@@ -60,7 +60,7 @@ class ExerciseView(QWidget):
         self._picture.setLayout(vbox(self.figure, margin=(10, 8)))
         self._answer_box = vbox(self.feedback, self.help, STRETCH, gap=8, margin=(16, 12))
         self._answering.setLayout(self._answer_box)
-        self._body = vbox(self._picture, self._answering, gap=10)
+        self._body = vbox(self._picture, self._answering, STRETCH, gap=10)
         buttons = hbox(self.check, self.hint, self.working, self.lab, STRETCH, self.another)
         self.setLayout(vbox(self.question, self._body, buttons, gap=10, grow=self._body))
         for each in () if live else (self.check, self.hint, self.working, self.lab, self.another):
@@ -103,8 +103,8 @@ class ExerciseView(QWidget):
         # A plane is square, so the answer stands beside it.
         planar = bool(problem.figure and problem.figure.y)
         self._body.setDirection(self._body.Direction.LeftToRight if planar else self._body.Direction.TopToBottom)
-        self._body.setStretch(0, 5)
-        self._body.setStretch(1, 4)
+        for part, share in enumerate((5, 4, 0) if problem.figure else (0, 0, 1)):
+            self._body.setStretch(part, share)
         self._picture.setVisible(problem.figure is not None)
         self.question.set_text(problem.asked)
         self.figure.setAccessibleDescription(problem.figure.described() if problem.figure else "")
@@ -113,8 +113,9 @@ class ExerciseView(QWidget):
         self.working.setText("Show the working")
         self.working.setEnabled(True)
         self._changed()
-        for text in (self.question, self.help):
-            text.refit()
+        # Without a figure, the words take its room.
+        self.question.set_style("answer" if problem.figure else "problem")
+        self.help.set_style("body" if problem.figure else "answer")
         self.posed.emit()
 
     def _give(self, text: str) -> None:

@@ -56,6 +56,10 @@ class Text(QWidget):
             self.setAccessibleName(text)
             self._fit(least=self.maximumHeight())
 
+    def set_style(self, style: Style) -> None:
+        self._style = style
+        self.refit()
+
     def letter_at(self, point: QPoint) -> tuple[str, int]:
         """The whole text, and the place in it of the letter under a point."""
         metrics, row = font_metrics(self._style, self._size), int(point.y() / look.scale / LINE_HEIGHT / self._size)

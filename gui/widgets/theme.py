@@ -16,7 +16,7 @@ Role = Literal[
     "window", "card", "border", "grid", "density", "neutral", "muted", "ink", "accent", "selection",
     "positive", "negative", "hypothesis", "error", "bound", "pen",
 ]  # fmt: skip
-Style = Literal["small", "strong", "body", "title", "answer", "question"]
+Style = Literal["small", "strong", "body", "title", "answer", "problem", "question"]
 
 # A role's "-ink" entry is its colour as text or as a thin line, where the fill would be too pale.
 THEMES: dict[str, dict[str, str]] = {
@@ -50,6 +50,7 @@ STYLES: dict[Style, tuple[int, bool]] = {
     "body": (16, False),
     "title": (17, True),
     "answer": (19, False),
+    "problem": (24, False),
     "question": (26, True),
 }
 SMALLEST_TEXT = 15
