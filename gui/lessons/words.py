@@ -29,7 +29,7 @@ class Words(NamedTuple):
         return Words(title, text, question, answer, notes, captions, lines, values)
 
 
-_TOGETHER = 20  # the most characters of choices that all stay on one line, such as yes and no
+_TOGETHER = 20  # the most characters of choices that follow on the question's line, such as yes and no
 _NONE = Passage(())
 NO_WORDS = Words(_NONE, _NONE, _NONE, _NONE, _NONE, (), (), ())
 
@@ -58,7 +58,7 @@ def worded(step: Step, sources: Sequence[Source], guess: str = "") -> Words:
         answered = answered._replace(pieces=(said, *answered.pieces))
     choices = step.prediction.choices if step.prediction else ()
     listed = "   ".join(_unbroken(f"({letter}) {text}") for letter, text in zip("abcdef", choices, strict=False))
-    question += f"   {_unbroken(listed) if len(listed) <= _TOGETHER else listed}" * bool(choices)
+    question += (f"   {_unbroken(listed)}" if len(listed) <= _TOGETHER else f"\n{listed}") * bool(choices)
     return Words(
         title=passage(step.title, strong=True),
         text=passage(step.text),
