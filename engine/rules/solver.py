@@ -5,7 +5,7 @@ with a refusal, a call whose single steps have become huge.
 """
 
 import re
-import time
+import threading
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Literal
@@ -50,11 +50,33 @@ class Solver:
 
     def check(self, assuming: Iterable[str] = (), tactic: str = "") -> Answer:
         self._calls += 1
-        began, limited = time.monotonic(), f"(check-sat-using (try-for {tactic} {1000 * _RUNAWAY}))"
-        said = self._sound and self._said(limited if tactic else f"(check-sat-assuming ({' '.join(assuming)}))")
-        if said not in ("sat", "unsat") and tactic and time.monotonic() - began >= _RUNAWAY:
-            raise Refusal("rule: the solver cannot work with this rule in reasonable time. Try lower powers")
+        if not self._sound:
+            return "unknown"
+        if tactic:
+            said = self._said_in_time(f"(check-sat-using {tactic})")
+        else:
+            said = self._said(f"(check-sat-assuming ({' '.join(assuming)}))")
         return "sat" if said == "sat" else "unsat" if said == "unsat" else "unknown"
+
+    def _said_in_time(self, commands: str) -> str | None:
+        """Not by z3's own time limit: with that, its Windows build waits out the whole limit after most answers."""
+        late = threading.Event()
+
+        def interrupt() -> None:
+            late.set()
+            self._context.interrupt()
+
+        alarm = threading.Timer(_RUNAWAY, interrupt)
+        alarm.daemon = True
+        alarm.start()
+        try:
+            said = self._said(commands)
+        finally:
+            alarm.cancel()
+            alarm.join()
+        if late.is_set():
+            raise Refusal("rule: the solver cannot work with this rule in reasonable time. Try lower powers")
+        return said
 
     def _said(self, commands: str) -> str | None:
         try:

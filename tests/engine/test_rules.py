@@ -269,10 +269,11 @@ def test_witnesses_have_room_and_conflicts_are_least(title):
 
 
 def test_a_runaway_call_is_refused_and_gives_no_verdict(monkeypatch):
-    monkeypatch.setattr(solver, "STEPS_A_CALL", 300)
-    monkeypatch.setattr(solver, "_RUNAWAY", 0)
+    """Left alone, this question takes more than a minute."""
+    monkeypatch.setattr(solver, "STEPS_A_CALL", 2**31)
+    monkeypatch.setattr(solver, "_RUNAWAY", 0.2)
     with pytest.raises(Refusal, match="reasonable time"):
-        last(any_set.ask(read("ax + by >= c"), 4))
+        list(any_set.ask(read("ax + by >= c"), 4))
 
 
 def test_an_irrational_parameter_is_found_and_marked():

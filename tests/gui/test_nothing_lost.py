@@ -4,13 +4,14 @@ import json
 import os
 import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from shatterlab.engine import bundled, opening, scenefile
+from shatterlab.engine import opening, scenefile
 from shatterlab.engine.lessons import lessonfile
 from shatterlab.engine.lessons.lesson import MAX_TEXT
 from shatterlab.gui.shell import recovery
@@ -206,7 +207,7 @@ def test_a_window_without_recovery_says_so(start):
 
 
 def test_work_recovered_in_format_1_comes_back(start):
-    folder, saved = home() / "recovery", bundled.RESOURCES.parent / "tests" / "fixtures" / "format-1"
+    folder, saved = home() / "recovery", Path(__file__).parents[1] / "fixtures" / "format-1"
     folder.mkdir(parents=True)
     (folder / "interval.json").write_bytes((saved / "interval-broken.json").read_bytes())
     (folder / "lesson.json").write_text(

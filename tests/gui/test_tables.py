@@ -1,5 +1,7 @@
 """Bringing a table into the window."""
 
+import sys
+
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -232,7 +234,8 @@ def test_overfitting_takes_one_feature(user, table):
 
 
 def test_names_stay_as_typed(user, table):
-    table.open(text([("<b>a&b", "$x$", "=1+1"), *([a, b, f"<i>{c}"] for a, b, c in ROWS)]), "<u>&.csv")
+    name = "&amp;.csv" if sys.platform == "win32" else "<u>&.csv"  # Windows allows no < in a file's name
+    table.open(text([("<b>a&b", "$x$", "=1+1"), *([a, b, f"<i>{c}"] for a, b, c in ROWS)]), name)
     dialog = table.dialog
     dialog.grab()
     assert {"<b>a&b", "$x$", "<i>yes"} <= set(dialog.chart.plot.texts)
