@@ -168,11 +168,13 @@ class Monkey:
     def meddle(self):
         """Another program changes a saved file, which nothing may then overwrite unasked."""
         user = self._come_to_rest()
-        if (path := user.window.course.path or user.bench.document.path) in self.ledger:
+        course = user.window.course
+        as_lesson = course.path or course.editing or user.window.workspace.bench is None
+        if (path := course.path if as_lesson else user.bench.document.path) in self.ledger:
             path.write_bytes(content := path.read_bytes() + b"\n")
             self.ledger[path], saves = content, []
             user.window.saver.saved.connect(saves.append)
-            (user.window.course.save if user.window.course.path else user.window.workspace.save)()
+            (course.save if as_lesson else user.window.workspace.save)()
             user.settle()
             assert isinstance(user.dialog, QMessageBox) and not saves, self.log
             user.reply("Cancel")
