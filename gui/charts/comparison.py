@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.spot import Spot
-from shatterlab.gui.widgets.theme import Role, font_metrics
+from shatterlab.gui.widgets.theme import Role
 
 from .gestures import anywhere
 
@@ -60,6 +60,6 @@ def _paint_amount(canvas: Canvas, amount: Amount, top: float, bottom: float, siz
         canvas.box(0, top, end, bottom, "bound", 0.22, "bound", 1.6, "dashed", radius=3)
     else:
         canvas.box(0, top, end, bottom, amount.role, edge=amount.role, width=1, radius=3)
-    wide = font_metrics("small", small).horizontalAdvance(amount.remark)
+    wide = canvas.text_width(amount.remark, size=small)
     if amount.remark and bottom - top >= 17 and end + 12 + wide <= canvas.width:
         canvas.text(end + 8, (top + bottom) / 2, amount.remark, "muted", anchor=(0, 0.5), size=small)

@@ -93,6 +93,10 @@ class Canvas:
         """The same area, measured in design pixels from its top left."""
         return self.tile(0, 0, self.width, self.height, Axis(0, self.width), Axis(self.height, 0))
 
+    def in_shares(self) -> "Canvas":
+        """The same area, measured from 0 to 1 from its bottom left."""
+        return self.tile(0, 0, self.width, self.height, Axis(0, 1), Axis(0, 1))
+
     # Lines
 
     def line(
@@ -259,8 +263,8 @@ class Canvas:
         self._place(text, np.column_stack(self.pixels(x, y)), role, style, gap)
 
     @staticmethod
-    def text_width(text: str, style: Style = "small") -> float:
-        return font_metrics(style).horizontalAdvance(text)
+    def text_width(text: str, style: Style = "small", size: int | None = None) -> float:
+        return font_metrics(style, size).horizontalAdvance(text)
 
     # Touch
 

@@ -82,13 +82,10 @@ def describe(scene: ConjunctionsScene, strikes: TrialStrikes, variable: int, ste
 def how_often_true(mass: float) -> str:
     if mass in (0, 1):
         return "always true" if mass else "never true"
-    return (
-        "rarely true"
-        if mass < 0.01
-        else "mostly true"
-        if mass > 0.99
-        else f"true on {words.percent(mass, 3 if (8 * mass).is_integer() else 2)}"
-    )
+    if not 0.01 <= mass <= 0.99:
+        return "rarely true" if mass < 0.01 else "mostly true"
+    digits = 3 if (8 * mass).is_integer() else 2  # eighths are exact in three
+    return f"true on {words.percent(mass, digits)}"
 
 
 def error_under_sum(strikes: TrialStrikes, step: int) -> str:

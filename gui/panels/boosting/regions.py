@@ -1,15 +1,12 @@
-"""One rule, large on the stage or small in a row."""
+"""A rule or the vote, large on the stage or small in a row."""
 
 import numpy as np
 
-from shatterlab.engine.labs.boosting.regions import RulePicture
-from shatterlab.gui.plotting.axes import Axis
+from shatterlab.engine.data.dataset import Dataset
+from shatterlab.engine.labs.boosting.regions import RulePicture, VotePicture
+from shatterlab.gui.charts import point_stage
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.widgets.theme import Role
-
-
-def in_shares(canvas: Canvas) -> Canvas:
-    return canvas.tile(0, 0, canvas.width, canvas.height, Axis(0, 1), Axis(0, 1))
 
 
 def role_of(sign: float) -> Role:
@@ -33,3 +30,15 @@ def draw_outline(unit: Canvas, picture: RulePicture, width: float, grown: float 
     x0, y0, x1, y1 = picture.outline.T
     if len(x0) and grown > 0 and alpha > 0:
         unit.segments(x0, y0, x0 + (x1 - x0) * grown, y0 + (y1 - y0) * grown, "hypothesis", width, alpha=alpha)
+
+
+def draw_vote_boundary(
+    canvas: Canvas, data: Dataset, vote: VotePicture, width: float, alpha: float = 1,
+    part: point_stage.Part = point_stage.BOUNDARY,
+) -> None:  # fmt: skip
+    if vote.boundary is None:
+        point_stage.draw_boundary(canvas, data, vote.positive, width=width, alpha=alpha, extend=False, part=part)
+    elif len(vote.boundary):
+        x0, y0, x1, y1 = vote.boundary.T
+        with canvas.part(*part):
+            canvas.in_shares().segments(x0, y0, x1, y1, width=width, alpha=alpha)

@@ -21,7 +21,7 @@ from shatterlab.gui.plotting.spot import Spot
 from shatterlab.gui.plotting.tint import tint
 from shatterlab.gui.widgets.theme import Role
 
-from .regions import draw_outline, draw_regions, in_shares
+from .regions import draw_outline, draw_regions, draw_vote_boundary
 
 VOTE: point_stage.Part = "vote", "Their vote"
 LINE = 19  # design pixels
@@ -96,7 +96,8 @@ def _paint_sum(canvas: Canvas, result: BoostingResult, current: int, voted: int)
         unit.text(0.5, 0, text, "ink", "strong", (0.5, 0), (0, 6), size=max(15, min(22, int(side / 8))))
 
     for place, done in enumerate(history.rounds[:current]):
-        unit = in_shares(each := tile(place * (side + TILE_GAP)))
+        each = tile(place * (side + TILE_GAP))
+        unit = each.in_shares()
         with canvas.part("rules", "The rules"):
             if picture := rule_picture(done.rule, data, view):
                 draw_regions(unit, picture, 0.17, side / 18, cornered=True)
@@ -104,24 +105,20 @@ def _paint_sum(canvas: Canvas, result: BoostingResult, current: int, voted: int)
         _paint_points(each, data, history.wrong(done.rule))
         with canvas.part("says", "Each rule's say α"):
             caption(unit, f"α = {_say(done.alpha)}")
-    unit = in_shares(last := tile(gaps + history.played * side))
-    known = voted == current > 0
+    last = tile(gaps + history.played * side)
+    unit, known = last.in_shares(), voted == current > 0
     with canvas.part(*VOTE):
         unit.text(0, 0.5, "→", "muted", offset=(-ARROW / 2, 0), size=28)
         caption(unit, "their vote" if known else "their vote: ?")
         if known and history.vote_map:
             vote = vote_picture(history.vote_map.first(voted), data, view, round(side), round(side))
             last.image(tint(np.where(vote.positive, 1.0, -1.0)[::-1], 0.17), view.x0, view.y0, view.x1, view.y1)
-            if vote.boundary is None:
-                point_stage.draw_boundary(last, data, vote.positive, width=2.5, extend=False, part=VOTE)
-            elif len(vote.boundary):
-                x0, y0, x1, y1 = vote.boundary.T
-                unit.segments(x0, y0, x1, y1, width=2.5)
+            draw_vote_boundary(last, data, vote, 2.5, part=VOTE)
     _paint_points(last, data, history.outvoted(voted) if known else np.zeros(data.rows, bool))
 
 
 def _paint_points(tile: Canvas, data: Dataset, wrong: Bools) -> None:
-    in_shares(tile).box(0, 0, 1, 1, edge="neutral", width=1)
+    tile.in_shares().box(0, 0, 1, 1, edge="neutral", width=1)
     size, missed = tile.width / 15, np.flatnonzero(wrong)
     point_stage.draw_points(tile, data, size)
     point_stage.mark_mistakes(tile, data, missed, size, size / 2 + 2)

@@ -33,7 +33,7 @@ from shatterlab.gui.widgets.theme import Role, Style, look
 
 from . import chips, key
 from .gestures import StumpInHand
-from .regions import draw_outline, draw_regions, in_shares
+from .regions import draw_outline, draw_regions, draw_vote_boundary
 
 GAUGE = 88  # design pixels beside the points
 LEAST_SIZE, LARGEST_SIZE = 4.5, 130
@@ -159,7 +159,7 @@ class WeightStage:
     def _paint_rule_and_vote(
         self, canvas: Canvas, result: BoostingResult, t: float, now: Pose, hurried: bool, trying: bool
     ) -> None:
-        data, unit = result.history.data, in_shares(canvas)
+        data, unit = result.history.data, canvas.in_shares()
         picture = rule_picture(now.rule, data, point_stage.visible(canvas)) if now.rule else None
         if now.ruled < 1:
             self._paint_vote(canvas, now.votes[0], 1 - now.ruled)
@@ -187,12 +187,7 @@ class WeightStage:
         if shaded:
             with canvas.part(*point_stage.REGIONS), canvas.clipped(opacity):
                 canvas.image(pixels, view.x0, view.y0, view.x1, view.y1)
-        if picture.boundary is None:
-            point_stage.draw_boundary(canvas, history.data, picture.positive, width=width, alpha=opacity, extend=False)
-        elif len(picture.boundary):
-            x0, y0, x1, y1 = picture.boundary.T
-            with canvas.part(*point_stage.BOUNDARY):
-                in_shares(canvas).segments(x0, y0, x1, y1, width=width, alpha=opacity)
+        draw_vote_boundary(canvas, history.data, picture, width, opacity)
 
     def _vote_pixels(
         self, after: int, view: View, columns: int, rows: int, theme: str

@@ -11,7 +11,7 @@ from shatterlab.gui.plotting.axes import Axis
 from shatterlab.gui.plotting.canvas import Canvas
 from shatterlab.gui.plotting.plot import Plot
 from shatterlab.gui.plotting.spot import Spot
-from shatterlab.gui.widgets.theme import Role, font_metrics
+from shatterlab.gui.widgets.theme import Role
 
 from .gestures import Edit, grip
 from .stage import role_of, upright
@@ -94,7 +94,7 @@ def _parts(solved: Solutions, key: str) -> tuple[tuple[str, str], tuple[str, str
 
 
 def _width(text: str, size: int) -> float:
-    return font_metrics("strong", size).horizontalAdvance(text)
+    return Canvas.text_width(text, "strong", size)
 
 
 def _rung(canvas: Canvas, solved: Solutions, keys: list[str], told: list[str], height: float) -> Rung:
@@ -102,7 +102,7 @@ def _rung(canvas: Canvas, solved: Solutions, keys: list[str], told: list[str], h
     size = round(max(15, min(0.38 * height, canvas.width / 38, 28)))
     small = max(15, round(0.66 * size))
     names = 8 + max(_width(wording.name(solved, key), size) for key in keys) + 14
-    gists = max(font_metrics("small", small).horizontalAdvance(wording.gist(solved, key)) for key in keys) + 26
+    gists = max(canvas.text_width(wording.gist(solved, key), size=small) for key in keys) + 26
     gist, left = "", names
     if height >= _TWO_LINES and canvas.width > max(560, gists / 0.55):
         gist, left = "under", max(names, gists)

@@ -14,7 +14,7 @@ from shatterlab.engine.labs.interval.trial import Trial
 from shatterlab.engine.text import words
 from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.canvas import Canvas
-from shatterlab.gui.widgets.theme import Role, Style, font_metrics
+from shatterlab.gui.widgets.theme import Role, Style
 
 from . import parts
 from .gestures import Gestures
@@ -258,7 +258,7 @@ def _paint_bar(canvas: Canvas, low: float, high: float, row: Row, role: Role, al
 
 
 def _width(text: str, row: Row) -> float:
-    return font_metrics("strong", row.size).horizontalAdvance(text)
+    return Canvas.text_width(text, "strong", row.size)
 
 
 def _name_bar(

@@ -31,7 +31,7 @@ class DrawnStreet:
     """A machine's scores over a picture."""
 
     def __init__(self, canvas: Canvas, data: Dataset, machine: Machine) -> None:
-        self._unit = _in_shares(canvas)
+        self._unit = canvas.in_shares()
         self.slope = streets.slope_of(machine, data) if machine.kernel.name == "linear" else None
         if self.slope is None:
             columns, rows = (min(500, 2 + round(side / CELL)) for side in (canvas.width, canvas.height))
@@ -89,7 +89,7 @@ class DrawnStreet:
 
 
 def paint_comparison(canvas: Canvas, comparison: Comparison) -> None:
-    unit = _in_shares(canvas)
+    unit = canvas.in_shares()
     with unit.part(*OTHERS):
         for line in comparison.lines:
             _stroke(unit, line.level(0), "muted", 2 if not unit.shows(TURNED[0]) else 0.7)
@@ -109,9 +109,7 @@ def paint_margin(canvas: Canvas, data: Dataset, slope: Slope, text: str, part: P
             return
         reach = side * rise / (rise @ rise)
         feet = np.linspace(middle[0, :2], middle[0, 2:], 25) * size
-        across, down = canvas.pixels(data.across, data.up)
-        points = np.column_stack([across - canvas.rect.left(), canvas.rect.bottom() - down])
-        clear = np.linalg.norm(points - (feet + reach / 2)[:, None], axis=2).min(axis=1)
+        clear = np.linalg.norm(_places(canvas, data) - (feet + reach / 2)[:, None], axis=2).min(axis=1)
         inside = np.min([np.minimum(ends, size - ends).min(axis=1) for ends in (feet, feet + reach)], axis=0)
         foot = feet[best := int(np.minimum(clear, 2 * inside).argmax())]
         if inside[best] < 4:
@@ -127,10 +125,9 @@ def paint_slack(canvas: Canvas, data: Dataset, slope: Slope, slacks: Floats) -> 
     rows, size = np.flatnonzero(slacks), np.array([canvas.width, canvas.height])
     rise = np.array([slope.across, slope.up]) / size
     if len(rows) and rise @ rise > 1e-9:
-        across, down = canvas.pixels(data.across[rows], data.up[rows])
-        places = np.column_stack([across - canvas.rect.left(), canvas.rect.bottom() - down])
+        places = _places(canvas, data)[rows]
         ends = places + np.outer(data.y[rows] * slacks[rows], rise / (rise @ rise))
-        _stroke(_in_shares(canvas), np.hstack([places / size, ends / size]), "error", 3.5)
+        _stroke(canvas.in_shares(), np.hstack([places / size, ends / size]), "error", 3.5)
 
 
 def draw_arrows(flat: Canvas, tails: Floats, tips: Floats, role: Role, width: float) -> None:
@@ -144,8 +141,10 @@ def draw_arrows(flat: Canvas, tails: Floats, tips: Floats, role: Role, width: fl
             flat.polygon(xs, ys, role)
 
 
-def _in_shares(canvas: Canvas) -> Canvas:
-    return canvas.tile(0, 0, canvas.width, canvas.height, Axis(0, 1), Axis(0, 1))
+def _places(canvas: Canvas, data: Dataset) -> Floats:
+    """Of the points, in pixels from the bottom left."""
+    across, down = canvas.pixels(data.across, data.up)
+    return np.column_stack([across - canvas.rect.left(), canvas.rect.bottom() - down])
 
 
 def _fill(unit: Canvas, corners: Floats, role: Role, alpha: float) -> None:

@@ -37,11 +37,11 @@ def draw(canvas: Canvas, found: Certificate | None, hypothesis: Hypothesis | Non
 def _bound(text: str, size: int, width: float) -> str:
     """With spaces that do not break, so that a line ends at the loosest kind of joint that lets it fit."""
     for joint in (" (and|or) ", " ([<≤>≥=≠]) ", r" ([+−]) "):
-        if font_metrics("body", size).horizontalAdvance(text) > width:
+        if Canvas.text_width(text, "body", size) > width:
             pieces = re.sub(joint, r"\0\1 ", text).split("\0")
             if len(pieces) > 1:
                 return " ".join(_bound(piece, size, width) for piece in pieces)
-    fits = font_metrics("body", size).horizontalAdvance(text) <= width
+    fits = Canvas.text_width(text, "body", size) <= width
     return text.replace(" ", "\N{NO-BREAK SPACE}") if fits else text
 
 
