@@ -43,7 +43,8 @@ def paint_tallies(
         with canvas.part(tally.part, f"The trials of: {tally.name}"):
             indent = page.text(0, top + 2, tally.name, tally.role, "strong", (0, 0), size=size).width() + 8
             remark = next(
-                (text for text in tally.remarks if indent + page.text_width(text) < page.width), tally.remarks[-1]
+                (text for text in tally.remarks if indent + page.text_width(text, size=size) < page.width),
+                tally.remarks[-1],
             )
             said = page.text(indent, top + 2, remark, anchor=(0, 0), width=canvas.width - indent, size=size)
             _paint_bars(lane, tally, shares, width, right)
