@@ -43,8 +43,8 @@ class Panel(QWidget, Generic[S, R]):
         self.document, self.playhead = document, playhead
         self.result: R | None = None
         self.concealed = False  # the answer is hidden. The cards see to that, so only controls need ask
-        self.live = True  # false in an export, which leaves out buttons and invitations to touch
-        self.bare = False  # on a slide, or as a figure alone: no tabs, hints or other furniture in the picture
+        self.interactive = True  # false in an export, which leaves out buttons and invitations to touch
+        self.bare = False  # on a slide, or as a figure alone: the pictures, with no frames
         self.cards: dict[str, Card] = {}
         self.enlarged: Card | None = None
         self.staged: Sequence[StagedPicture] = ()  # what a slide shows
@@ -64,6 +64,11 @@ class Panel(QWidget, Generic[S, R]):
     def seeded(self) -> bool:
         """False where nothing is drawn at random, so that no seed is shown."""
         return True
+
+    @property
+    def shows_hints(self) -> bool:
+        """Whether the pictures have tabs, and say what can be touched."""
+        return self.interactive and not self.bare
 
     @property
     def plots(self) -> list[Plot]:

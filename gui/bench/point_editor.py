@@ -108,7 +108,7 @@ class PointEditor:
                 remove_at=partial(self._erase, canvas, REACH), release=self._release,
             )  # fmt: skip
         if data.rows:
-            canvas.region(all_points)
+            canvas.hotspot(all_points)
         if (row := self.row(data)) is not None:
             self._outline(canvas, data, row, size(row) if size else marker_size(canvas, data.rows), selected_point)
         if self.tool in ("plus", "minus") and data.editable:
@@ -116,7 +116,7 @@ class PointEditor:
             add, spray = partial(self._add, canvas, self._label), partial(self._spray, canvas)
             pen = Spot("pen", nudge=self._move_pen, click=add, double_click=spray)
             canvas.handle(x0 + self._pen[0] * (x1 - x0), y0 + self._pen[1] * (y1 - y0), pen, 10)
-        canvas.region(stage)  # last, so that it lies on top and takes every click
+        canvas.hotspot(stage)  # last, so that it lies on top and takes every click
 
     def _outline(self, canvas: Canvas, data: Dataset, row: int, size: float, selected_point: Spot) -> None:
         shown, positive = (float(data.across[row]), float(data.up[row])), data.y[row] > 0
@@ -130,7 +130,7 @@ class PointEditor:
             canvas.handle(x, y, selected_point, reach)
         else:  # a handle's focus ring is round
             centre, corner = canvas.pixel(x, y), QPointF(reach, reach)
-            canvas.region(selected_point, QRectF(centre - corner, centre + corner))
+            canvas.hotspot(selected_point, QRectF(centre - corner, centre + corner))
 
     @property
     def _label(self) -> int:

@@ -27,14 +27,14 @@ READING_TIME = 250  # milliseconds for which words stay, however fast the player
 class LabView(QWidget):
     drawn = Signal(object)  # with the Caption
 
-    def __init__(self, panel: type[Panel[Any, Any]], document: Document, playhead: Playhead, live: bool) -> None:
-        """A view that is not live is painted once, for an export, and shows nothing about touching it."""
+    def __init__(self, panel: type[Panel[Any, Any]], document: Document, playhead: Playhead, interactive: bool) -> None:
+        """A view that is not interactive is painted once, for an export, and shows nothing about touching it."""
         super().__init__()
         self.playhead = playhead
         self.question, self.answer = Text("question", most_lines=2), Text("answer")
         self.panel = panel(document, playhead)
-        self.panel.live = live
-        self.formula = Formula(at_once=not live)
+        self.panel.interactive = interactive
+        self.formula = Formula(at_once=not interactive)
         self.partner: LabView | None = None  # the scene that stands beside this one
         self.title = Passage(())  # what tells it from its partner, typeset
         self._staging: Staging | None = None
@@ -42,12 +42,12 @@ class LabView(QWidget):
         self._worded = QElapsedTimer()
         self._worded.start()
         self._caption: tuple[int, Caption] | None = None
-        self._hints = live
-        self._furnish()
+        self._hints = interactive
+        self._show_buttons_and_hints()
         self.setProperty("lab", document.scene.lab)
         heading = vbox(self.question, self.answer, gap=3)
         self.setLayout(vbox(heading, self.panel, self.formula, gap=10, grow=self.panel))
-        if live:
+        if interactive:
             self._explain_on_hover()
         playhead.moved.connect(self._draw)
         self.panel.changed.connect(self.refresh)
@@ -64,7 +64,7 @@ class LabView(QWidget):
 
     def show_hints(self, shown: bool) -> None:
         self._hints = shown
-        self._furnish()
+        self._show_buttons_and_hints()
 
     def show_panel_alone(self) -> None:
         for part in (self.question, self.answer, self.formula):
@@ -79,7 +79,7 @@ class LabView(QWidget):
         self.question.setVisible(staging is None)
         self.answer.setVisible(staging is None or staging.shows("answer"))
         self.formula.setVisible(staging is None or staging.shows("formula"))
-        self._furnish()
+        self._show_buttons_and_hints()
         self.update()
         self.panel.changed.emit()
 
@@ -107,9 +107,9 @@ class LabView(QWidget):
         for plot in self.panel.plots:
             explain.on_hover(plot, plot.text_at)
 
-    def _furnish(self) -> None:
+    def _show_buttons_and_hints(self) -> None:
         for card in self.panel.cards.values():
-            card.enlarge.setVisible(self.panel.live and not self.panel.bare and isinstance(card.body, Plot))
+            card.enlarge.setVisible(self.panel.shows_hints and isinstance(card.body, Plot))
             card.hint.setVisible(self._hints and not self.panel.bare)
 
     def conceal(self, concealed: bool) -> None:

@@ -47,7 +47,7 @@ class Workbench(QWidget):
         super().__init__()
         self.lab = scene.lab
         self.document, self.playhead, self.runner = Document(scene, self), Playhead(self), Runner(self)
-        self.view = LabView(panel, self.document, self.playhead, live=True)
+        self.view = LabView(panel, self.document, self.playhead, interactive=True)
         self.panel = self.view.panel
         self.player, self.controls = Player(self.playhead), ControlColumn()
         self._box = vbox(self.view, self.player, gap=10, margin=MARGIN, grow=self.view)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from shatterlab.gui.plotting import Canvas, Part, Spot
 
-from .gestures import anywhere
+from .gestures import on_click
 
 _LINE = 1.4  # the height of the words above a bar, in their size
 PRESENT = Part("now", "The present value", "hypothesis")
@@ -37,7 +37,7 @@ def paint_amounts(
             _paint_amount(canvas, amount, top, bottom, size)
             if amount.choose:
                 area = canvas.rectangle(0, top - name, canvas.width, bottom + 2)
-                canvas.region(Spot(amount.name, tip, click=anywhere(amount.choose)), area)
+                canvas.hotspot(Spot(amount.name, tip, click=on_click(amount.choose)), area)
         if mark:
             with canvas.part(PRESENT):
                 canvas.segments(mark[0] * canvas.width, top, mark[0] * canvas.width, bottom + 3, PRESENT.role, 3)

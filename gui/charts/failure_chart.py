@@ -70,7 +70,7 @@ def show_failure_chart(card: Card, evidence: Evidence, choose_m: Callable[[int],
     """Dragging across the chart calls `choose_m`."""
     height = card.height() / look.scale
     hint = "Dots are simulated, with 95% intervals" if height >= _TITLED_HEIGHT else ""
-    card.say("Chance of failure, as samples grow", hint=hint)
+    card.set_texts("Chance of failure, as samples grow", hint=hint)
     reach = float(evidence.curves.sizes[-1])
     # A loose bound would squeeze all that is measured into the first few pixels.
     wide = reach > 5 * evidence.sweep.sizes[-1]
@@ -111,7 +111,7 @@ def _paint(canvas: Canvas, evidence: Evidence, choose_m: Callable[[int], object]
     def nudge(across: int, up: int) -> None:
         choose_m(max(1, min(scene.m + across, evidence.most_m)))
 
-    canvas.region(Spot("m", "Click or drag to choose m", click=choose, drag=choose, nudge=nudge))
+    canvas.hotspot(Spot("m", "Click or drag to choose m", click=choose, drag=choose, nudge=nudge))
 
 
 def _loose(evidence: Evidence) -> list[Bound]:

@@ -14,7 +14,7 @@ P = ParamSpec("P")
 REPLAY_HINT = "Click a bar to replay one of its trials"
 
 
-def anywhere(action: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> At:
+def on_click(action: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> At:
     """A click that does the same wherever in its spot it falls."""
     return lambda x, y: action(*args, **kwargs)
 

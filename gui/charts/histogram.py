@@ -28,7 +28,7 @@ _HINTED_HEIGHT = 200  # design pixels that a card needs for a hint
 def show_histogram(card: Card, evidence: Evidence, replay: Replay) -> None:
     """True errors under their exact law. A click on a bar calls `replay` with a trial from it."""
     hint = REPLAY_HINT if card.height() >= look.px(_HINTED_HEIGHT) else ""
-    card.say(f"True error over {words.count(evidence.done, 'trial')}", hint=hint)
+    card.set_texts(f"True error over {words.count(evidence.done, 'trial')}", hint=hint)
     tallest = max(evidence.histogram.counts.max() / evidence.done, 0 if evidence.law is None else evidence.law.max())
     axes = Axes(
         Axis(0, float(evidence.histogram.folded().edges[-1]), "true error"), Axis(0, 1.14 * tallest, hidden=True)
@@ -86,7 +86,7 @@ def _paint_histogram(canvas: Canvas, evidence: Evidence, replay: Replay) -> None
         return f"{words.count(int(histogram.counts[bar]), 'trial')} with a true error {span}"
 
     if not canvas.conceals(BARS):  # its tip counts the trials
-        canvas.region(
+        canvas.hotspot(
             Spot("bars", describe, click=lambda x, y: replay_bar(histogram.bar_of(x)), nudge=replay_neighbour)
         )
 

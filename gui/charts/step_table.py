@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.plotting import Canvas, Spot
 
 LINE = 19  # design pixels
@@ -29,12 +29,12 @@ def mover(seek: Callable[[int], object], present: int, first: int, last: int) ->
 def scroll_rows(canvas: Canvas, top: float, move: Callable[[float], object], fit: int) -> None:
     """The wheel, ↑ and ↓ move by rows, and ← and → by pages."""
     spot = Spot("rows", scroll=move, nudge=lambda right, up: move(right * fit - up))
-    canvas.region(spot, canvas.rectangle(0, top, canvas.width, canvas.height))
+    canvas.hotspot(spot, canvas.rectangle(0, top, canvas.width, canvas.height))
 
 
 def click_row(
     canvas: Canvas, step: int, top: float, height: float, seek: Callable[[int], object], tip: str = ""
 ) -> None:
-    canvas.region(
-        Spot(step, tip, click=anywhere(seek, step), tab=False), canvas.rectangle(0, top, canvas.width, top + height)
+    canvas.hotspot(
+        Spot(step, tip, click=on_click(seek, step), tab=False), canvas.rectangle(0, top, canvas.width, top + height)
     )

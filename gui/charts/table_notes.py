@@ -18,6 +18,6 @@ def with_notes(cards: Card | Split, strip: Card, data: Dataset, width: float) ->
     """An arrangement with the strip below it. The strip is the card of NOTES."""
     text = f"{data.name}: {' '.join(data.notes)}"
     lines = wrap(text, font_metrics("small"), width - _MARGINS[0], MOST_LINES)
-    strip.say("", text)
+    strip.set_texts("", text)
     strip.setToolTip(tooltip(text))
     return column(cards, fixed(_MARGINS[1] + len(lines) * SMALLEST_TEXT * LINE_HEIGHT, strip))

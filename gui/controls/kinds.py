@@ -38,7 +38,7 @@ class Choice(Control):
 
 
 @dataclass(frozen=True)
-class Entry(Control):
+class TextBox(Control):
     """A line of text. `change` may raise a Refusal, which the lab shows."""
 
     value: str

@@ -16,7 +16,7 @@ from shatterlab.engine.text.arithmetic import read_number
 from shatterlab.gui.widgets.inputs import Field, Menu, Slider, TickBox
 from shatterlab.gui.widgets.layout import button, hbox, label, tooltip, vbox
 
-from .kinds import Button, Choice, Control, Entry, Number, Remark, Switch
+from .kinds import Button, Choice, Control, Number, Remark, Switch, TextBox
 
 
 class ControlRow(QWidget):
@@ -136,8 +136,8 @@ class _TypedRow(ControlRow):
             self.entry.setCursorPosition(0)
 
 
-class EntryRow(_TypedRow):
-    def __init__(self, control: Entry) -> None:
+class TextBoxRow(_TypedRow):
+    def __init__(self, control: TextBox) -> None:
         super().__init__(control)
         self.setLayout(vbox(self.label, self.entry, gap=4))
 
@@ -182,7 +182,7 @@ ROWS: dict[type[Control], Callable[[Any], ControlRow]] = {
     Switch: SwitchRow,
     Remark: RemarkRow,
     Choice: ChoiceRow,
-    Entry: EntryRow,
+    TextBox: TextBoxRow,
     Number: NumberRow,
 }
 

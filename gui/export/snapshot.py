@@ -72,7 +72,8 @@ class Snapshot(Offscreen):
         with look.borrowed(self.theme):
             panel = panels.find(result.scene.lab)
             self.views = [
-                LabView(panel, Document(each.scene, self.page), Playhead(self.page), live=False) for each in results
+                LabView(panel, Document(each.scene, self.page), Playhead(self.page), interactive=False)
+                for each in results
             ]
             self.view = self.views[0]
             whole = self._paired(self._partner) if self._partner else self.view

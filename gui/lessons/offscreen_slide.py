@@ -94,7 +94,7 @@ class OffscreenSlide(Offscreen):
                 self.views.append(view)
             pictures: list[QWidget] = [*self.views]
             if task:
-                pictures = [exercise := ExerciseView(live=False)]
+                pictures = [exercise := ExerciseView(interactive=False)]
                 exercise.setParent(self.slide)
                 stylesheet.restyle(exercise)  # or its fields would have the window's theme
                 exercise.take(task)

@@ -15,8 +15,8 @@ GAP = 10
 @dataclass(frozen=True)
 class Slot:
     content: "Card | Split"
-    share: float = 1
-    size: float = 0  # design pixels, on top of the share
+    weight: float = 1
+    size: float = 0  # design pixels, on top of what its weight gives it
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def column(*parts: Card | Split | Slot) -> Split:
     return Split(False, row(*parts).slots)
 
 
-def share(weight: float, content: Card | Split) -> Slot:
+def flex(weight: float, content: Card | Split) -> Slot:
     return Slot(content, weight)
 
 
@@ -48,9 +48,9 @@ def places(content: Card | Split, area: QRect) -> Iterator[tuple[Card, QRect]]:
     gap, slots = look.px(GAP), content.slots
     length = area.width() if content.across else area.height()
     spare = max(0, length - gap * (len(slots) - 1) - sum(look.px(slot.size) for slot in slots))
-    shares, start = sum(slot.share for slot in slots) or 1, 0.0
+    total_weight, start = sum(slot.weight for slot in slots) or 1, 0.0
     for slot in slots:
-        end = start + look.px(slot.size) + spare * slot.share / shares
+        end = start + look.px(slot.size) + spare * slot.weight / total_weight
         near, size = round(start), round(end) - round(start)
         if content.across:
             yield from places(slot.content, QRect(area.left() + near, area.top(), size, area.height()))

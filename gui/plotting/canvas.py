@@ -331,7 +331,7 @@ class Canvas:
         area = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
         self._record.touchables.append(Touchable(spot, area, self.data, True))
 
-    def region(self, spot: Spot, area: QRectF | None = None) -> None:
+    def hotspot(self, spot: Spot, area: QRectF | None = None) -> None:
         """Make an area in pixels touchable: by default the whole canvas."""
         self._record.touchables.append(Touchable(spot, self.rect if area is None else area, self.data, False))
 

@@ -65,7 +65,7 @@ class Card(QWidget):
         """For a title or a note that speaks of a part, and says less while that is a hidden answer."""
         return self._concealed and bool(part.gives_away)
 
-    def say(self, title: str, note: str = "", hint: str = "", role: Role = "ink") -> None:
+    def set_texts(self, title: str, note: str = "", hint: str = "", role: Role = "ink") -> None:
         if self._covered:
             title, note, hint, role = self.picture.title, "", "", "ink"
         if self._concealed and TITLE_WITH_ANSWER in self.picture.parts:
@@ -86,7 +86,7 @@ class Card(QWidget):
             self.update()
         self.picture, self._bare, self._covered, self._concealed = picture, bare, covered, concealed
         if covered:
-            self.say(picture.title)
+            self.set_texts(picture.title)
         self.title.setVisible(staged is None or staged.shows("title"))
         self.note.setVisible(staged is None or staged.shows("note"))
         if isinstance(self.body, Plot):

@@ -13,7 +13,7 @@ from shatterlab.engine.exercises.answers import Answer, LabelingAnswer, PointsAn
 from shatterlab.engine.exercises.figure import ExerciseFigure, Mark, Place, Stump, signs
 from shatterlab.engine.scene import Refusal
 from shatterlab.engine.text import words
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.plotting import Axis, Canvas, Spot
 from shatterlab.gui.widgets.theme import Role, Style
 
@@ -106,7 +106,9 @@ def _draw_button(
     if struck:
         canvas.line((left, right), (bottom, top), "error", 3.5)
     if set_answer:
-        canvas.region(Spot(name, click=anywhere(set_answer, answer.write(picked ^ {name}))), canvas.rectangle(*corners))
+        canvas.hotspot(
+            Spot(name, click=on_click(set_answer, answer.write(picked ^ {name}))), canvas.rectangle(*corners)
+        )
 
 
 def _draw_grid(whole: Canvas, figure: ExerciseFigure, top: float, room: float) -> Canvas:
@@ -151,7 +153,7 @@ def _draw_points(
         if set_answer:
             for place, mark in enumerate(marks):
                 flipped = signs([*labels[:place], -mark.label or 1, *labels[place + 1 :]])
-                canvas.handle(mark.x, mark.y, Spot(mark.name, "Click to label it", anywhere(set_answer, flipped)), size)
+                canvas.handle(mark.x, mark.y, Spot(mark.name, "Click to label it", on_click(set_answer, flipped)), size)
     places: list[Place] = []
     if isinstance(answer, PointsAnswer) and text is not None:
         places = _read(answer.read, text) or list(answer.start)
@@ -170,7 +172,7 @@ def _draw_points(
                 canvas.handle(
                     mark.x,
                     mark.y,
-                    Spot(mark.name, click=anywhere(set_answer, answer.write(picked ^ {mark.name}))),
+                    Spot(mark.name, click=on_click(set_answer, answer.write(picked ^ {mark.name}))),
                     size,
                 )
     if isinstance(answer, PointsAnswer):
@@ -235,7 +237,7 @@ def _draw_stump(canvas: Canvas, cut: Stump, set_answer: SetAnswer | None) -> Non
     def nudge(axis: int, *ways: int) -> None:
         move(axis, *(at + way for way in ways))
 
-    canvas.region(Spot("sides", "Click to swap the sides", anywhere(set_answer, str(cut._replace(above=-cut.above)))))
+    canvas.hotspot(Spot("sides", "Click to swap the sides", on_click(set_answer, str(cut._replace(above=-cut.above)))))
     # The cut that is not in use waits at the edge.
     for axis, place in enumerate(((x0 if cut.axis else at, y1), (x1, at if cut.axis else y0))):
         canvas.dots(*place, "hypothesis", 18, "diamond")

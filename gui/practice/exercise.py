@@ -57,7 +57,7 @@ class ExerciseView(QWidget):
     warned = Signal(str)
     posed = Signal()
 
-    def __init__(self, another: Callable[[], object] | None = None, live: bool = True) -> None:
+    def __init__(self, another: Callable[[], object] | None = None, interactive: bool = True) -> None:
         super().__init__()
         self.task: Task | None = None
         self.entry: AnswerInput | None = None
@@ -80,7 +80,7 @@ class ExerciseView(QWidget):
         self._body = vbox(self._picture, self._answering, STRETCH, gap=10)
         buttons = hbox(self.check, self.hint, self.working, self.lab, STRETCH, self.another)
         self.setLayout(vbox(self.question, self._body, buttons, gap=10, grow=self._body))
-        for each in () if live else (self.check, self.hint, self.working, self.lab, self.another):
+        for each in () if interactive else (self.check, self.hint, self.working, self.lab, self.another):
             each.hide()
         self._runner = Runner(self)
         self._runner.produced.connect(self.take)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from shatterlab.engine.exercises.problem import Kind
 from shatterlab.engine.exercises.record import Record
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.plotting import Canvas, Part, Shape, Spot, legend
 
 _NEW = Part("new", "Not tried", "neutral", "ring", "not tried")
@@ -27,8 +27,8 @@ def paint(
         if is_current:
             canvas.box(*corners, "selection", radius=6)
         canvas.text(8, y, topic, "accent" if is_current else "ink", "body", (0, 0.5))
-        spot = Spot(topic, click=anywhere(choose, record.following(group)), tab=False)
-        canvas.region(spot, canvas.rectangle(*corners))
+        spot = Spot(topic, click=on_click(choose, record.following(group)), tab=False)
+        canvas.hotspot(spot, canvas.rectangle(*corners))
         pitch = min(_DOT_PITCH, (canvas.width - 14 - canvas.text_width(topic, "body")) / len(group))
         for place, kind in enumerate(group):
             x, standing = canvas.width - 14 - pitch * (len(group) - 1 - place), _STANDINGS[record.standing(kind.name)]
@@ -36,5 +36,5 @@ def paint(
             canvas.dots(x, y, standing.role, 13, shape, standing.role, 1.4, alpha=0 if standing is _NEW else 1)
             if kind.name == current:
                 canvas.dots(x, y, "accent", _DOT_PITCH, edge="accent", width=2, alpha=0)
-            canvas.handle(x, y, Spot(kind.name, f"{kind.title}: {standing.label}", anywhere(choose, kind)), pitch / 2)
+            canvas.handle(x, y, Spot(kind.name, f"{kind.title}: {standing.label}", on_click(choose, kind)), pitch / 2)
     legend.draw(canvas, (_SOLVED, _TRIED), canvas.height, left=8, align=0, upwards=True)

@@ -315,7 +315,7 @@ class TableDialog(QDialog):
         self._show_outcome()
         plotted = preview.scatter
         part = plotted and len(plotted.values) < plotted.rows and f": {len(plotted.values):,} of {plotted.rows:,} rows"
-        self.chart.say(f"Scatter plot{part or ''}")
+        self.chart.set_texts(f"Scatter plot{part or ''}")
         scatter.display(self.chart.plot, plotted, preview.examples.plan.class_names if preview.examples else None)
         self.use.setEnabled(preview.ready)
         if first:

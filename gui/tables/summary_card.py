@@ -28,7 +28,7 @@ class SummaryCard(Card):
 
     def tell(self, text: str, settled: bool) -> None:
         self._settled = settled
-        self.say("What is used" if settled else "Before it can be used", role="ink" if settled else "error")
+        self.set_texts("What is used" if settled else "Before it can be used", role="ink" if settled else "error")
         self._words.setAccessibleName(self.title.text())
         self._words.setPlainText(text)
         spaced, everything = QTextBlockFormat(), QTextCursor(self._words.document())

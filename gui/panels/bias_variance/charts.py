@@ -33,7 +33,7 @@ _LEFT_OUT_WIDTH = 70  # that those words need
 
 
 def show_model_risks(card: Card, result: FanResult, t: float, gestures: BiasVarianceGestures) -> None:
-    card.say(f"Risk of each model, on {words.count(result.scene.m, 'point')}", hint="Click a model to fit it")
+    card.set_texts(f"Risk of each model, on {words.count(result.scene.m, 'point')}", hint="Click a model to fit it")
     risks = [simulation.parts.risk for simulation in result.models.values() if not simulation.infinite] or [1]
     top = max(0.2, math.ceil(5.25 * max(risk for risk in risks if risk <= 3 * risks[0])) / 5)
     axes = Axes(
@@ -60,7 +60,7 @@ def _paint_model_risks(canvas: Canvas, result: FanResult, gestures: BiasVariance
         simulation, name = result.models[powers], wording.model_name(powers)
         _paint_model(row, simulation, name, powers == own)
         tip = name if canvas.conceals(TOTALS) else wording.model_tip(name, simulation)
-        row.region(gestures.model(powers, tip))
+        row.hotspot(gestures.model(powers, tip))
     marks.paint_legend(canvas, _entries(result))
 
 
@@ -99,7 +99,7 @@ def _paint_model(row: Canvas, simulation: Simulation, name: str, chosen: bool) -
 
 def show_weights(card: Card, result: DescentResult, t: float, gestures: BiasVarianceGestures) -> None:
     p = math.ceil(t)
-    card.say(f"The weights fitted with p = {p}")
+    card.set_texts(f"The weights fitted with p = {p}")
     x = Axis(0, result.steps + 1, "feature", whole=True)
     axes = Axes(x, Axis(-0.8, 1.2, "weight"), top=marks.legend_room(card, (TRUTH, FITS)))
     card.plot.display(axes, _paint_weights, result, p)

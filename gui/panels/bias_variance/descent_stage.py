@@ -31,7 +31,7 @@ def show(card: Card, result: DescentResult, t: float, gestures: BiasVarianceGest
     title = f"Risk of fitting p features to {words.count(result.scene.m, 'point')}"
     if result.has_ridge:
         title += ", with ridge"
-    card.say(title, hint="Click or drag to choose p. Drag “p = m” to change m")
+    card.set_texts(title, hint="Click or drag to choose p. Drag “p = m” to change m")
     x = Axis(0, result.steps, "features fitted, p", whole=True)
     axes = Axes(x, risk_axis(result), top=marks.legend_room(card, _entries(result)))
     card.plot.display(axes, _paint, result, t, gestures)
@@ -64,7 +64,7 @@ def paint_law(canvas: Canvas, first: int, risks: Sequence[float]) -> None:
 def _paint(canvas: Canvas, result: DescentResult, t: float, gestures: BiasVarianceGestures) -> None:
     m, p, scale = result.scene.m, math.ceil(t), marks.line_scale(canvas)
     mark_present(canvas, t, PRESENT_P)
-    canvas.region(gestures.features_fitted(p, result.steps))
+    canvas.hotspot(gestures.features_fitted(p, result.steps))
     is_cut = any(map(canvas.conceals, _WHOLE.values()))
     last = min(result.steps, m - 2) if is_cut else result.steps
     _paint_stack(canvas, result, last)

@@ -39,7 +39,7 @@ MOST_HANDLES = 100
 def show(card: Card, result: FanResult, t: float, gestures: BiasVarianceGestures) -> None:
     scene, step = result.scene, math.ceil(t)
     note = wording.fan_note(scene, result.simulation)
-    card.say(wording.fan_title(scene, step, len(result.fan.fits)), note, "Drag a point" if step else "")
+    card.set_texts(wording.fan_title(scene, step, len(result.fan.fits)), note, "Drag a point" if step else "")
     top = max(2, math.ceil(1 + 2 * scene.noise))
     room = marks.legend_room(card, (FITS, BIAS, SPREAD))
     axes = Axes(Axis(-1, 1, "x"), Axis(-top, top, "y"), top=room)

@@ -6,7 +6,7 @@ from shatterlab.engine.labs.bias_variance import edits
 from shatterlab.engine.labs.bias_variance.curves import Powers
 from shatterlab.engine.labs.bias_variance.fan import FanOfFits
 from shatterlab.gui.bench.experiment_panel import Gestures
-from shatterlab.gui.charts.gestures import anywhere, scrubber
+from shatterlab.gui.charts.gestures import on_click, scrubber
 from shatterlab.gui.plotting import Spot
 
 MOST_TAB_STOPS = 12
@@ -29,7 +29,7 @@ class BiasVarianceGestures(Gestures):
         return Spot(("point", number), tip, drag=move, nudge=nudge, tab=number < MOST_TAB_STOPS)
 
     def model(self, powers: Powers, tip: str) -> Spot:
-        return Spot(("model", powers), tip, click=anywhere(self.edit, **edits.choose_model(powers)))
+        return Spot(("model", powers), tip, click=on_click(self.edit, **edits.choose_model(powers)))
 
     def sample_size(self, most_m: int) -> Spot:
         return scrubber("m", "m", self.document.scene.m, 1, most_m, lambda m: self.edit(m=m))

@@ -31,7 +31,7 @@ _SIGN_ROW = 18  # design pixels, between the two models' signs for a risk that i
 
 
 def show_models(card: Card, result: FanResult, t: float, gestures: BiasVarianceGestures) -> None:
-    card.say("Risk as the sample grows", hint=_HINT)
+    card.set_texts("Risk as the sample grows", hint=_HINT)
     most_m = comparisons.curve_sizes(result.scene.curve_fitting)[-1].m
     ticks = tuple((m, f"{m:,}") for m in ((1, 2, 4, 10, 30, 100) if most_m <= 100 else (1, 3, 10, 100, 1000)))
     x, y = Axis(1, most_m, "points m", log=True, ticks=ticks), Axis(0, 2 * (1 + result.scene.noise**2), "risk")
@@ -91,11 +91,11 @@ def _paint_training(canvas: Canvas, simulations: Sequence[Simulation]) -> None:
 
 def _paint_cursor(canvas: Canvas, m: int, gestures: BiasVarianceGestures) -> None:
     mark_present(canvas, m)
-    canvas.region(gestures.sample_size(round(canvas.x.high)))
+    canvas.hotspot(gestures.sample_size(round(canvas.x.high)))
 
 
 def show_features(card: Card, result: DescentResult, t: float, gestures: BiasVarianceGestures) -> None:
-    card.say(f"Risk as the sample grows, with p = {result.scene.p}", hint=_HINT)
+    card.set_texts(f"Risk as the sample grows, with p = {result.scene.p}", hint=_HINT)
     x = Axis(0, len(result.learning_law), "points m", whole=True)
     room = marks.legend_room(card, _features_entries(result))
     card.plot.display(Axes(x, descent_stage.risk_axis(result), top=room), _paint_features, result, gestures)

@@ -3,7 +3,7 @@
 from shatterlab.engine.labs.bias_variance.result import BiasVarianceResult
 from shatterlab.engine.labs.bias_variance.scene import BiasVarianceScene
 from shatterlab.gui.bench.experiment_panel import ExperimentPanel, ExperimentView
-from shatterlab.gui.plotting.arrangement import Split, column, row, share
+from shatterlab.gui.plotting.arrangement import Split, column, flex, row
 
 from . import charts, controls, descent_stage, fan_stage, learning
 from .gestures import BiasVarianceGestures
@@ -44,8 +44,8 @@ class BiasVariancePanel(ExperimentPanel[BiasVarianceScene, BiasVarianceResult]):
     def arrangement(self, result: BiasVarianceResult) -> Split:
         stage, cards = self.cards["stage"], self.chart_cards(result.scene)
         if self.wide or not self.tall:
-            return row(share(1.3, stage), column(*cards))
-        return column(share(1.2, stage), row(*cards))
+            return row(flex(1.3, stage), column(*cards))
+        return column(flex(1.2, stage), row(*cards))
 
 
 PANEL = BiasVariancePanel

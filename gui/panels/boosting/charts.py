@@ -86,7 +86,7 @@ def absent_parts(result: BoostingResult) -> Iterator[Part]:
 
 def show_errors(card: Card, chart: ChartInput) -> None:
     result, history = chart.result, chart.result.history
-    card.say(wording.errors_title(history.data))
+    card.set_texts(wording.errors_title(history.data))
     decades = math.ceil(math.log10(1.5 * max(history.data.rows, len(history.data.test_y), 10)))
     ticks = tuple((10.0**-power, words.percent(10.0**-power)) for power in range(decades))
     highest = max(0.1, history.curves.train_error.max(initial=0), *history.test_errors)
@@ -175,7 +175,7 @@ def _draw_levels(canvas: Canvas, levels: list[End]) -> None:
 
 
 def show_edges(card: Card, chart: ChartInput) -> None:
-    card.say(wording.edges_title(chart.result.history, chart.done))
+    card.set_texts(wording.edges_title(chart.result.history, chart.done))
     upper = (promised, "3/7") if (promised := chart.result.promised_error) and chart.bounded else (0.4, "0.4")
     ticks = (0, "0"), (0.1, "0.1"), (0.2, "0.2"), (0.3, "0.3"), upper, (0.5, "½")
     y = Axis(0, 0.52, "rule's error ε", ticks=ticks)
@@ -218,7 +218,7 @@ def _paint_edges(canvas: Canvas, chart: ChartInput) -> None:
 
 
 def show_margins(card: Card, chart: ChartInput) -> None:
-    card.say(wording.margins_title(chart.done))
+    card.set_texts(wording.margins_title(chart.done))
     x, y = Axis(-1, 1, "margin: how firmly the vote is right"), Axis(-0.02, 1.02, "points below", percent=True)
     card.plot.display(Axes(x, y, top=chart.top), _paint_margins, chart)
 
@@ -255,7 +255,7 @@ def _shade_wrong_side(canvas: Canvas, low: bool = False) -> None:
 
 
 def show_loss(card: Card, chart: ChartInput) -> None:
-    card.say(wording.loss_title(chart.done))
+    card.set_texts(wording.loss_title(chart.done))
     low, high = proof.score_range(chart.result.history)
     x = Axis(low, high, with_formulas("score $yF(x)$: the label times the weighted vote"))
     y = Axis(0, 3.4, "loss", whole=True)
@@ -293,11 +293,11 @@ def _paint_loss(canvas: Canvas, chart: ChartInput) -> None:
 def show_point(card: Card, chart: ChartInput) -> None:
     history, followed = chart.result.history, chart.result.followed
     if followed is None:
-        card.say("One point's weight, and each rule's vote")
+        card.set_texts("One point's weight, and each rule's vote")
         card.plot.display(None, chips.draw_chips, chart.tabs)
         return
     chosen = chart.result.scene.point == followed.row + 1 or not chart.tabs
-    card.say(
+    card.set_texts(
         wording.point_title(history, followed, chart.done), hint="" if chosen else "It ends heaviest. Click any other."
     )
     low, high = max(followed.weights.min(), 1e-30), followed.weights.max()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.plotting import Axis, Canvas, Spot
 from shatterlab.gui.widgets.theme import Role
 
@@ -44,5 +44,5 @@ def draw_chips(canvas: Canvas, chips: Sequence[Chip], separator: str = "") -> No
             strip.box(left, 0, right, HEIGHT, "accent" if chip.on else "selection", radius=7)
         role: Role = "card" if chip.on else "muted" if separator else "accent"
         strip.text((left + right) / 2, HEIGHT / 2, chip.text, role, "strong" if chip.on else "small")
-        strip.region(Spot(chip.key, chip.tip, click=anywhere(chip.press)), strip.rectangle(left, 0, right, HEIGHT))
+        strip.hotspot(Spot(chip.key, chip.tip, click=on_click(chip.press)), strip.rectangle(left, 0, right, HEIGHT))
         left = right + gap

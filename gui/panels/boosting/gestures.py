@@ -57,7 +57,7 @@ class DraftStumpEditor:
             at = min(max(at, (x, y)[axis].low), (x, y)[axis].high)
             line = canvas.rectangle(x.low, at, x.high, at) if axis else canvas.rectangle(at, y.low, at, y.high)
             drag, release = partial(self._drag, canvas, axis), partial(self._release, data)
-            canvas.region(Spot("line", drag=drag, release=release, tab=False), line.adjusted(-GRIP, -GRIP, GRIP, GRIP))
+            canvas.hotspot(Spot("line", drag=drag, release=release, tab=False), line.adjusted(-GRIP, -GRIP, GRIP, GRIP))
             knob = (x.high - (x.high - x.low) * KNOB_INSET / canvas.width, at)
             knob = knob if axis else (at, y.high - (y.high - y.low) * KNOB_INSET / canvas.height)
             with canvas.part(RULE):

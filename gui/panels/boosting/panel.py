@@ -10,7 +10,7 @@ from shatterlab.gui.bench.data_controls import data_controls
 from shatterlab.gui.bench.panel import Controls, Panel
 from shatterlab.gui.bench.point_editor import PointEditor
 from shatterlab.gui.plotting import Card, Picture
-from shatterlab.gui.plotting.arrangement import Slot, Split, column, fixed, row, share
+from shatterlab.gui.plotting.arrangement import Slot, Split, column, fixed, flex, row
 
 from . import charts, rules, stage, tables
 from .chips import Chip
@@ -83,21 +83,19 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
             weights = self.cards["weights"]
             shown.remove(weights)
             stacked = column(points, fixed(RULES_HEIGHT, self.rules), fixed(WEIGHTS_HEIGHT, weights))
-            return row(share(2, stacked), column(*shown[:3]), column(*shown[3:]))
+            return row(flex(2, stacked), column(*shown[:3]), column(*shown[3:]))
         if shown[-1].name == "weights":  # a column for each point needs the whole width
             if not self.tall:
-                return row(share(42, points), share(58, shown[-1]))
-            return column(
-                share(3, row(share(3, points), share(2, shown[0])) if shown[1:] else points), share(2, shown[-1])
-            )
+                return row(flex(42, points), flex(58, shown[-1]))
+            return column(flex(3, row(flex(3, points), flex(2, shown[0])) if shown[1:] else points), flex(2, shown[-1]))
         if not self.tall:
-            return row(share(56, points), share(44, column(shown[0], fixed(RULES_HEIGHT, self.rules))))
+            return row(flex(56, points), flex(44, column(shown[0], fixed(RULES_HEIGHT, self.rules))))
         if len(shown) == 1:
-            return column(share(3, points), share(2, shown[0]))
+            return column(flex(3, points), flex(2, shown[0]))
         if not self.wide:
-            return column(share(3, row(points, fixed(RULES_WIDTH, self.rules))), share(2, row(*shown)))
+            return column(flex(3, row(points, fixed(RULES_WIDTH, self.rules))), flex(2, row(*shown)))
         bonus = NARROW_CHARTS_BONUS if self.room[0] < NARROW else 0
-        return row(share(63, with_rules), Slot(column(*shown), 37, bonus))
+        return row(flex(63, with_rules), Slot(column(*shown), 37, bonus))
 
     def controls(self, scene: BoostingScene) -> Controls:
         data = data_controls(self, self.editor)
@@ -127,7 +125,7 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
             return number if phase >= last_phase else number - 1
 
         following, numbered = (self.cards[name].isVisibleTo(self) for name in ("point", "weights"))
-        self.stage.show(result, t, DrawOptions(too_fast, following, numbered, self.live, self.bare))
+        self.stage.show(result, t, DrawOptions(too_fast, following, numbered, self.interactive, self.bare))
         if self.bare and self.rules.isVisibleTo(self) and rules.fits_as_sum(result):
             rules.show_sum(self.rules, result, number, voted(t))
         elif self.rules.isVisibleTo(self):
@@ -138,7 +136,7 @@ class BoostingPanel(Panel[BoostingScene, BoostingResult]):
             # A rule's error is known once its mistakes are marked, and a point's weight once it has moved.
             known = {"edges": MARK, "point": REWEIGHT, "weights": REWEIGHT, "table": PICK}.get(card.name)
             done = voted(t) if known is None or too_fast else rounds_through(known)
-            tabs = self._tabs(result, card, shown) if self.live and not self.bare else ()
+            tabs = self._tabs(result, card, shown) if self.shows_hints else ()
             staged = [picture for picture in self.staged if picture.name == card.name]
             bounded = not staged or any(staged[0].shows(part.name) for part in charts.BOUNDS)
             chart = ChartInput(result, done, self._seek_round, tabs, bounded)

@@ -52,7 +52,7 @@ class ChartInput(NamedTuple):
         """Mark the present round, and let a click or a drag choose another."""
         if 0 < self.done < min(self.last, self.last_drawn(canvas)):
             canvas.segments(self.done, canvas.y.low, self.done, canvas.y.high, "neutral", 1.6)
-        canvas.region(scrubber("round", "a round", self.done, 1, self.last, self.seek))
+        canvas.hotspot(scrubber("round", "a round", self.done, 1, self.last, self.seek))
 
     def curve(
         self, canvas: Canvas, rounds: Floats, values: Floats, role: Role, dash: Dash = "solid", width: float = 2.4

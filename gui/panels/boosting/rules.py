@@ -13,7 +13,7 @@ from shatterlab.engine.labs.boosting.result import BoostingResult
 from shatterlab.engine.learners.weak_rules import Rule, features_of
 from shatterlab.engine.text import words
 from shatterlab.gui.charts import point_stage
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.charts.point_stage import FLIPPED, MISTAKES, POINTS
 from shatterlab.gui.plotting import Axis, Canvas, Card, Part, Picture, Spot
 from shatterlab.gui.plotting.tint import tint
@@ -43,7 +43,7 @@ RULES = Picture("rules", "The rules", (RULE_TILES, ALPHAS, *SUM_PARTS), covered=
 def show_rules(card: Card, result: BoostingResult, current: int, weighed: int, seek: Callable[[int], object]) -> None:
     """`current` rules have been picked, and `weighed` of them have their α."""
     wide = card.width() > 2 * card.height()
-    card.say("The rules, each with its weight α in the vote" if wide else "Rules and α")
+    card.set_texts("The rules, each with its weight α in the vote" if wide else "Rules and α")
     card.plot.display(None, _paint_rules, result, current, weighed, seek)
 
 
@@ -73,8 +73,8 @@ def _paint_rules(
         with canvas.part(RULE_TILES):
             _paint_rule(tile, done.rule, data)
             tile.box(0, 0, 1, 1, edge="hypothesis" if newest else "neutral", width=3 if newest else 1)
-            spot = Spot(number, wording.rule_tip(history, number), click=anywhere(seek, number), tab=False)
-            canvas.region(spot, tile.rect)
+            spot = Spot(number, wording.rule_tip(history, number), click=on_click(seek, number), tab=False)
+            canvas.hotspot(spot, tile.rect)
         text = f"α = {_alpha_text(done.alpha)}" if wide > ROOMY_TILE else _alpha_text(done.alpha)
         if number > weighed:
             text = "α = ?"
@@ -93,7 +93,7 @@ def fits_as_sum(result: BoostingResult) -> bool:
 
 def show_sum(card: Card, result: BoostingResult, current: int, voted: int) -> None:
     """`current` rules have been picked. Their vote is drawn once all of them have `voted`."""
-    card.say("The rules, and their vote")
+    card.set_texts("The rules, and their vote")
     card.plot.display(None, _paint_sum, result, current, voted)
 
 

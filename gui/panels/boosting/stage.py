@@ -68,7 +68,7 @@ class DrawOptions(NamedTuple):
     too_fast: bool  # the player is too fast for a round's phases
     following: bool  # a point's history is on show
     numbered: bool  # the table of weights is
-    live: bool  # as against an export
+    interactive: bool  # as against an export
     bare: bool
 
 
@@ -133,7 +133,7 @@ class WeightStage:
         after_vote = round_and_phase(t)[1] == VOTE and t > 0 and not trying
         if after_vote and data.flipped.any() and not (options.bare or self._card.conceals(TITLE_WITH_ANSWER)):
             title = wording.flipped_title(data, self._weights(round_and_phase(t)[0]))
-        self._card.say(title, point_stage.data_note(data, keyed=True), "" if options.bare else hint)
+        self._card.set_texts(title, point_stage.data_note(data, keyed=True), "" if options.bare else hint)
         self._card.plot.display(point_stage.blank_axes(data), self._paint, result, t, options, self._editor.state)
 
     def _paint(
@@ -164,7 +164,7 @@ class WeightStage:
         else:
             error = result.history.rounds[number - 1].error if number else 0
             gauge.paint_round(canvas, now.on_mistakes, error, measured=bool(now.on_mistakes or now.marked))
-        if attempt and options.live:
+        if attempt and options.interactive:
             self._own.attach(canvas, data, attempt)
             if not options.bare:
                 chips.draw_chips(whole, self._own.buttons(data, attempt))

@@ -8,7 +8,7 @@ from shatterlab.engine.labs.boosting.notation import rule_text
 from shatterlab.engine.labs.boosting.result import BoostingResult
 from shatterlab.engine.labs.boosting.scene import CHARTS
 from shatterlab.engine.text import words
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.charts.step_table import LINE, click_row, mover, page, row_height, scroll_rows
 from shatterlab.gui.plotting import Canvas, Card, Part, Picture, Spot
 from shatterlab.gui.widgets.theme import Role, Style
@@ -36,7 +36,7 @@ WEIGHTS = Picture("weights", CHARTS["weights"], (POINT_WEIGHTS, MISTAKES, ERRORS
 
 
 def show_table(card: Card, chart: ChartInput) -> None:
-    card.say("Each rule, its error ε and its weight α")
+    card.set_texts("Each rule, its error ε and its weight α")
     card.plot.display(None, _paint_table, chart)
 
 
@@ -109,7 +109,7 @@ def _cell(value: float, decimals: int) -> str:
 
 def show_weights(card: Card, chart: ChartInput, marked: int, follow: Callable[[int], object]) -> None:
     """The mistakes of `marked` rules are known. `follow` takes a row of the data."""
-    card.say("Each point's weight in each round; amber where that round's rule is wrong")
+    card.set_texts("Each point's weight in each round; amber where that round's rule is wrong")
     card.plot.display(None, _paint_weights, chart, marked, follow)
 
 
@@ -138,7 +138,7 @@ def _paint_weights(canvas: Canvas, chart: ChartInput, marked: int, follow: Calla
         else:
             move(-up)
 
-    canvas.region(Spot("rows", scroll=move, nudge=nudge), canvas.rectangle(0, top, canvas.width, canvas.height))
+    canvas.hotspot(Spot("rows", scroll=move, nudge=nudge), canvas.rectangle(0, top, canvas.width, canvas.height))
     canvas.text(0, top + high / 2, "point", "muted", "strong", (0, 0.5))
     canvas.segments(0, top + high, canvas.width, top + high, "neutral", 1)
     for place, row in enumerate(rows):
@@ -146,8 +146,8 @@ def _paint_weights(canvas: Canvas, chart: ChartInput, marked: int, follow: Calla
         if row + 1 == result.scene.point:
             canvas.box(left, top, left + wide, top + high * (len(rounds) + 1), "selection", radius=4)
         canvas.text(left + wide / 2, top + high / 2, name, role_of(data.y[row]), "strong", size=size)
-        spot = Spot(("point", row), "Find this point in the picture", click=anywhere(follow, row), tab=False)
-        canvas.region(spot, canvas.rectangle(left, top, left + wide, top + high))
+        spot = Spot(("point", row), "Find this point in the picture", click=on_click(follow, row), tab=False)
+        canvas.hotspot(spot, canvas.rectangle(left, top, left + wide, top + high))
     if len(rows) < data.rows and chart.tabs:
         _draw_pager(canvas, rows, data.rows, follow)
     for place, after in enumerate(rounds):
@@ -195,5 +195,5 @@ def _draw_pager(canvas: Canvas, rows: range, count: int, follow: Callable[[int],
         if 0 <= row < count:
             canvas.box(right - PAGER_BUTTON, 0, right, chips.HEIGHT, "selection", radius=7)
             canvas.text(right - PAGER_BUTTON / 2, chips.HEIGHT // 2, text, "accent", "strong")
-            spot = Spot(text, "Show other points", click=anywhere(follow, row))
-            canvas.region(spot, canvas.rectangle(right - PAGER_BUTTON, 0, right, chips.HEIGHT))
+            spot = Spot(text, "Show other points", click=on_click(follow, row))
+            canvas.hotspot(spot, canvas.rectangle(right - PAGER_BUTTON, 0, right, chips.HEIGHT))

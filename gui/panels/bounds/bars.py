@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from shatterlab.engine.labs.bounds import wording
 from shatterlab.engine.labs.bounds.relations import EXACT
 from shatterlab.engine.labs.bounds.solutions import Solutions
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.plotting import Axis, Canvas, Part, Picture, Spot
 from shatterlab.gui.widgets.theme import SMALLEST_TEXT, Role
 
@@ -100,7 +100,7 @@ def paint(canvas: Canvas, solved: Solutions, step: int, m: float, bare: bool, ed
                 with cell.part(parts[key].highlight):
                     cell.box(0, 0, cell.width, cell.height, "accent", 0.1, radius=6)
             _paint_row(cell, layout, parts[key], solved, step, m)
-            cell.region(Spot(key, wording.statement(solved, key), click=anywhere(edit, bound=key)))
+            cell.hotspot(Spot(key, wording.statement(solved, key), click=on_click(edit, bound=key)))
             top += layout.height
     with canvas.part(GIVEN):
         field.handle(place, 0, given_handle(name, place, (layout.scale.low, layout.scale.high), False, edit))

@@ -28,14 +28,14 @@ _MOST_DOTS = 1000  # in one bar, which is full long before
 
 def show(stage: Card, chart: Card, result: ConverseResult, step: int) -> None:
     problem = result.problem
-    stage.say(
+    stage.set_texts(
         f"{problem.d} shattered points, labelled by fair coins",
         "This learner calls every unseen point negative. On those, any rule errs with chance ½.",
     )
     stage.plot.display(None, _paint_trial, problem, result.trial, step)
     top = 1.1 * 4 * problem.epsilon
     axes = Axes(Axis(0, int(problem.sizes[-1]), "samples m", whole=True), Axis(0, top, "mean true error"))
-    chart.say(MEAN_ERROR.title)
+    chart.set_texts(MEAN_ERROR.title)
     chart.plot.display(axes, _paint_means, result, step)
 
 

@@ -82,7 +82,7 @@ def _paint(canvas: Canvas, solved: Solutions, m: float, edit: Edit) -> None:
     canvas.segments(decades, floor, decades, 1, "grid", 1)
     curves = list(filter(canvas.shows, _curve_parts(solved)))
     traces = {curve.name: _trace(canvas, solved, curve.name) for curve in curves}
-    canvas.region(Spot("curves", click=partial(_choose_nearest, canvas, traces, edit), tab=False))
+    canvas.hotspot(Spot("curves", click=partial(_choose_nearest, canvas, traces, edit), tab=False))
     with canvas.part(GIVEN_M):
         canvas.vline(m, GIVEN_M.role)
         canvas.label(m, floor, wording.given(solved, "m", m), GIVEN_M.role, gap=12)

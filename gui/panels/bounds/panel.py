@@ -11,9 +11,9 @@ from shatterlab.engine.labs.bounds.run import AnyResult
 from shatterlab.engine.labs.bounds.scene import BoundsScene
 from shatterlab.gui.bench.panel import Controls, Panel
 from shatterlab.gui.bench.trial_panel import delta_controls
-from shatterlab.gui.controls.kinds import Button, Choice, Entry
+from shatterlab.gui.controls.kinds import Button, Choice, TextBox
 from shatterlab.gui.plotting import Card, Picture
-from shatterlab.gui.plotting.arrangement import Split, column, row, share
+from shatterlab.gui.plotting.arrangement import Split, column, flex, row
 from shatterlab.gui.plotting.motion import share_of_step
 
 from . import bars, converse, curves
@@ -39,7 +39,7 @@ class BoundsPanel(Panel[BoundsScene, AnyResult]):
 
     def arrangement(self, result: AnyResult) -> Card | Split:
         if isinstance(result, ConverseResult):
-            return (row if self.wide else column)(share(3, self.shattered), share(2, self.mean_error))
+            return (row if self.wide else column)(flex(3, self.shattered), flex(2, self.mean_error))
         if result.scene.curves == "none":
             return self.bars
         return row(self.bars, self.curves) if self.wide else self.curves
@@ -62,8 +62,8 @@ class BoundsPanel(Panel[BoundsScene, AnyResult]):
                 lambda family: self.edit(family=family), placeholder=hypothesis_class.title,
             ),
             *(["n"] if scene.family in MOST_BITS and not scene.is_custom else []),
-            Entry(*described("hypotheses"), size, self._type_size, "not known"),
-            Entry(*described("vc_dimension"), dimension, self._type_dimension, limit),
+            TextBox(*described("hypotheses"), size, self._type_size, "not known"),
+            TextBox(*described("vc_dimension"), dimension, self._type_dimension, limit),
         ]  # fmt: skip
         if scene.topic == "converse":
             return [*of_class, "epsilon"]
@@ -97,11 +97,11 @@ class BoundsPanel(Panel[BoundsScene, AnyResult]):
         note = "" if solved.focus is None else wording.statement(solved, solved.focus)
         title = wording.class_in_words(solved.hypothesis_class)
         hint = wording.left_out(solved.hypothesis_class) or "Click a bar for its formula · drag the blue diamond"
-        self.bars.say(title, note, hint)
+        self.bars.set_texts(title, note, hint)
         if self.bars.isHidden():
-            self.curves.say(title, note, "Drag the blue diamonds")
+            self.curves.set_texts(title, note, "Drag the blue diamonds")
         else:
-            self.curves.say("What is promised at every m", hint="Drag the blue diamonds")
+            self.curves.set_texts("What is promised at every m", hint="Drag the blue diamonds")
         self.bars.plot.display(None, bars.paint, solved, step, m, self.bare, self.edit)
         curves.show(self.curves.plot, solved, m, self.edit)
 

@@ -63,7 +63,7 @@ _DASHES: dict[str, Dash] = {"hoeffding": "dashed", "dkw": "dashed", "union": "do
 
 
 def show_tails(card: Card, result: GapResult, t: float, gestures: CoinsGestures) -> None:
-    card.say(wording.tails_title(result.scene), hint=wording.DOTS_HINT)
+    card.set_texts(wording.tails_title(result.scene), hint=wording.DOTS_HINT)
     title = "chance of a gap above ε" if card.height() >= look.px(_TITLED_HEIGHT) else ""
     axes = Axes(
         Axis(0, 1.01 * result.theory.most_epsilon, "error allowed ε"), Axis(-0.02, 1.02, title, percent=True), top=14
@@ -90,7 +90,7 @@ def _paint_tails(canvas: Canvas, result: GapResult, gestures: CoinsGestures) -> 
     for part in simulated:
         with canvas.part(part):
             _paint_simulated_tail(canvas, result, part)
-    canvas.region(gestures.epsilon(scene.epsilon, theory.most_epsilon))
+    canvas.hotspot(gestures.epsilon(scene.epsilon, theory.most_epsilon))
 
 
 def _paint_simulated_tail(canvas: Canvas, result: GapResult, part: Part) -> None:
@@ -127,7 +127,7 @@ def _paint_estimates(canvas: Canvas, found: Estimates, role: Role, size: ArrayLi
 def show_needs(card: Card, result: GapResult, t: float, gestures: CoinsGestures) -> None:
     scene, theory = result.scene, result.theory
     unknown = "worst" in theory.exact and theory.exact["worst"].need is None
-    card.say(wording.needs_title(scene), wording.needs_note(scene, unknown))
+    card.set_texts(wording.needs_title(scene), wording.needs_note(scene, unknown))
     needs = {name: tail.need for name, tail in (theory.exact | theory.bounds).items() if tail.need}
     most = max(needs.values())
     parts = {part.name: part for part in card.picture.parts}
@@ -136,7 +136,7 @@ def show_needs(card: Card, result: GapResult, t: float, gestures: CoinsGestures)
 
 
 def show_rates(card: Card, result: RateResult, t: float, gestures: CoinsGestures) -> None:
-    card.say(wording.RATES_TITLE, hint=wording.DOTS_HINT)
+    card.set_texts(wording.RATES_TITLE, hint=wording.DOTS_HINT)
     x, y = Axis(0.9, two_hypotheses.MOST_M, "samples m", log=True), Axis(_LEAST_EXCESS, 0.4, "mean excess", log=True)
     card.plot.display(Axes(x, y, right=_RATE_NAMES), _paint_rates, result, gestures)
 
@@ -156,7 +156,7 @@ def _paint_rates(canvas: Canvas, result: RateResult, gestures: CoinsGestures) ->
             _paint_estimates(canvas, result.simulated_worst_cases(setting), "error", 8)
         with canvas.part(PRESENT_EXCESS):
             _paint_estimates(canvas, result.simulated(setting), PRESENT_EXCESS.role, 13)
-    canvas.region(gestures.sample_size(m))
+    canvas.hotspot(gestures.sample_size(m))
 
 
 def _paint_fixed_problem(canvas: Canvas, result: RateResult, setting: int) -> None:

@@ -45,7 +45,7 @@ _LEAST_FACE, _LEAST_LETTERED_FACE = 11, 19
 
 def show(card: Card, result: TossResult, t: float, gestures: CoinsGestures) -> None:
     scene = result.scene
-    card.say(*wording.coins_heading(scene, math.ceil(t), min(scene.coins, MOST_DRAWN)))
+    card.set_texts(*wording.coins_heading(scene, math.ceil(t), min(scene.coins, MOST_DRAWN)))
     x = Axis(-_OVERHANG, 1 + _OVERHANG, hidden=True)
     card.plot.display(Axes(x, Axis(0, 1, hidden=True)), _paint, result, t, gestures)
 

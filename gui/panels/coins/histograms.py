@@ -26,7 +26,7 @@ _HEADING = 24  # design pixels over each histogram
 
 
 def show(card: Card, result: TossResult, t: float, gestures: CoinsGestures) -> None:
-    card.say(wording.trials_title(result.scene, result.trials.done), hint=REPLAY_HINT)
+    card.set_texts(wording.trials_title(result.scene, result.trials.done), hint=REPLAY_HINT)
     shares, half = result.hoeffding_curve[0], 0.6 / result.scene.m
     x = Axis(float(shares[0]) - half, float(shares[-1]) + half, "share of heads", percent=True)
     card.plot.display(Axes(x, Axis(0, 1, hidden=True)), _paint, result, gestures)
@@ -68,7 +68,7 @@ def _paint_bars(lane: Canvas, result: TossResult, column: int, gestures: CoinsGe
     remark = next((text for text in remarks if title.width() + 10 + page.text_width(text, "strong") < page.width), "")
     page.text(page.width, -1, remark, "error", "strong", (1, 1))
     staged = result.tosses.heads(scene.m)[result.tosses.watched(scene.m)[column]]
-    lane.region(gestures.bars(result, column, int(staged)))
+    lane.hotspot(gestures.bars(result, column, int(staged)))
 
 
 def _paint_mean(lane: Canvas, result: TossResult) -> None:

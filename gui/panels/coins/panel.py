@@ -9,7 +9,7 @@ from shatterlab.gui.bench.experiment_panel import CHART, ExperimentPanel, Experi
 from shatterlab.gui.bench.panel import Controls
 from shatterlab.gui.bench.trial_panel import delta_controls, replay_unlucky_button
 from shatterlab.gui.controls.kinds import Number, for_field
-from shatterlab.gui.plotting.arrangement import Split, column, row, share
+from shatterlab.gui.plotting.arrangement import Split, column, flex, row
 
 from . import charts, coin_stage, histograms, rates_stage, threshold_stage
 from .gestures import CoinsGestures
@@ -75,8 +75,8 @@ class CoinsPanel(ExperimentPanel[CoinsScene, CoinsResult]):
         width, height = self.room
         stage, (chart,) = self.cards["stage"], self.chart_cards(result.scene)
         if width < _WIDTH_FOR_ROW or (height >= _HEIGHT_FOR_COLUMN and not self.wide):
-            return column(share(1.15, stage), chart)
-        return row(share(1.35 if width >= _ROOMY_WIDTH else 1.1, stage), chart)
+            return column(flex(1.15, stage), chart)
+        return row(flex(1.35 if width >= _ROOMY_WIDTH else 1.1, stage), chart)
 
     def controls(self, scene: CoinsScene) -> Controls:
         help, any_unlucky = wording.UNLUCKY[scene.experiment], self.result.any_unlucky if self.result else None

@@ -30,7 +30,7 @@ _ROW_HEIGHTS = 20, 44  # the least and the most, for a hypothesis
 
 
 def show(card: Card, result: RateResult, t: float, gestures: CoinsGestures) -> None:
-    card.say(*wording.rates_heading(result.scene, math.ceil(t)))
+    card.set_texts(*wording.rates_heading(result.scene, math.ceil(t)))
     card.plot.display(None, _paint, result, t, gestures)
 
 

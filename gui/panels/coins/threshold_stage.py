@@ -32,7 +32,7 @@ _FLOOR = 0.26  # of the errors' range: the room under 0, for the sample
 
 def show(card: Card, result: ThresholdGapResult, t: float, gestures: CoinsGestures) -> None:
     scene = result.scene
-    card.say(*wording.thresholds_heading(scene, math.ceil(t)))
+    card.set_texts(*wording.thresholds_heading(scene, math.ceil(t)))
     # Two ranges only, so that it holds still in play, and while the target is dragged near the middle.
     snapshot = scene.thresholds.snapshot(result.x, result.positive)
     top = 0.75 if max(snapshot.training.max() - 0.1, *scene.thresholds.error([0, 1])) <= 0.6 else 1.02

@@ -44,7 +44,7 @@ NEEDED_CHART = Picture("needed", CHARTS["needed"], (EXACT, HARD, OCCAM, BAD_LITE
 
 def show_error(card: Card, result: RandomBitsResult, step: int, seek: Choose) -> None:
     history, epsilon = result.history, result.scene.epsilon
-    card.say("True error stays under the total harm")
+    card.set_texts("True error stays under the total harm")
     least = max(1e-12, min(epsilon, history.errors[history.errors > 0].min(initial=1)))
     y = Axis(least / 4, 2 * max(epsilon, history.sums[0]), log=True)
     margin = LABEL_ROOM if card.width() >= look.px(LABELLED_WIDTH) else 0
@@ -55,13 +55,13 @@ def show_mistakes(card: Card, result: ConjunctionsResult, step: int, seek: Choos
     """The bound holds only while a conjunction labels the examples."""
     bound = None if isinstance(result, BitTableResult) and not result.fits else result.scene.mistake_bound
     made = f"{words.count(result.history.mistakes_by(step), 'mistake')} so far"
-    card.say(made + (f", of at most {bound}" if bound else ""), "" if bound else wording.NO_MISTAKE_BOUND)
+    card.set_texts(made + (f", of at most {bound}" if bound else ""), "" if bound else wording.NO_MISTAKE_BOUND)
     y = Axis(0, 1.2 * (bound or len(result.history.mistakes)), "mistakes", whole=True)
     card.plot.display(Axes(_examples_axis(result), y), _paint_mistakes, result, step, seek, bound)
 
 
 def show_needed(card: Card, result: RandomBitsResult, edit: Edit) -> None:
-    card.say(f"Samples needed for δ = {words.percent(result.scene.delta)}")
+    card.set_texts(f"Samples needed for δ = {words.percent(result.scene.delta)}")
     card.plot.display(None, _paint_needed, result, edit)
 
 
@@ -129,7 +129,7 @@ def _offer_scrubbing(canvas: Canvas, result: ConjunctionsResult, step: int, seek
         onward = [stop for stop in (stops if across > 0 else stops[::-1]) if (stop - step) * across > 0]
         seek(onward[0] if onward else step)
 
-    canvas.region(replace(scrubber("step", "an example", step, 0, result.steps, seek), nudge=to_next_mistake))
+    canvas.hotspot(replace(scrubber("step", "an example", step, 0, result.steps, seek), nudge=to_next_mistake))
 
 
 def _paint_needed(canvas: Canvas, result: RandomBitsResult, edit: Edit) -> None:

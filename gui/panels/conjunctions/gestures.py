@@ -29,8 +29,8 @@ class ConjunctionGestures:
 
         def offer(lane: Lane, spot: Spot) -> None:
             whole = canvas.rectangle(layout.left, lane.top, layout.right, lane.bottom)
-            canvas.region(replace(spot, key=(spot.key, "lane"), tab=False), whole)
-            canvas.region(spot, canvas.rectangle(*layout.cell(self.column, lane)).adjusted(-2, -2, 2, 2))
+            canvas.hotspot(replace(spot, key=(spot.key, "lane"), tab=False), whole)
+            canvas.hotspot(spot, canvas.rectangle(*layout.cell(self.column, lane)).adjusted(-2, -2, 2, 2))
 
         def variable_at(x: float) -> int:
             self.column = layout.column_at(x)
@@ -67,7 +67,7 @@ class ConjunctionGestures:
                 lambda x, y: wording.describe(result.scene, result.history, layout.column_at(x) + 1, now.step),
                 tab=False,
             )
-            canvas.region(status, learned)
+            canvas.hotspot(status, learned)
             tip = "Click to add this variable to the target, to negate it, and to take it out"
             offer(layout.target, Spot("target", tip, click=change_target, nudge=move_cursor))
         if layout.chances.height:

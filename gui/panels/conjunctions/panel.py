@@ -15,9 +15,9 @@ from shatterlab.gui.bench.panel import Controls
 from shatterlab.gui.bench.trial_panel import TrialPanel, delta_controls
 from shatterlab.gui.charts.failure_chart import FAILURES, failure_picture
 from shatterlab.gui.charts.histogram import HISTOGRAM
-from shatterlab.gui.controls.kinds import Button, Entry, Number, Remark
+from shatterlab.gui.controls.kinds import Button, Number, Remark, TextBox
 from shatterlab.gui.plotting import Canvas, Card, Picture
-from shatterlab.gui.plotting.arrangement import Split, column, fixed, row, share
+from shatterlab.gui.plotting.arrangement import Split, column, fixed, flex, row
 from shatterlab.gui.widgets.theme import look
 
 from . import charts, rows, stage
@@ -62,14 +62,14 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
     def arrangement(self, result: ConjunctionsResult) -> Card | Split:
         width, scene = self.room[0], result.scene
         if isinstance(result, BitTableResult):
-            cards = share(2.4, self.stage), self.cards[MISTAKES_CHART.name]
+            cards = flex(2.4, self.stage), self.cards[MISTAKES_CHART.name]
             if width - width_for_names(scene.variables) - CARD_MARGINS >= CHART_WIDTH:
                 return row(*cards)
             return column(*cards) if self.tall else self.stage
         chart, companion = self.cards[scene.chart], self.cards[COMPANIONS[scene.chart]]
         wanted = max(0.6 * width, width_for_names(scene.n) + CARD_MARGINS)
         if self.tall and width - wanted < LEAST_CHART_WIDTH:
-            return column(share(1.8, self.stage), row(chart, companion) if width >= 2 * CHART_WIDTH else chart)
+            return column(flex(1.8, self.stage), row(chart, companion) if width >= 2 * CHART_WIDTH else chart)
         # In a narrow room the stage gives up its names to a chart of many trials, which is then the point.
         chart_width = max(SMALL_CHART_WIDTH, 0.28 * width) if scene.chart in ("error", "mistakes") else CHART_WIDTH
         stage_width = max(min(wanted, width - chart_width), width / 2)
@@ -83,7 +83,7 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
             return ["monotone", *holdout, "only_mistakes", self._table_button(), drop]
         help = "One 0 or 1 for each variable. It arrives next, and the target labels it."
         such_as = "such as " + "1001101110"[: scene.n] + ("…" if scene.n > 10 else "")
-        example = Entry("example", "Type an example", help, "", self._type_example, such_as)
+        example = TextBox("example", "Type an example", help, "", self._type_example, such_as)
         force = Button("force", "Force a mistake", "Add the mistake from which the learner learns least.", self._force)
         return ["n", "monotone", "m", "epsilon", "chart", example, force, self.unlucky_button(), self._table_button()]
 
@@ -96,7 +96,7 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
             return name, field.title or name, field.description or ""
 
         shown = "" if self.concealed else notation.conjunction(scene.target)
-        target = Entry(*declared("target"), shown, self._type_target, "hidden")
+        target = TextBox(*declared("target"), shown, self._type_target, "hidden")
         mixed = len(set(scene.chances)) > 1
         mean = round(sum(scene.chances) / scene.n, 2) if mixed else scene.chances[0]
         q = Number(*declared("q"), mean, lambda q: self.edit(q=q), (0, 1), 0.01)
@@ -128,7 +128,9 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
 
     def _draw_table(self, result: BitTableResult, t: float) -> None:
         step = math.ceil(t)
-        self.stage.say(wording.table_narration(result.scene, result.history, step), self._with_h(result, step, "", ""))
+        self.stage.set_texts(
+            wording.table_narration(result.scene, result.history, step), self._with_h(result, step, "", "")
+        )
         self.stage.plot.display(None, stage.paint_table, result, t)
 
     def _draw_trials(self, result: RandomBitsResult, t: float) -> None:
@@ -142,7 +144,9 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
                 after = f"   ·   {wording.error_under_sum(result.history, step)}"
             if self.stage.height() >= look.px(HINTED_HEIGHT) and not self.bare:
                 hint = "Click a variable to change the target · drag its q up or down"
-        self.stage.say(wording.narration(scene, result.history, step), self._with_h(result, step, before, after), hint)
+        self.stage.set_texts(
+            wording.narration(scene, result.history, step), self._with_h(result, step, before, after), hint
+        )
         self.stage.plot.display(None, self._paint, result, t, self._gestures.column)
         charts.show_error(self.cards[ERROR_CHART.name], result, step, self.playhead.seek)
         charts.show_needed(self.cards[NEEDED_CHART.name], result, self.edit)

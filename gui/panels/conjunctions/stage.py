@@ -56,7 +56,7 @@ def paint_table(canvas: Canvas, result: BitTableResult, t: float) -> None:
             _paint_variables(canvas, layout, history, None)
     _paint_learner(canvas, layout, result, now)
     status = Spot("literals", lambda x, y: wording.describe_column(scene, history, layout.column_at(x) + 1, now.step))
-    canvas.region(replace(status, tab=False), canvas.rectangle(layout.left, 0, layout.right, canvas.height))
+    canvas.hotspot(replace(status, tab=False), canvas.rectangle(layout.left, 0, layout.right, canvas.height))
 
 
 def _paint_learner(canvas: Canvas, layout: BitLayout, result: ConjunctionsResult, now: StepProgress) -> None:

@@ -99,20 +99,20 @@ def _agreement_curves(run: ForestRun) -> list[ScoreCurve]:
 def show_errors(card: Card, run: ForestRun, now: TreeOnShow, seek: Seek) -> None:
     tested, score = run.data.has_test, run.score(now.voters)
     if run.comparing and tested:
-        card.say("Test error", f"On {tested_on(run)}.")
+        card.set_texts("Test error", f"On {tested_on(run)}.")
     elif run.comparing:
-        card.say("Training error", "There is no test data. Hold some rows out to rank the four.")
+        card.set_texts("Training error", "There is no test data. Hold some rows out to rank the four.")
     else:
         note = f"Tested on {tested_on(run)}." if tested else "No test data: trees are scored out of bag."
         if score and 0 < score.oob_rows < run.data.rows and not card.conceals(OUT_OF_BAG):
             note = f"Only {score.oob_rows:,} of {run.data.rows:,} points have an out-of-bag vote."
-        card.say("Error as trees are added", note)
+        card.set_texts("Error as trees are added", note)
     _show_curves(card, run, now.voters, _error_curves(run), "error", seek)
 
 
 def show_agreement(card: Card, run: ForestRun, now: TreeOnShow, seek: Seek) -> None:
     point = "a test point" if run.data.has_test else "a point that neither drew"
-    card.say(AGREEMENT.title, f"The chance that two agree on {point}.")
+    card.set_texts(AGREEMENT.title, f"The chance that two agree on {point}.")
     _show_curves(card, run, now.voters, _agreement_curves(run), "agreement", seek)
 
 
@@ -136,7 +136,7 @@ def _show_curves(card: Card, run: ForestRun, voters: int, curves: list[ScoreCurv
 def _paint_curves(
     canvas: Canvas, run: ForestRun, voters: int, curves: Sequence[ScoreCurve], separator: str, seek: Seek
 ) -> None:
-    canvas.region(scrubber("trees", "the number of trees", voters, min(1, run.grown), run.grown, seek))
+    canvas.hotspot(scrubber("trees", "the number of trees", voters, min(1, run.grown), run.grown, seek))
     _ask_if_hidden(canvas, [curve.part for curve in curves])
     if not voters:
         return
@@ -172,7 +172,7 @@ def show_bag(card: Card, run: ForestRun, now: TreeOnShow) -> None:
     rows, tree = run.data.rows, max(1, now.tree)
     drawn = now.sample_drawn if rows else 0
     note = f"{words.count(rows, 'draw')}, with replacement." if run.scene.bootstrap else ""
-    card.say(f"How often tree {tree:,} drew each point", note)
+    card.set_texts(f"How often tree {tree:,} drew each point", note)
     ticks = tuple((float(n), f"{n}+" if n == MOST_TIMES else str(n)) for n in range(MOST_TIMES + 1))
     top = 0.5 if rows > 50 and run.scene.bootstrap else 1.0
     axes = Axes(
@@ -215,7 +215,7 @@ def _style(canvas: Canvas) -> Style:
 
 
 def show_share(card: Card, run: ForestRun, now: TreeOnShow) -> None:
-    card.say("The share that is out of bag", "The dot is the trees' mean, with its 95% interval.")
+    card.set_texts("The share that is out of bag", "The dot is the trees' mean, with its 95% interval.")
     across = Axis(1, max(1000, 2 * run.data.rows), "number of points m", log=True)
     card.plot.display(Axes(across, Axis(0, 0.6, "share out of bag", percent=True)), _paint_share, run, now.voters)
 

@@ -9,7 +9,7 @@ import numpy as np
 from shatterlab.engine.labs.forests import wording
 from shatterlab.engine.labs.forests.forest_run import ForestRun
 from shatterlab.engine.learners.decision_tree import LEAF, DecisionTree
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.plotting import Axis, Canvas, Part, Picture, Spot
 from shatterlab.gui.widgets.theme import SMALLEST_TEXT, Role
 
@@ -57,7 +57,7 @@ def paint(
     level = now.levels_shown * int(tree.depth.max()) if now.levels_shown < 1 else np.inf
     way = tree.path(run.data.x[row]) if row is not None else tree.way_to(lit or 0)
     walk = partial(walk_nodes, focus._replace(node=lit), places, go)
-    canvas.region(Spot("nodes", nudge=walk, click=anywhere(go, focus._replace(node=None))))
+    canvas.hotspot(Spot("nodes", nudge=walk, click=on_click(go, focus._replace(node=None))))
     with canvas.part(QUESTIONS):
         _paint_links(zoomed, tree, layout, level, set(way))
     for node, place in places.items():
@@ -73,11 +73,11 @@ def paint(
             _paint_node(zoomed, run.data.features, tree, node, layout)
         folded = not (place.open or leaf)
         tip = partial(_tip, run, now.tree, node, folded)
-        click = anywhere(go, NodeFocus(tree, node if folded else focus.root, node))
-        canvas.region(Spot(("node", node), tip, click, nudge=walk, tab=False), zoomed.rectangle(*box))
+        click = on_click(go, NodeFocus(tree, node if folded else focus.root, node))
+        canvas.hotspot(Spot(("node", node), tip, click, nudge=walk, tab=False), zoomed.rectangle(*box))
     if focus.root:
         area = canvas.text(0, 0, "↑ Top", "accent", "strong", anchor=(0, 0))
-        canvas.region(Spot("top", "Back to the root", click=anywhere(go, NodeFocus(tree))), area)
+        canvas.hotspot(Spot("top", "Back to the root", click=on_click(go, NodeFocus(tree))), area)
 
 
 def _paint_offer(canvas: Canvas, run: ForestRun, now: TreeOnShow, lit: int | None) -> float:

@@ -12,7 +12,7 @@ from shatterlab.gui.bench.panel import Controls, Panel
 from shatterlab.gui.bench.point_editor import PointEditor
 from shatterlab.gui.charts.point_stage import blank_axes
 from shatterlab.gui.plotting import Canvas, Card, Part, Picture
-from shatterlab.gui.plotting.arrangement import Split, column, fixed, row, share
+from shatterlab.gui.plotting.arrangement import Split, column, fixed, flex, row
 
 from . import charts, comparison, diagram, stage, wall
 from .controls import depth_control, features_control
@@ -54,22 +54,22 @@ class ForestsPanel(Panel[ForestsScene, ForestsResult]):
         show, tall, square = result.scene.show, self.tall, not self.wide
         alone = self.chart if result.scene.chart == "agreement" else None
         if show == "compare" and square:
-            return column(share(1.7, self.stage), alone or row(share(1.15, self.chart), self.agreement))
+            return column(flex(1.7, self.stage), alone or row(flex(1.15, self.chart), self.agreement))
         if show == "compare" and not tall and result.scene.chart == "auto":
             return self.stage
         if show == "compare":
-            evidence = (alone or column(share(1.2, self.chart), self.agreement)) if tall else self.chart
-            return row(share(1.6, self.stage), evidence)
+            evidence = (alone or column(flex(1.2, self.chart), self.agreement)) if tall else self.chart
+            return row(flex(1.6, self.stage), evidence)
         if show == "wall":
-            return row(column(share(1.5, self.stage), self.chart) if tall else self.stage, share(1.1, self.wall))
+            return row(column(flex(1.5, self.stage), self.chart) if tall else self.stage, flex(1.1, self.wall))
         if not self._has_diagram(result.scene):
-            return column(share(1.3, self.stage), self.chart) if square else row(share(1.15, self.stage), self.chart)
+            return column(flex(1.3, self.stage), self.chart) if square else row(flex(1.15, self.stage), self.chart)
         if not tall:
-            return row(share(1.2, self.stage), self.diagram, self.chart)
+            return row(flex(1.2, self.stage), self.diagram, self.chart)
         if square:
-            return column(share(1.9, row(share(1.3, self.stage), self.diagram)), row(share(1.3, self.chart), self.wall))
+            return column(flex(1.9, row(flex(1.3, self.stage), self.diagram)), row(flex(1.3, self.chart), self.wall))
         left = column(self.stage, fixed(WALL_HEIGHT, self.wall))
-        return row(left, column(share(1.25, self.diagram), self.chart))
+        return row(left, column(flex(1.25, self.diagram), self.chart))
 
     def _has_diagram(self, scene: ForestsScene) -> bool:
         return scene.show == "trees" and self.room[0] >= (DIAGRAM_ROOM if self.tall else LOW_DIAGRAM_ROOM)
@@ -114,12 +114,12 @@ class ForestsPanel(Panel[ForestsScene, ForestsResult]):
         data, editor = run.data, self.editor
         hint = editor.hint(data) if self.tall and not self.bare else ""
         if run.comparing:
-            self.stage.say("Four learners on the same points", comparison.note(run), hint)
+            self.stage.set_texts("Four learners on the same points", comparison.note(run), hint)
             self.stage.plot.display(None, self._paint_comparison, run, now._replace(progress=1.0), editor.state)
             return
         if self.inspected and not self.bare:
             hint = "Click its tile again, or move the player, to go back to the vote"
-        self.stage.say(wording.stage_title(run, now.tree_phase), stage.note(run, now, editor.row(data)), hint)
+        self.stage.set_texts(wording.stage_title(run, now.tree_phase), stage.note(run, now, editor.row(data)), hint)
         self.stage.plot.display(blank_axes(data), self._paint_stage, run, now, lit, editor.state)
 
     def _paint_stage(
@@ -141,10 +141,10 @@ class ForestsPanel(Panel[ForestsScene, ForestsResult]):
 
     def _draw_diagram(self, card: Card, run: ForestRun, now: TreeOnShow) -> None:
         lit, selected = self._lit_node(run, now), self.editor.row(run.data)
-        note = "Point at a split to light its region." if now.levels_shown and self.live and not self.bare else ""
+        note = "Point at a split to light its region." if now.levels_shown and self.shows_hints else ""
         if lit is not None:
             note = wording.node_reach(run.tree(now.tree), lit)
-        card.say(wording.tree_title(run, now.tree, now.levels_shown > 0), note)
+        card.set_texts(wording.tree_title(run, now.tree, now.levels_shown > 0), note)
         card.plot.display(None, diagram.paint, run, now.during("splits"), self._focus, lit, selected, self._set_focus)
 
     def _tree_for_diagram(self, run: ForestRun, now: TreeOnShow) -> TreeOnShow:

@@ -11,7 +11,7 @@ from shatterlab.engine.labs.forests.ensemble import COLUMNS
 from shatterlab.engine.labs.forests.forest_run import ForestRun
 from shatterlab.engine.labs.forests.wording import percent, tree_title
 from shatterlab.engine.learners.decision_tree import LEAF, DecisionTree
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.charts.point_stage import data_tile, draw_map
 from shatterlab.gui.plotting import Canvas, Card, Part, Picture, Spot
 from shatterlab.gui.plotting.tint import tint
@@ -38,7 +38,7 @@ def show(
         title = f"Single trees and their {'test' if run.data.has_test else 'out-of-bag'} errors"
     if run.scene.show == "wall" and not run.data.planar:
         note = "Each row is a level of the tree, and width is the share of the sample."
-    card.say(title, note)
+    card.set_texts(title, note)
     card.plot.display(None, paint, run, voters, inspected, bare, inspect)
 
 
@@ -58,7 +58,7 @@ def paint(
     def walk(right: int, up: int) -> None:
         inspect(min(max(newest + right - up * columns, 1), voters) if inspected else voters)
 
-    canvas.region(Spot("trees", nudge=walk, click=lambda x, y: inspect(None), scroll=lambda by: walk(0, -round(by))))
+    canvas.hotspot(Spot("trees", nudge=walk, click=lambda x, y: inspect(None), scroll=lambda by: walk(0, -round(by))))
     for place, number in enumerate(range(first, min(first + page, voters + 1))):
         left, top = place % columns * (wide + GAP), place // columns * (high + LABEL + GAP)
         _paint_tile(canvas, run, number, left, top, wide, high)
@@ -71,8 +71,8 @@ def paint(
             canvas.text(left + wide / 2, top + high + 1, text, "ink" if chosen else "muted",
                         "strong" if chosen else "small", (0.5, 0))  # fmt: skip
         tip = f"{tree_title(run, number, True)}. Click to see it alone."
-        click = anywhere(inspect, None if number == inspected else number)
-        canvas.region(
+        click = on_click(inspect, None if number == inspected else number)
+        canvas.hotspot(
             Spot(("tree", number), tip, click, nudge=walk, tab=False),
             canvas.rectangle(left, top, left + wide, top + high),
         )

@@ -73,7 +73,7 @@ class IntervalGestures:
                 self._apply(edits.lift(self._scene(), self.brush, upwards / 5))
             self._redraw()
 
-        canvas.region(Spot("paint", "Draw here to paint your own density", press=start, drag=stroke, tab=False))
+        canvas.hotspot(Spot("paint", "Draw here to paint your own density", press=start, drag=stroke, tab=False))
         height = float(density.height(np.array(self.brush)))
         canvas.handle(self.brush, height, Spot("brush", nudge=nudge), radius=12)
         if selected == "brush":

@@ -12,7 +12,7 @@ GHOST_CHANCE = Picture("ghost_chance", "The chance of many mistakes on the ghost
 
 
 def show(card: Card, ghost: GhostEvidence) -> None:
-    card.say(f"How often the learner errs on at least {words.count(ghost.needed, 'ghost point')}")
+    card.set_texts(f"How often the learner errs on at least {words.count(ghost.needed, 'ghost point')}")
     card.plot.display(None, _paint, ghost)
 
 

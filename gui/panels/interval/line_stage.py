@@ -162,7 +162,7 @@ def _paint_target(canvas: Canvas, frame: TrialFrame, gestures: IntervalGestures,
         named = _name_bar(canvas, np.array([[low, start]]), row, "target", "")
     _paint_labels(canvas, [] if named else [BarLabel("target", parts.TARGET)], low, high, row)
     if not experiment.concept.from_zero:
-        canvas.region(gestures.whole("target"), _area(canvas, low, high, row))
+        canvas.hotspot(gestures.whole("target"), _area(canvas, low, high, row))
     for index, (name, x) in enumerate(zip(experiment.concept.ends, frame.scene.target, strict=True)):
         canvas.line((x, x), (HEAD / 2, row.middle + row.half - 1), "ink", 2.2)
         _paint_handle(canvas, gestures, "target", name, index, x, HEAD / 2 - 1, "ink")
@@ -233,9 +233,9 @@ def _paint_guess(canvas: Canvas, frame: TrialFrame, gestures: IntervalGestures, 
         canvas.box(low, top, high, bottom, "hypothesis", 0.12, "hypothesis", 1.6, "dashed", radius=3)
         named = _name_bar(canvas, box, row, "your guess", wording.span(box), "hypothesis", 10)
         if not experiment.concept.from_zero:
-            canvas.region(gestures.whole("guess"), _area(canvas, low, high, row))
+            canvas.hotspot(gestures.whole("guess"), _area(canvas, low, high, row))
         elif frame.scene.hide_target:
-            canvas.region(gestures.point_at_guess())
+            canvas.hotspot(gestures.point_at_guess())
         for index, (name, x) in enumerate(zip(experiment.concept.ends, ends, strict=True)):
             canvas.line((x, x), (HEAD, ground + 5), "hypothesis", 2, "dashed")
             _paint_handle(canvas, gestures, "guess", name, index, x, row.middle, "hypothesis")
@@ -250,7 +250,7 @@ def _paint_handle(
 ) -> None:
     spot = gestures.ends(field, name, index)
     line = canvas.rectangle(x, HEAD, x, canvas.height).adjusted(-7, 0, 7, 0)
-    canvas.region(gestures.along(spot), line)
+    canvas.hotspot(gestures.along(spot), line)
     canvas.dots(x, y, role, 18, "diamond")
     canvas.handle(x, y, spot)
 

@@ -9,7 +9,7 @@ from shatterlab.gui.charts.failure_chart import FAILURES, failure_picture
 from shatterlab.gui.charts.histogram import HISTOGRAM
 from shatterlab.gui.controls.kinds import Button, Switch
 from shatterlab.gui.plotting import Card, Picture
-from shatterlab.gui.plotting.arrangement import Split, column, row, share
+from shatterlab.gui.plotting.arrangement import Split, column, flex, row
 
 from . import controls, ghost_chart, stage
 from .frame import TrialFrame
@@ -41,12 +41,12 @@ class IntervalPanel(TrialPanel[IntervalScene, IntervalResult]):
             return self.stage
         if result.ghost and scene.charts == "auto":
             if not self.wide or (tall and scene.concept != "rectangle"):
-                return column(share(5, self.stage), share(2, self.ghost_chance))
-            return row(share(5, self.stage), share(2, self.ghost_chance))
+                return column(flex(5, self.stage), flex(2, self.ghost_chance))
+            return row(flex(5, self.stage), flex(2, self.ghost_chance))
         chosen = {"errors": [self.histogram], "failures": [self.failures]}
         charts = chosen.get(scene.charts, [self.histogram, self.failures] if tall else [self.histogram])
         if scene.concept == "rectangle" or not tall:
-            return row(share(4, self.stage), share(3, column(*charts)))
+            return row(flex(4, self.stage), flex(3, column(*charts)))
         return column(self.stage, row(*charts))
 
     def controls(self, scene: IntervalScene) -> Controls:
@@ -87,7 +87,7 @@ class IntervalPanel(TrialPanel[IntervalScene, IntervalResult]):
         return old.m == new.m
 
     def draw(self, result: IntervalResult, t: float) -> None:
-        self._gestures.drag_hint = " (drag)" if self.live and not self.bare else ""
+        self._gestures.drag_hint = " (drag)" if self.shows_hints else ""
         frame = TrialFrame(result.scene, result.trial, result.guess_error, t)
         if ghost := result.shown_ghost:
             stage.show_ghost(self.stage, frame, ghost.double, self._gestures)

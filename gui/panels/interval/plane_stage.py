@@ -143,7 +143,7 @@ def _paint_fit(canvas: Canvas, frame: TrialFrame) -> None:
 
 def _paint_outline(canvas: Canvas, gestures: IntervalGestures, field: str, box: Floats, role: Role, dash: Dash) -> None:
     canvas.box(*corners(box), edge=role, width=2.4, dash=dash)
-    canvas.region(gestures.whole(field), canvas.rectangle(*corners(box)))
+    canvas.hotspot(gestures.whole(field), canvas.rectangle(*corners(box)))
     for (up, level), (across, side) in product(enumerate(("bottom", "top")), enumerate(("left", "right"))):
         x, y = float(box[0, across]), float(box[1, up])
         canvas.dots(x, y, role, 16, "diamond")

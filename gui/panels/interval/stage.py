@@ -19,7 +19,7 @@ def show(card: Card, frame: TrialFrame, gestures: IntervalGestures, hinted: bool
     if isinstance(trial.experiment.training.line, Density) and not scene.hide_target:
         hints.append("draw on the density to reshape it")
     title = wording.trial_title(scene, trial, None if card.conceals(ERROR) else frame.step)
-    card.say(
+    card.set_texts(
         title,
         "" if scene.hide_target else wording.broken_assumptions(trial.experiment),
         " · ".join(hints) if hinted else "",
@@ -31,7 +31,7 @@ def show(card: Card, frame: TrialFrame, gestures: IntervalGestures, hinted: bool
 
 
 def show_ghost(card: Card, frame: TrialFrame, double: DoubleSample, gestures: IntervalGestures) -> None:
-    card.say(
+    card.set_texts(
         f"Trial {frame.scene.trial:,}: learned from S, and tested on S′",
         "A swap tosses a coin for each i, to exchange the i-th points of S and S′. The hypothesis stays as it is.",
     )

@@ -40,7 +40,7 @@ PICTURES["lift"] = lift.PICTURE
 
 
 def show_leave_one_out(card: Card, result: MarginsResult, step: int, seek: Callable[[int], object]) -> None:
-    card.say(wording.leave_one_out_title(result.findings, step))
+    card.set_texts(wording.leave_one_out_title(result.findings, step))
     if not result.findings.refits:
         card.plot.display(None, _paint_message, wording.no_refits(result.findings))
         return
@@ -76,13 +76,13 @@ def _paint_refits(canvas: Canvas, result: MarginsResult, step: int, seek: Callab
         if step:
             canvas.segments(step, canvas.y.low, step, canvas.y.high, "neutral", 1.4)
         canvas.examples(places, margins, findings.data.y[rows] > 0, size, "card" if size > 8 else None)
-    canvas.region(scrubber("left-out", "the point to leave out", step, 0, result.steps, seek))
+    canvas.hotspot(scrubber("left-out", "the point to leave out", step, 0, result.steps, seek))
 
 
 def show_sweep(card: Card, result: MarginsResult, choose: Callable[[float], object]) -> None:
     scene, sweep = result.scene, result.findings.sweep
     values, by_c = swept_values(scene, result.findings.data), scene.chart == "c"
-    card.say(card.heading)
+    card.set_texts(card.heading)
     most = max((share or 0 for swept in sweep for share in swept[1:]), default=1)
     across = Axis(values[0] / 1.3, values[-1] * 1.3, "slack penalty C" if by_c else "Gaussian sharpness g", log=True)
     top = min(1, math.ceil(4 * most + 0.01) / 4) if result.progress == 1 else 1
@@ -110,12 +110,12 @@ def _paint_sweep(canvas: Canvas, result: MarginsResult, choose: Callable[[float]
         choose(min(max(x, canvas.x.low), canvas.x.high))
 
     tip = "Click or drag to choose a value"
-    canvas.region(Spot("value", tip, go, drag=go, nudge=lambda right, up: go((now or canvas.x.high) * 2.0**right)))
+    canvas.hotspot(Spot("value", tip, go, drag=go, nudge=lambda right, up: go((now or canvas.x.high) * 2.0**right)))
 
 
 def show_samples(card: Card, result: MarginsResult) -> None:
     findings = result.findings
-    card.say(wording.samples_title(findings), wording.samples_note(result.scene, findings))
+    card.set_texts(wording.samples_title(findings), wording.samples_note(result.scene, findings))
     if not len(findings.sample_shares):
         card.plot.display(None, _paint_message, wording.no_samples(result.scene, findings))
         return
@@ -145,7 +145,7 @@ def show_lift(card: Card, result: MarginsResult, t: float) -> None:
     if result.scene.lifts:
         lift.show(card, result, t)
     else:
-        card.say(card.heading)
+        card.set_texts(card.heading)
         card.plot.display(None, _paint_message, wording.NO_LIFT)
 
 

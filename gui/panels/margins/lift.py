@@ -20,7 +20,7 @@ RISING = 0.75  # the share of the step that the points take to rise; then the bo
 def show(card: Card, result: MarginsResult, t: float) -> None:
     data = result.findings.data
     (x0, x1, y0, y1), name = lift.view(data), data.features[0]
-    card.say("Each point x rises to (x, x²)", "γ is measured in the kernel’s own features, √2·x and x².")
+    card.set_texts("Each point x rises to (x, x²)", "γ is measured in the kernel’s own features, √2·x and x².")
     card.plot.display(Axes(Axis(x0, x1, name), Axis(y0, y1, f"{name}²")), _paint, result, t)
 
 

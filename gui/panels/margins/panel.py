@@ -15,7 +15,7 @@ from shatterlab.gui.bench.panel import Controls, Panel
 from shatterlab.gui.bench.point_editor import PointEditor
 from shatterlab.gui.controls.kinds import Control, Number, Remark, Switch
 from shatterlab.gui.plotting import Picture
-from shatterlab.gui.plotting.arrangement import Split, column, row, share
+from shatterlab.gui.plotting.arrangement import Split, column, flex, row
 
 from . import charts, stage
 
@@ -38,7 +38,7 @@ class MarginsPanel(Panel[MarginsScene, MarginsResult]):
     def arrangement(self, result: MarginsResult) -> Split:
         split = column if self.tall and self.aspect < 1 else row
         main = 42 if result.scene.lifts else 62
-        return split(share(main, self.cards["stage"]), share(100 - main, self.cards[result.scene.chart]))
+        return split(flex(main, self.cards["stage"]), flex(100 - main, self.cards[result.scene.chart]))
 
     def controls(self, scene: MarginsScene) -> Controls:
         data = self._data_controls()
@@ -75,7 +75,7 @@ class MarginsPanel(Panel[MarginsScene, MarginsResult]):
 
     def draw(self, result: MarginsResult, t: float) -> None:
         left_out = 0 if result.scene.lifts else t
-        stage.show(self.cards["stage"], result, left_out, self.editor, hinted=self.live and not self.bare)
+        stage.show(self.cards["stage"], result, left_out, self.editor, hinted=self.shows_hints)
         card = self.cards[result.scene.chart]
         if card.name == "leave-one-out":
             charts.show_leave_one_out(card, result, math.ceil(t), self.playhead.seek)

@@ -62,7 +62,7 @@ def show(card: Card, result: MarginsResult, t: float, editor: PointEditor, hinte
     if result.scene.standardise:
         note = f"{note} The features are standardised.".strip()
     title = wording.stage_title(result.scene, result.findings, math.ceil(t))
-    card.say(title, note, editor.hint(data) if hinted else "")
+    card.set_texts(title, note, editor.hint(data) if hinted else "")
     card.plot.display(point_stage.blank_axes(data), _paint, result, t, editor, editor.state)
 
 

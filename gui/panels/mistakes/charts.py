@@ -81,7 +81,7 @@ def show_length(card: Card, result: PerceptronResult | TargetsResult, t: float, 
     bound, made = trace.bound, max(trace.mistakes, 1)
     near = bound is not None and bound <= NEAR * made
     reach = 1.12 * (max(bound, made) if near and bound else made)
-    card.say(perceptron_wording.length_title(trace), "" if near else perceptron_wording.far_crossing(trace))
+    card.set_texts(perceptron_wording.length_title(trace), "" if near else perceptron_wording.far_crossing(trace))
     top = 1.08 * max(float(side) for side in trace.length_bounds(np.array(reach))) or 1
     top = top if near else min(top, 4 * float(trace.lengths.max()) or top)
     bottom = min(0, 1.08 * trace.start_along)  # a start that points away from u
@@ -116,7 +116,7 @@ def _paint_length(canvas: Canvas, trace: PerceptronTrace, step: int, gestures: M
         if trace.progress is not None and canvas.lights(PROGRESS):
             _paint_by_mistake(canvas, trace.progress[: step + 1], PROGRESS.role)
             canvas.label(step, trace.progress.item(step), PROGRESS.label, PROGRESS.role, "title")
-    canvas.region(scrubber("mistakes", "a mistake", step, 0, trace.mistakes, gestures.seek))
+    canvas.hotspot(scrubber("mistakes", "a mistake", step, 0, trace.mistakes, gestures.seek))
 
 
 def _paint_by_mistake(canvas: Canvas, values: Floats, role: Role) -> None:
@@ -130,7 +130,7 @@ def show_when(card: Card, result: MistakesResult[Any], t: float, gestures: Mista
     made = max(1, *(curve.counts[-1] for curve in history.curves if curve.kind != "bound"))
     shown = tuple(curve.kind for curve in history.curves if curve.counts[-1] <= NEAR * made)
     curves = [curve for curve in history.curves if curve.kind in shown]
-    card.say(card.heading)
+    card.set_texts(card.heading)
     names = (line for curve in curves for line in wording.curve_name(result.scene.learner, curve.kind).split("\n"))
     axes = Axes(
         Axis(0, max(history.end, 1), "examples seen", whole=True),
@@ -156,12 +156,12 @@ def _paint_when(
         ends.append(End(ys[-1], wording.curve_name(result.scene.learner, curve.kind), part.role, part))
     name_ends(canvas, ends)
     go = partial(gestures.seek_example, history)
-    canvas.region(Spot("examples", "Click or drag to choose an example", go, drag=go, nudge=gestures.nudge_player))
+    canvas.hotspot(Spot("examples", "Click or drag to choose an example", go, drag=go, nudge=gestures.nudge_player))
 
 
 def show_counts(card: Card, result: TargetsResult, t: float, gestures: MistakesGestures) -> None:
     histogram = result.run.histogram
-    card.say(f"Mistakes over {words.count(len(histogram.bars), 'random target')}", hint=REPLAY)
+    card.set_texts(f"Mistakes over {words.count(len(histogram.bars), 'random target')}", hint=REPLAY)
     axes = Axes(Axis(1, histogram.edges[-1], "mistakes, on a log scale", log=True), _shares_axis(histogram))
     card.plot.display(axes, _paint_counts, result, gestures)
 
@@ -182,11 +182,11 @@ def _paint_counts(canvas: Canvas, result: TargetsResult | OrdersResult, gestures
 def show_orders(card: Card, result: OrdersResult, t: float, gestures: MistakesGestures) -> None:
     run = result.run
     if not len(run.counts):
-        card.say("Mistakes over random orders")
+        card.set_texts("Mistakes over random orders")
         card.plot.display(None, _paint_message, perceptron_wording.no_orders(run))
         return
     edges, bound = run.histogram.edges, run.trace.bound
-    card.say(f"Mistakes over {words.count(len(run.counts), 'random order')}", hint=REPLAY)
+    card.set_texts(f"Mistakes over {words.count(len(run.counts), 'random order')}", hint=REPLAY)
     reach = max(edges[-1], bound) if bound is not None and bound <= NEAR_HISTOGRAM * edges[-1] else edges[-1]
     axes = Axes(Axis(min(0, edges[0]), 1.06 * reach, "mistakes", whole=True), _shares_axis(run.histogram))
     card.plot.display(axes, _paint_orders, result, gestures)
@@ -205,7 +205,7 @@ def _paint_orders(canvas: Canvas, result: OrdersResult, gestures: MistakesGestur
 
 def show_errors(card: Card, result: StoppingResult, t: float, gestures: MistakesGestures) -> None:
     histogram = result.run.histogram
-    card.say(f"The last true error, over {words.count(len(histogram.bars), 'trial')}", hint=REPLAY)
+    card.set_texts(f"The last true error, over {words.count(len(histogram.bars), 'trial')}", hint=REPLAY)
     axes = Axes(
         Axis(histogram.edges[0], max(histogram.edges[-1], 1.1 * result.run.epsilon), "true error"),
         _shares_axis(histogram),
@@ -242,7 +242,7 @@ def _paint_histogram(
         for bar in histogram.bars[trial - 1 : trial].tolist():
             canvas.box(left[bar], 0, right[bar], shares[bar], edge=TRIAL.role, width=2.4)
             canvas.label((left[bar] + right[bar]) / 2, shares[bar], f"trial {trial:,}", TRIAL.role)
-    canvas.region(Spot(
+    canvas.hotspot(Spot(
         "bars", REPLAY, click=lambda x, y: gestures.replay(histogram.trial_in(histogram.bar_at(x), trial)),
         nudge=lambda across, up: gestures.replay(histogram.trial_beside(trial, across)),
     ))  # fmt: skip
@@ -251,7 +251,7 @@ def _paint_histogram(
 def show_bits(card: Card, result: WinnowResult, t: float, gestures: MistakesGestures) -> None:
     run = result.run
     note = f"Dots are means of {words.count(len(run.sweep), 'run')}. Both scales are logarithmic."
-    card.say(card.heading, note, CHOOSE_BITS)
+    card.set_texts(card.heading, note, CHOOSE_BITS)
     least = min(run.sizes[0], run.n)
     ticks = tuple((float(n), f"{n:,}") for n in (1, 4, 16, 64, 256, 1024))
     across = Axis(least / 1.25, 1.25 * run.sizes[-1], "bits n", log=True, ticks=ticks)
@@ -277,4 +277,4 @@ def _paint_bits(canvas: Canvas, run: WinnowRun, gestures: MistakesGestures) -> N
     def choose(x: float, y: float = 0) -> None:
         gestures.choose_bits(max(run.relevant, min(run.sizes[-1], round(x))))
 
-    canvas.region(Spot("bits", CHOOSE_BITS, choose, drag=choose, nudge=lambda across, up: choose(run.n * 2.0**across)))
+    canvas.hotspot(Spot("bits", CHOOSE_BITS, choose, drag=choose, nudge=lambda across, up: choose(run.n * 2.0**across)))

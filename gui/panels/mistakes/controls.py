@@ -7,7 +7,7 @@ from shatterlab.engine.labs.mistakes import edits
 from shatterlab.engine.labs.mistakes.scene import OPENING, MistakesScene
 from shatterlab.gui.bench.data_controls import DataControls, data_controls, with_opening_points
 from shatterlab.gui.bench.panel import Controls
-from shatterlab.gui.controls.kinds import Button, Choice, Control, Entry, for_field
+from shatterlab.gui.controls.kinds import Button, Choice, Control, TextBox, for_field
 
 from .gestures import MistakesGestures
 
@@ -50,10 +50,10 @@ def _data_controls(scene: MistakesScene, gestures: MistakesGestures) -> DataCont
     return DataControls(with_opening, front, controls.table, more)
 
 
-def _start(scene: MistakesScene, gestures: MistakesGestures) -> Entry:
+def _start(scene: MistakesScene, gestures: MistakesGestures) -> TextBox:
     declared = MistakesScene.model_fields["start"]
     typed = ", ".join(repr(weight).removesuffix(".0") for weight in scene.start)
-    return Entry(
+    return TextBox(
         "start", declared.title or "", declared.description or "", typed,
         lambda text: gestures.panel.edit(**edits.start_at(text)),
         "0, with the offset last" if scene.offset else "0",

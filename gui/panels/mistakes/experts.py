@@ -8,7 +8,7 @@ from shatterlab.engine.labs.mistakes import wording
 from shatterlab.engine.labs.mistakes.experts import ExpertsRun
 from shatterlab.engine.labs.mistakes.result import ExpertsResult
 from shatterlab.engine.text import words
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.plotting import Axis, Canvas, Card, Part, Spot
 from shatterlab.gui.plotting.motion import eased
 
@@ -36,7 +36,7 @@ def show_experts(card: Card, result: ExpertsResult, t: float, gestures: Mistakes
     note = "● is +, ■ is −, and amber is a mistake."
     if result.run.randomised:
         note += " A frame marks the expert drawn."
-    card.say(wording.experts_title(result.run, math.ceil(t)), note, "Be the adversary: click the next label")
+    card.set_texts(wording.experts_title(result.run, math.ceil(t)), note, "Be the adversary: click the next label")
     card.plot.display(None, _paint, result.run, t, gestures, gestures.state)
 
 
@@ -80,7 +80,7 @@ def _paint(whole: Canvas, run: ExpertsRun, t: float, gestures: MistakesGestures,
     with whole.part(WEIGHTS):
         _paint_weights(whole.tile(left, top, whole.width - left - RIGHT, grid.height, Axis(0, 1), grid.y), run, t, size)
     with whole.part(MOVES):
-        if gestures.panel.live:
+        if gestures.panel.interactive:
             _paint_buttons(whole, run, step, left - NEXT_COLUMN, top + grid.height + GAP + ROW, gestures)
 
 
@@ -106,6 +106,6 @@ def _paint_buttons(
     for label, x in ((1, left), (-1, left + BUTTON + BUTTON_GAP)):
         whole.box(x, top + 1, x + BUTTON, top + ROW - 2, "selection", edge="accent", width=1.2, radius=8)
         whole.examples(x + BUTTON / 2, top + ROW / 2, label > 0, 19)
-        give = anywhere(gestures.give_label, run, step, label)
+        give = on_click(gestures.give_label, run, step, label)
         spot = Spot(("label", label), f"The next label is {wording.sign(label)}", give)
-        whole.region(spot, whole.rectangle(x, top, x + BUTTON, top + ROW))
+        whole.hotspot(spot, whole.rectangle(x, top, x + BUTTON, top + ROW))

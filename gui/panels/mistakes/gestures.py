@@ -22,7 +22,7 @@ class MistakesGestures:
     @property
     def state(self) -> tuple[object, ...]:
         """Give this to `plot.display`, so that the stage is painted again when it changes."""
-        return *self.editor.state, self._cursor, self.panel.live
+        return *self.editor.state, self._cursor, self.panel.interactive
 
     def cursor(self, game: ThresholdGame, step: int, label: int) -> int | None:
         """The nearest point to the keyboard's that can still have this label."""

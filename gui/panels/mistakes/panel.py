@@ -8,7 +8,7 @@ from shatterlab.engine.labs.mistakes.result import MistakesResult, OrdersResult,
 from shatterlab.engine.labs.mistakes.scene import MistakesScene
 from shatterlab.gui.bench.experiment_panel import ExperimentPanel, ExperimentView
 from shatterlab.gui.plotting import Picture
-from shatterlab.gui.plotting.arrangement import Split, column, row, share
+from shatterlab.gui.plotting.arrangement import Split, column, flex, row
 
 from . import charts, controls, experts, perceptron, stopping, thresholds, updates, winnow
 from .gestures import MistakesGestures
@@ -88,7 +88,7 @@ class MistakesPanel(ExperimentPanel[MistakesScene, MistakesResult[Any]]):
     def arrangement(self, result: MistakesResult[Any]) -> Split:
         names = self._charts_on_show(result.scene)
         split = row if self.wide or result.scene.learner in SQUARE_STAGES else column
-        return split(share(60, self.cards["stage"]), share(40, column(*(self.cards[name] for name in names))))
+        return split(flex(60, self.cards["stage"]), flex(40, column(*(self.cards[name] for name in names))))
 
     def _charts_on_show(self, scene: MistakesScene) -> list[str]:
         names = [scene.chart, "when"] if scene.learner == "perceptron" else [chart.name for chart in self.charts(scene)]

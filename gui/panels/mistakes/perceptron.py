@@ -44,14 +44,14 @@ def show_perceptron(card: Card, result: PerceptronResult | OrdersResult, t: floa
     if isinstance(result, OrdersResult):
         title = f"Trial {result.scene.trial:,}. {title}"
     note = f"{wording.perceptron_note(trace)} {point_stage.data_note(trace.data, keyed=True)}".strip()
-    card.say(title, note, gestures.editor.hint(trace.data))
+    card.set_texts(title, note, gestures.editor.hint(trace.data))
     card.plot.display(point_stage.blank_axes(trace.data), _paint, trace, None, t, gestures, gestures.state)
 
 
 def show_targets(card: Card, result: TargetsResult, t: float, gestures: MistakesGestures) -> None:
     run = result.run
     title = wording.targets_title(run, result.scene.trial, math.ceil(t))
-    card.say(title, "Each update is on a wrong point, chosen at random.")
+    card.set_texts(title, "Each update is on a wrong point, chosen at random.")
     card.plot.display(
         point_stage.blank_axes(run.trace.data), _paint, run.trace, run.target, t, gestures, gestures.state
     )

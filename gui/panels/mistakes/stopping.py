@@ -24,7 +24,7 @@ STAGE = stage_picture(STREAK, STREAK_LENGTH, EPSILON, ERROR, MISTAKES, TITLE_WIT
 def show_stopping(card: Card, result: StoppingResult, t: float, gestures: MistakesGestures) -> None:
     run, step = result.run, math.ceil(t)
     note = f"Halving on {words.count(run.size, 'equally likely point')}. It changes only on a mistake."
-    card.say(wording.stopping_title(run, result.scene.trial, step), note)
+    card.set_texts(wording.stopping_title(run, result.scene.trial, step), note)
     reach = max(len(run.points), 1 + int(run.times.max(initial=0)) + run.streak)
     top = 1.25 * max(float(run.errors.max()), run.epsilon)
     axes = Axes(Axis(0, 1.03 * reach, "examples seen", whole=True), Axis(-top / 14, top, "true error of the vote"))
@@ -55,4 +55,4 @@ def _paint(canvas: Canvas, result: StoppingResult, step: int, gestures: Mistakes
         if len(times):
             canvas.label(times[0] + 1, errors[times[0]], "mistake", MISTAKES.role, gap=12)
     go = partial(gestures.seek_example, result.history)
-    canvas.region(Spot("examples", "Click or drag to choose an example", go, drag=go, nudge=gestures.nudge_player))
+    canvas.hotspot(Spot("examples", "Click or drag to choose an example", go, drag=go, nudge=gestures.nudge_player))

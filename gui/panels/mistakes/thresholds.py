@@ -34,13 +34,13 @@ STAGE = stage_picture(VERSION_SPACE, EXAMPLES, HYPOTHESIS, MOVES)
 def show_thresholds(card: Card, result: ThresholdResult, t: float, gestures: MistakesGestures) -> None:
     note = "Each bar is a threshold, and the green one is the learner's. An amber rim is a mistake."
     hint = "Be the adversary: click a ● or ■ to show that point with that label"
-    card.say(wording.thresholds_title(result.run, math.ceil(t)), note, hint)
+    card.set_texts(wording.thresholds_title(result.run, math.ceil(t)), note, hint)
     card.plot.display(None, _paint, result.run, t, gestures, gestures.state)
 
 
 def _paint(whole: Canvas, game: ThresholdGame, t: float, gestures: MistakesGestures, state: object) -> None:
     step, along, width = math.ceil(t), Axis(0.2, game.size + 0.8), whole.width - LEFT - RIGHT
-    playable = gestures.panel.live and whole.shows(MOVES)
+    playable = gestures.panel.interactive and whole.shows(MOVES)
     rows = step + eased(t, 0, 0.3)  # the newest stays beside the points, and the others move up
     height_below = TICKS + (3 if playable else 1) * ROW + BOTTOM
     room = max(1, whole.height - TOP - GAP - height_below)
@@ -117,4 +117,4 @@ def _paint_moves(
     if cursor := gestures.cursor(game, step, label):
         canvas.handle(cursor, y, Spot(("cursor", label), click=show, nudge=partial(gestures.move_cursor, cursor)), 13)
     row = canvas.rectangle(canvas.x.low, y - ROW / 2, canvas.x.high, y + ROW / 2)
-    canvas.region(Spot(("row", label), tip, show, tab=False), row)
+    canvas.hotspot(Spot(("row", label), tip, show, tab=False), row)

@@ -29,7 +29,7 @@ LARGE_TEXT = 21
 
 
 def show_updates(card: Card, result: PerceptronResult, t: float, gestures: MistakesGestures) -> None:
-    card.say("Each mistake: the score before it, and w after it")
+    card.set_texts("Each mistake: the score before it, and w after it")
     card.plot.display(None, _paint, result.trace, math.ceil(t), gestures)
 
 

@@ -34,7 +34,7 @@ def show_winnow(card: Card, result: WinnowResult, t: float, gestures: MistakesGe
     note = "Winnow's scale is logarithmic."
     if run.relevant < RELEVANT_SHARE * run.n:
         note += " Relevant bits are wider."
-    card.say(wording.winnow_title(run, math.ceil(t)), note)
+    card.set_texts(wording.winnow_title(run, math.ceil(t)), note)
     card.plot.display(None, _paint, run, t, gestures, gestures.state)
 
 

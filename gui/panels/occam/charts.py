@@ -24,7 +24,7 @@ SLACK = Picture("slack", CHARTS["slack"], (BOUND, MEAN, FAILURE), covered=True)
 
 
 def show_survivors(card: Card, result: OccamResult, step: int, seek: Seek) -> None:
-    card.say("Bad survivors, sample by sample")
+    card.set_texts("Bad survivors, sample by sample")
     least = min(result.expected_bad, float(result.survival.bad_living[-1]))
     floor = least / 10 if least >= 1 else min(0.1, max(1e-3, result.expected_bad / 3))
     axes = Axes(Axis(0, max(1, result.steps), "samples", whole=True), Axis(floor, 2 * result.survival.size, log=True))
@@ -32,7 +32,7 @@ def show_survivors(card: Card, result: OccamResult, step: int, seek: Seek) -> No
 
 
 def show_slack(card: Card, result: OccamResult) -> None:
-    card.say("From the bound to the real chance")
+    card.set_texts("From the bound to the real chance")
     card.plot.display(None, _paint_slack, result)
 
 
@@ -49,7 +49,7 @@ def _paint_survivors(canvas: Canvas, result: OccamResult, step: int, seek: Seek)
         canvas.line(np.concatenate([[0], changes.repeat(2), [step]]), counts.repeat(2), TRIAL.role, 2.8)
         canvas.dots(step, counts[-1], TRIAL.role, 12, edge="ink")
         canvas.label(step, counts[-1], f"this trial: {survival.bad_living[step]:,}", TRIAL.role)
-    canvas.region(scrubber("step", "a sample", step, 0, result.steps, seek))
+    canvas.hotspot(scrubber("step", "a sample", step, 0, result.steps, seek))
 
 
 def _paint_slack(canvas: Canvas, result: OccamResult) -> None:

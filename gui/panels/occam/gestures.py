@@ -32,4 +32,4 @@ def offer_class(
         inspect(int(onward[0] if len(onward) else living[0 if way > 0 else -1]))
 
     tip = "Click a hypothesis to see it in the close-up"
-    canvas.region(Spot("class", tip, click=click, nudge=walk, remove=lambda: inspect(None)))
+    canvas.hotspot(Spot("class", tip, click=click, nudge=walk, remove=lambda: inspect(None)))

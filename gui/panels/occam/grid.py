@@ -29,7 +29,7 @@ def show_grid(card: Card, survival: Survival, t: float, move: MoveCorner) -> Non
         return
     step = math.ceil(t)
     title = wording.most_killed_by_one_sample(int(survival.bad_living[step]), int(wrong_counts(survival, step).max()))
-    card.say(title, "Amber: where bad survivors are wrong")
+    card.set_texts(title, "Amber: where bad survivors are wrong")
     if grid.rows == 1:
         card.plot.display(None, _paint_intervals, survival, grid, t, move)
     else:

@@ -14,7 +14,7 @@ from shatterlab.gui.charts.failure_chart import FAILURES
 from shatterlab.gui.charts.histogram import HISTOGRAM
 from shatterlab.gui.controls.kinds import Choice, Number, for_field
 from shatterlab.gui.plotting import Canvas, Picture
-from shatterlab.gui.plotting.arrangement import Split, column, row, share
+from shatterlab.gui.plotting.arrangement import Split, column, flex, row
 
 from . import bands, charts, grid, stage
 from .charts import SLACK, SURVIVORS
@@ -51,9 +51,9 @@ class OccamPanel(TrialPanel[OccamScene, OccamResult]):
         places = max(1, min(3, int(width // CHART_WIDTH)))
         evidence = [self.cards[name] for name in dict.fromkeys(wanted)][:places]
         if not self.tall and width >= ROW_OF_THREE:
-            return row(self.close_up, share(1.5, self.stage), evidence[0])
-        above = row(self.close_up, share(1.9 if width >= ROW_OF_THREE else 1.4, self.stage))
-        return column(share(1.45, above), row(*evidence))
+            return row(self.close_up, flex(1.5, self.stage), evidence[0])
+        above = row(self.close_up, flex(1.9 if width >= ROW_OF_THREE else 1.4, self.stage))
+        return column(flex(1.45, above), row(*evidence))
 
     def controls(self, scene: OccamScene) -> Controls:
         size = for_field(scene, "grid" if scene.on_grid else "size", self.edit)
@@ -78,10 +78,10 @@ class OccamPanel(TrialPanel[OccamScene, OccamResult]):
         inspected = self._inspected[1] if self._inspected and self._inspected[0] is survival else None
         examined = survival.close_up_of(step) if inspected is None else inspected
         title = f"Trial {result.scene.trial:,}: {wording.narration(survival, step)}"
-        self.stage.say(title, wording.outcome(survival, step))
+        self.stage.set_texts(title, wording.outcome(survival, step))
         ringed = examined if inspected is not None or not self.bare else None
         self.stage.plot.display(None, self._paint, survival, result.scene.epsilon, t, ringed, inspected)
-        self.close_up.say(*wording.close_up(survival, examined, step))
+        self.close_up.set_texts(*wording.close_up(survival, examined, step))
         self.close_up.plot.display(None, paint_close_up, survival, examined, t, self._move_corner)
         grid.show_grid(self.cards[GRID.name], survival, t, self._move_corner)
         charts.show_survivors(self.cards[SURVIVORS.name], result, step, self.playhead.seek)

@@ -31,7 +31,7 @@ TRIALS = Picture("trials", "Many trials", (MEMORISER_TRIALS, RULE_TRIALS, EXACT_
 
 
 def show_curves(card: Card, result: MemoriserResult, t: float, gestures: OverfittingGestures) -> None:
-    card.say(CURVES.title, hint=wording.dots_hint(len(result.sweep.rows)))
+    card.set_texts(CURVES.title, hint=wording.dots_hint(len(result.sweep.rows)))
     top = max(0.62, 1.05 * float(result.curves.means.max()))
     axes = Axes(
         Axis(1, float(result.curves.sizes[-1]), "samples m", log=True), Axis(0, top, "mean true error", percent=True)
@@ -40,7 +40,7 @@ def show_curves(card: Card, result: MemoriserResult, t: float, gestures: Overfit
 
 
 def show_trials(card: Card, result: MemoriserResult, t: float, gestures: OverfittingGestures) -> None:
-    card.say(f"True error over {words.count(len(result.errors), 'trial')}", hint=REPLAY_HINT)
+    card.set_texts(f"True error over {words.count(len(result.errors), 'trial')}", hint=REPLAY_HINT)
     top = max(0.61, math.ceil(10 * (np.flatnonzero(result.counts.sum(axis=0))[-1] + 1) / BARS) / 10 + 0.01)
     axes = Axes(Axis(-0.01, min(top, 1.01), "true error", percent=True), Axis(0, 1, hidden=True))
     card.plot.display(axes, _paint_trials, result, gestures)
@@ -68,7 +68,7 @@ def _paint_curves(canvas: Canvas, result: MemoriserResult, step: int, gestures: 
                 canvas.line(dots, means, part.role, 1.4, alpha=0.5)
             canvas.dots(dots, means, part.role, size, "diamond" if part == RULE_MEAN else "circle", edge="ink")
             canvas.label(dots[len(dots) // 4], means[len(dots) // 4], part.label, part.role)
-    canvas.region(gestures.sample_size())
+    canvas.hotspot(gestures.sample_size())
 
 
 def _paint_trials(canvas: Canvas, result: MemoriserResult, gestures: OverfittingGestures) -> None:

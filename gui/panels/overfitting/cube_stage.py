@@ -63,7 +63,7 @@ class _CubeLayout(NamedTuple):
 
 
 def show(card: Card, result: MemoriserResult, t: float, gestures: OverfittingGestures) -> None:
-    card.say(*wording.cube_heading(result.scene, result.trial, math.ceil(t)))
+    card.set_texts(*wording.cube_heading(result.scene, result.trial, math.ceil(t)))
     card.plot.display(None, _paint, result, t)
 
 
@@ -129,7 +129,7 @@ def _paint_cube(canvas: Canvas, layout: _CubeLayout, cube: Part, result: Memoris
     _paint_grid(tile)
     with canvas.part(SEEN):
         _paint_samples(tile, result, t)
-    tile.region(Spot(cube.label, partial(_describe, result, step, answers), tab=False))
+    tile.hotspot(Spot(cube.label, partial(_describe, result, step, answers), tab=False))
 
 
 def _description(cube: Part, result: MemoriserResult, step: int, scored: bool) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from shatterlab.engine.labs.overfitting import edits, wording
 from shatterlab.gui.bench.experiment_panel import Gestures
-from shatterlab.gui.charts.gestures import anywhere, slider
+from shatterlab.gui.charts.gestures import on_click, slider
 from shatterlab.gui.plotting import Spot
 
 
@@ -37,7 +37,7 @@ class OverfittingGestures(Gestures):
         return Spot("targets", lambda x, y: tip(at(x, y)), click=select, drag=select, nudge=nudge)
 
     def learner(self, name: str) -> Spot:
-        return Spot(name, wording.learner_tip(name), click=anywhere(self.edit, learner=name))
+        return Spot(name, wording.learner_tip(name), click=on_click(self.edit, learner=name))
 
     def target_end(self, number: int, end: float) -> Spot:
         return slider(

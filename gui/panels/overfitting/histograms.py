@@ -58,7 +58,7 @@ def paint_histograms(
             )
             said = page.text(indent, top + 2, remark, anchor=(0, 0), width=canvas.width - indent, size=size)
             _paint_bars(lane, histogram, shares, width, right)
-            lane.region(_spot(histogram, width, meaning, partial(replay, histograms.index(histogram))))
+            lane.hotspot(_spot(histogram, width, meaning, partial(replay, histograms.index(histogram))))
         if histogram.law is not None:
             with canvas.part(EXACT_LAW):
                 _paint_law(lane, histogram.law, width)

@@ -55,7 +55,7 @@ _RISE_WIDTH, _RISE_HEIGHT, _PENALTY_HEIGHT = 300, 34, 45
 
 def show_errors(card: Card, result: SrmResult, t: float, gestures: OverfittingGestures) -> None:
     fitted = result.fitted
-    card.say(ERRORS.title, hint="Click or drag to slide k")
+    card.set_texts(ERRORS.title, hint="Click or drag to slide k")
     judged = next(errors for errors in (fitted.true, fitted.test, fitted.train) if errors is not None)
     # The scale suits what happens past the best k. The steep fall before it may come in from above.
     both = np.maximum(judged, fitted.train)
@@ -65,7 +65,7 @@ def show_errors(card: Card, result: SrmResult, t: float, gestures: OverfittingGe
 
 def show_bound(card: Card, result: SrmResult, t: float, gestures: OverfittingGestures) -> None:
     fitted = result.fitted
-    card.say(
+    card.set_texts(
         f"SRM picks the lowest {'score' if result.scene.bound_invalid else 'bound'}", hint="Click or drag to slide k"
     )
     measured = max(errors.max() for errors in (fitted.train, fitted.noisy, fitted.held_out) if errors is not None)
@@ -75,7 +75,7 @@ def show_bound(card: Card, result: SrmResult, t: float, gestures: OverfittingGes
 
 def show_choices(card: Card, result: SrmResult, t: float, gestures: OverfittingGestures) -> None:
     title = f"Who finds the target's k = {result.right_k}, in {words.count(len(result.rows), 'trial')}?"
-    card.say(title, hint=REPLAY_HINT)
+    card.set_texts(title, hint=REPLAY_HINT)
     axes = Axes(Axis(-0.5, result.steps + 0.5, "intervals picked, k", whole=True), Axis(0, 1, hidden=True))
     card.plot.display(axes, _paint_choices, result, gestures)
 
@@ -91,7 +91,7 @@ def _line_scale(canvas: Canvas) -> float:
 
 def _paint_cursor(canvas: Canvas, result: SrmResult, t: float, gestures: OverfittingGestures) -> None:
     mark_present(canvas, t, PRESENT_K)
-    canvas.region(scrubber("k", "k", t, 0, result.steps, gestures.playhead.seek))
+    canvas.hotspot(scrubber("k", "k", t, 0, result.steps, gestures.playhead.seek))
 
 
 def _paint_pick(canvas: Canvas, fitted: FittedSample, method: int, errors: Floats) -> None:

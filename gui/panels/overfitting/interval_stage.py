@@ -39,7 +39,7 @@ def show(card: Card, result: SrmResult, t: float, gestures: OverfittingGestures)
     x = Axis(table.view.x0, table.view.x1, table.features[0]) if table else Axis(0, 1)
     if len(fitted.x) > MOST_DRAWN:
         note += f" Only {MOST_DRAWN:,} points are drawn."
-    card.say(title, note.strip())
+    card.set_texts(title, note.strip())
     card.plot.display(Axes(x, Axis(0, 1, hidden=True), right=_margin(fitted)), _paint, result, t, gestures)
 
 
@@ -125,7 +125,7 @@ def _paint_hypothesis(canvas: Canvas, fitted: FittedSample, k: int, target: tupl
     canvas.boxes(differing[::2], -0.85, differing[1::2], 0.85, "error")
     canvas.boxes(edges[::2], -0.3, edges[1::2], 0.3, "hypothesis")
     canvas.text(1, 0, name, "hypothesis", "strong", (0, 0.5), (8, 0))
-    canvas.region(Spot(name, f"Amber is where {name} and the target differ.", tab=False))
+    canvas.hotspot(Spot(name, f"Amber is where {name} and the target differ.", tab=False))
 
 
 def _paint_target(canvas: Canvas, target: tuple[float, ...], gestures: OverfittingGestures) -> None:

@@ -35,12 +35,12 @@ _WIDTH_FOR_BEST = 92  # of a cell, for that word
 
 
 def show_table(card: Card, result: LunchResult, t: float, gestures: OverfittingGestures) -> None:
-    card.say("Unseen cells wrong, by target", hint="Exact, over all samples · green is best")
+    card.set_texts("Unseen cells wrong, by target", hint="Exact, over all samples · green is best")
     card.plot.display(None, _paint_table, result, gestures)
 
 
 def show_trials(card: Card, result: LunchResult, t: float, gestures: OverfittingGestures) -> None:
-    card.say(f"{words.count(len(result.misses), 'trial')}, each with a random target", hint=REPLAY_HINT)
+    card.set_texts(f"{words.count(len(result.misses), 'trial')}, each with a random target", hint=REPLAY_HINT)
     most = max(1, *np.flatnonzero((result.law > 0) | (result.counts > 0)).tolist())
     x = Axis(-0.5, most + 0.5, "unseen cells wrong", whole=True)
     card.plot.display(Axes(x, Axis(0, 1, hidden=True)), _paint_trials, result, gestures)
@@ -65,7 +65,7 @@ def _paint_table(canvas: Canvas, result: LunchResult, gestures: OverfittingGestu
                 canvas.box(0, top, canvas.width, top + height, CHOSEN.role, radius=4)
         with canvas.part(NAMES):
             canvas.text(4, top + height / 2, name, "ink", strong, (0, 0.5))
-            canvas.region(gestures.learner(learner), canvas.rectangle(0, top, canvas.width, top + height))
+            canvas.hotspot(gestures.learner(learner), canvas.rectangle(0, top, canvas.width, top + height))
     for place, (column, heading) in enumerate(headings.items()):
         lane = canvas.tile(names + place * width, 0, width - _COLUMN_GAP, canvas.height, canvas.x, canvas.y)
         errors, best = result.unseen_errors[column.name], result.best_learners(column.name)

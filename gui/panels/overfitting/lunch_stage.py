@@ -58,7 +58,7 @@ class _Tiling(NamedTuple):
 
 
 def show(card: Card, result: LunchResult, t: float, gestures: OverfittingGestures) -> None:
-    card.say(*wording.targets_heading(result.scene, result.all_targets))
+    card.set_texts(*wording.targets_heading(result.scene, result.all_targets))
     card.plot.display(None, _paint, result, t, gestures)
 
 
@@ -137,7 +137,7 @@ def _paint_all_targets(page: Canvas, result: LunchResult, tried: int, gestures: 
         return at(x + right * (across + _SPACE + _PILE_SPACE / 2), y - up * (down + _SPACE))
 
     scored = page.shows(WRONG)
-    tiles.region(gestures.targets(at, beside, lambda target: wording.tile_tip(all_targets, target, scored)))
+    tiles.hotspot(gestures.targets(at, beside, lambda target: wording.tile_tip(all_targets, target, scored)))
 
 
 def _name_piles(page: Canvas, tiling: _Tiling, unseen: int, left: float, foot: float, cell: float) -> None:

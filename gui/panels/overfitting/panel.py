@@ -7,7 +7,7 @@ from shatterlab.engine.labs.overfitting.result import OverfittingResult, SrmResu
 from shatterlab.engine.labs.overfitting.scene import OverfittingScene
 from shatterlab.gui.bench.experiment_panel import ExperimentPanel, ExperimentView
 from shatterlab.gui.plotting import Picture
-from shatterlab.gui.plotting.arrangement import Split, column, row, share
+from shatterlab.gui.plotting.arrangement import Split, column, flex, row
 
 from . import controls, cube_charts, cube_stage, interval_charts, interval_stage, lunch_charts, lunch_stage
 from .gestures import OverfittingGestures
@@ -79,10 +79,10 @@ class OverfittingPanel(ExperimentPanel[OverfittingScene, OverfittingResult]):
         scene = result.scene
         stage, charts = self.cards["stage"], self.chart_cards(scene)
         if len(charts) > 1:
-            return column(share(_STAGE_HEIGHTS[scene.experiment], stage), row(*charts))
+            return column(flex(_STAGE_HEIGHTS[scene.experiment], stage), row(*charts))
         if self.wide and not self.tall:
             needs_room = scene.experiment != "srm" and charts[0].name == "errors"
-            return row(share(_CELL_STAGE_WIDTH if needs_room else _STAGE_WIDTH, stage), *charts)
+            return row(flex(_CELL_STAGE_WIDTH if needs_room else _STAGE_WIDTH, stage), *charts)
         return column(stage, *charts)
 
 

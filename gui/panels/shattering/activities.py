@@ -68,9 +68,9 @@ class Activities:
         title, listed = wall.WALL.title, labelings.masks
         if scene.only_impossible and not self._wall.conceals(wall.IMPOSSIBLE):
             title, listed = wall.IMPOSSIBLE.title, result.listed
-        elif labelings.board.movable and self._panel.live:
+        elif labelings.board.movable and self._panel.interactive:
             title += ", live as you drag"
-        self._wall.say(title, wording.wall_key(labelings))
+        self._wall.set_texts(title, wording.wall_key(labelings))
         self._show_wall(WallView(labelings, listed, mask, before, flipped, choose=self._choose, browse=self._browse))
         charts.show_growth(self._cards["growth"], labelings, result.dimension, self._panel.bare)
         self._show_ladder(result)
@@ -82,24 +82,24 @@ class Activities:
         scene, example, attempt, d = result.scene, result.example, result.attempt, result.dimension.exact
         arguing, mask, before = step == result.steps, result.mask_at(step), result.mask_at(max(0, step - 1))
         some_set, no_set = wording.proof_headings(example)
-        self._wall.say(some_set)
+        self._wall.set_texts(some_set)
         chosen = None if arguing and d else mask
         tiles = WallView(example, example.masks, chosen, before, flipped, choose=self._browse, browse=self._browse)
         self._show_wall(tiles._replace(witnesses=step + flipped, is_example=True))
         argument.show(self._cards["argument"], no_set, result.argument)
         own_points = StageView(scene, result.labelings.board, _UNLABELLED)
         if self._stage.conceals(CERTIFICATE):  # the number of the proof's points would tell d
-            self._stage.say("Your points")
+            self._stage.set_texts("Your points")
             return own_points
         if d is None or not arguing:
             known = self._verdicts_near(example, np.append(example.masks, example.featured), step)
             now, earlier = (StagedLabeling(each, known.get(each)) for each in (mask, before))
             shown = mask if flipped >= 0.5 else before
             note = wording.detail(known[shown]) if shown in known else ""
-            self._stage.say(wording.on_the_example(example, shown), note)
+            self._stage.set_texts(wording.on_the_example(example, shown), note)
             return StageView(scene, example.board, now, earlier, flipped, editable=False)
         if attempt is None:
-            self._stage.say(f"Place {d + 1} points to see the argument", hint="Double-click to add a point")
+            self._stage.set_texts(f"Place {d + 1} points to see the argument", hint="Double-click to add a point")
             return own_points
         hint = "Move the points as you like: the argument follows"
         if len(attempt.points) < len(result.labelings.points):
@@ -125,13 +125,13 @@ class Activities:
     def _shifting(self, result: Shifting, t: float) -> StageView:
         step, board, card = math.ceil(t), result.labelings.board, self._cards["shifting"]
         hint = "Step back to change the table" if step else "Click a cell to change the table"
-        card.say(result.heading(step), _SHIFT_RULE, hint if isinstance(board, TableBoard) else "")
+        card.set_texts(result.heading(step), _SHIFT_RULE, hint if isinstance(board, TableBoard) else "")
         card.plot.display(None, shifting_table.paint, result, t, self._table_gestures)
-        self._cards["tables"].say(shifting_table.TABLES.title, _SHIFT_RULE)
+        self._cards["tables"].set_texts(shifting_table.TABLES.title, _SHIFT_RULE)
         self._cards["tables"].plot.display(None, shifting_table.paint_side_by_side, result)
         done = step if shifting_table.has_turned(t) else step - 1
         shattered_sets.show(self._cards["sets"], result, done, self._follow)
-        self._stage.say("The points", hint="Drag them, and the table follows" if board.movable else "")
+        self._stage.set_texts("The points", hint="Drag them, and the table follows" if board.movable else "")
         return StageView(result.scene, board, _UNLABELLED)
 
     def _random_labels(self, result: RandomLabels, step: int, fallen: float) -> StageView:
@@ -139,21 +139,21 @@ class Activities:
         charts.show_scores(self._cards["scores"], result, step, fallen)
         hint = "Drag the points, and the complexity follows" if labelings.board.movable else ""
         if step == 0 or self._stage.conceals(WITNESS):
-            self._stage.say("A coin will be tossed for each point's label", hint=hint)
+            self._stage.set_texts("A coin will be tossed for each point's label", hint=hint)
             return StageView(result.scene, labelings.board, _UNLABELLED)
         verdict = self._verdicts_near(labelings, result.fitted, draw).get(int(result.fitted[draw]))
         staged = StagedLabeling(int(result.drawn[draw]), verdict, mistakes=result.mistakes(step))
-        self._stage.say(*wording.best_fit(len(staged.mistakes), result.scores[draw], len(labelings.points)), hint)
+        self._stage.set_texts(*wording.best_fit(len(staged.mistakes), result.scores[draw], len(labelings.points)), hint)
         return StageView(result.scene, labelings.board, staged)
 
     def _game(self, result: VcGame, step: int, flipped: float) -> StageView:
         labelings, scene, board = result.labelings, result.scene, result.labelings.board
-        turns.show(self._cards["turns"], result, self._panel.edit if self._panel.live else None)
-        self._wall.say(wall.WALL.title)
+        turns.show(self._cards["turns"], result, self._panel.edit if self._panel.interactive else None)
+        self._wall.set_texts(wall.WALL.title)
         chosen = None if scene.turn == "place" else result.mask
         self._show_wall(WallView(labelings, labelings.masks, chosen, verdicts=result.judged))
         if scene.turn == "place":
-            self._stage.say("Place your points", hint=_hint(board, can_flip=False))
+            self._stage.set_texts("Place your points", hint=_hint(board, can_flip=False))
             return StageView(scene, board, _UNLABELLED)
         attempt = StagedLabeling(result.mask, game=result, mistakes=result.mistakes)
         if result.judged and step and not self._stage.conceals(WITNESS):
@@ -161,18 +161,18 @@ class Activities:
             self._say_verdict(verdict, "Step back to see your own attempt")
             return StageView(scene, board, StagedLabeling(result.mask, verdict), attempt, flipped, editable=False)
         hint = "" if result.judged else result.family.how_to_fit
-        self._stage.say(wording.mislabelled(result.mistakes), f"Yours: {result.attempt}.", hint)
+        self._stage.set_texts(wording.mislabelled(result.mistakes), f"Yours: {result.attempt}.", hint)
         return StageView(scene, board, attempt, editable=False)
 
     def _say_verdict(self, verdict: Verdict | None, hint: str, labelings: LabelingTable | None = None) -> None:
         unfinished = labelings is not None and labelings.realisability.progress < 1
         if self._stage.conceals(WITNESS):
-            self._stage.say("Can this labeling be realised?", hint=hint)
+            self._stage.set_texts("Can this labeling be realised?", hint=hint)
         elif verdict is None or (unfinished and not (verdict.witness or verdict.certificate)):
-            self._stage.say(wording.CHECKING, hint=hint, role="muted")
+            self._stage.set_texts(wording.CHECKING, hint=hint, role="muted")
         else:
             role = CERTIFICATE.role if verdict.certificate else WITNESS.role if verdict.witness else "muted"
-            self._stage.say(wording.headline(verdict), wording.note(verdict), hint, role)
+            self._stage.set_texts(wording.headline(verdict), wording.note(verdict), hint, role)
 
     def _show_wall(self, view: WallView) -> None:
         self._wall.plot.display(None, wall.paint, view._replace(with_count=self._panel.bare), self._verdicts)
@@ -184,13 +184,13 @@ class Activities:
             self._search = search
         of_table = result.labelings.family.domain == "columns"
         view = LadderView(self._search, of_table, reached)
-        if self._panel.live and not self._panel.bare:
+        if self._panel.shows_hints:
             can_try = not of_table and len(search.sets) < MOST_POINTS
             view = view._replace(show_set=self._show_set, try_size=self._try_size if can_try else None)
         self._cards["ladder"].plot.display(None, ladder.paint, view)
 
     def _verdicts(self, labelings: LabelingTable, masks: Iterable[int]) -> Verdicts:
-        return self._cache.verdicts(labelings, masks, at_once=not self._panel.live)
+        return self._cache.verdicts(labelings, masks, at_once=not self._panel.interactive)
 
     def _verdicts_near(self, labelings: LabelingTable, walk: Ints, step: int) -> Verdicts:
         """The verdicts about the player's place, and if it is moving, those that it will soon reach."""

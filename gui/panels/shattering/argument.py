@@ -16,7 +16,7 @@ def height(text: str, card_width: float) -> float:
 
 
 def show(card: Card, heading: str, text: str) -> None:
-    card.say(heading)
+    card.set_texts(heading)
     card.plot.display(None, _paint, text)
 
 

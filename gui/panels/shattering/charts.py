@@ -39,7 +39,7 @@ def show_growth(card: Card, labelings: LabelingTable, dimension: Dimension, on_s
     text_size = 21 if on_slide else 15
     n = len(labelings.points)
     last = min(MOST_POINTS, max(10, n + 2))
-    card.say(GROWTH.title, wording.growth(labelings, dimension, n))
+    card.set_texts(GROWTH.title, wording.growth(labelings, dimension, n))
     axes = Axes(
         Axis(0.7, last + 0.15, "points n", whole=True),
         Axis(1, 1.5 * 2**last, "labelings", log=True),
@@ -81,12 +81,14 @@ def _paint_growth(canvas: Canvas, labelings: LabelingTable, dimension: Dimension
         return wording.growth(labelings, dimension, max(1, min(last, round(x))))
 
     if all(map(canvas.shows, (THIS_SET, BEST_SET, SAUER))):  # the tip gives the values of all three
-        canvas.region(Spot("growth", tip, tab=False))
+        canvas.hotspot(Spot("growth", tip, tab=False))
 
 
 def show_scores(card: Card, result: RandomLabels, step: int, fallen: float) -> None:
     """The newest score has fallen this share of the way to its bar."""
-    card.say(f"The best fit's score in {words.count(step, 'draw')}", "1 fits every label, and 0 only half of them.")
+    card.set_texts(
+        f"The best fit's score in {words.count(step, 'draw')}", "1 fits every label, and 0 only half of them."
+    )
     chances = np.zeros(len(result.levels)) if result.exact_chances is None else result.exact_chances
     final_shares, gap = result.shares(result.steps), 2 / max(1, len(result.labelings.points))
     low = min(0, result.levels[final_shares + chances > 0].min(initial=0) - gap / 2)

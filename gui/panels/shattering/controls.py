@@ -14,7 +14,7 @@ from shatterlab.engine.labs.shattering.boards import MOST_POINTS
 from shatterlab.engine.labs.shattering.coordinates import write_points
 from shatterlab.engine.labs.shattering.scene import ShatteringScene, can_explain
 from shatterlab.engine.rules import writing
-from shatterlab.gui.controls.kinds import Button, Choice, Control, Entry, Number, for_field
+from shatterlab.gui.controls.kinds import Button, Choice, Control, Number, TextBox, for_field
 
 Edit = Callable[..., object]
 
@@ -116,7 +116,7 @@ def for_definition(scene: ShatteringScene, edit: Edit, on_slide: bool) -> list[C
 
     def entry(name: str, value: str, changes: Callable[[str], edits.Changes]) -> list[Control]:
         field = type(scene).model_fields[name]
-        return [Entry(name, field.title or name, field.description or "", value, lambda text: edit(**changes(text)))]
+        return [TextBox(name, field.title or name, field.description or "", value, lambda text: edit(**changes(text)))]
 
     if scene.family == SignTable.name:
         return entry("table", " ".join(scene.table), lambda text: edits.with_table(text.replace(",", " ").split()))
@@ -127,18 +127,18 @@ def for_definition(scene: ShatteringScene, edit: Edit, on_slide: bool) -> list[C
 
 def for_followed_set(scene: ShatteringScene, edit: Edit) -> Control:
     field = type(scene).model_fields["follow"]
-    return Entry("follow", field.title or "", field.description or "", scene.follow, lambda text: edit(follow=text))
+    return TextBox("follow", field.title or "", field.description or "", scene.follow, lambda text: edit(follow=text))
 
 
 def for_labeling(labeling: str | None, edit: Edit) -> Control:
-    return Entry(
+    return TextBox(
         "labeling", "Labeling", "One + or - for each point, from A on. Empty picks an impossible one, if any.",
         labeling or "", lambda text: edit(labeling="".join(text.split()) or None),
     )  # fmt: skip
 
 
 def for_coordinates(scene: ShatteringScene, edit: Edit) -> Control:
-    return Entry(
+    return TextBox(
         "points", "Coordinates", "Any decimals, taken exactly, with a semicolon between points: 0, 0; 1, 0.5",
         write_points(scene.points), lambda text: edit(**edits.typed(text)),
     )  # fmt: skip

@@ -12,7 +12,7 @@ from shatterlab.engine.families.family import Layout
 from shatterlab.engine.families.points import name
 from shatterlab.engine.labs.shattering import wording
 from shatterlab.engine.text import words
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.plotting import Canvas, Part, Picture, Spot
 from shatterlab.gui.widgets.theme import Role
 
@@ -102,11 +102,11 @@ def _draw_set(canvas: Canvas, area: QRectF, points: Layout, view: LadderView) ->
         room.adjust(0, _second_line(area) - 4, 0, 0)
     if view.show_set:
         tip = f"Shattered: {wording.coordinates(points)}\nClick to put it on the stage."
-        spot = Spot(("size", len(points)), tip, click=anywhere(view.show_set, points))
+        spot = Spot(("size", len(points)), tip, click=on_click(view.show_set, points))
         if area.width() > _WIDTH_FOR_BUTTON and room.height() > 2 * _BUTTON:
             draw_button(canvas, _button(area), "Show the set", spot)
             room.adjust(0, 0, 0, -_BUTTON - 8)
-        canvas.region(spot, area.translated(canvas.rect.topLeft()))
+        canvas.hotspot(spot, area.translated(canvas.rect.topLeft()))
     if room.height() < 4:
         return
     if view.of_table:
@@ -141,7 +141,7 @@ def _draw_upper_bound(canvas: Canvas, area: QRectF, view: LadderView) -> None:
         canvas.text(middle, area.center().y() + 30, sign, role, "question", size=round(area.height() / 4))
     if view.try_size and area.height() > _HEIGHT_FOR_BUTTON:
         n = len(view.search.sets) + 1
-        spot = Spot(("size", n), f"Put {words.count(n, 'point')} on the stage", click=anywhere(view.try_size, n))
+        spot = Spot(("size", n), f"Put {words.count(n, 'point')} on the stage", click=on_click(view.try_size, n))
         draw_button(canvas, _button(area), "Try your own", spot)
 
 

@@ -10,7 +10,7 @@ from shatterlab.engine.labs.shattering.result import ShatteringResult
 from shatterlab.engine.labs.shattering.shifting import Shifting
 from shatterlab.gui.bench.panel import TALL
 from shatterlab.gui.plotting import Card
-from shatterlab.gui.plotting.arrangement import GAP, Split, column, fixed, row, share
+from shatterlab.gui.plotting.arrangement import GAP, Split, column, fixed, flex, row
 
 from . import argument, turns
 
@@ -29,32 +29,32 @@ def arrange(cards: dict[str, Card], result: ShatteringResult, width: float, heig
     low_stage = fixed(max(least, 0.34 * height) if family.domain == "line" else 0.5 * height, stage)
 
     def with_stage(charts: Card | Split) -> Split:
-        return column(low_stage, charts) if stacked else row(share(55, stage), share(45, charts))
+        return column(low_stage, charts) if stacked else row(flex(55, stage), flex(45, charts))
 
     if isinstance(result, Shifting):
         if result.scene.side_by_side:
             return row(cards["tables"])
         beside: Card | Split = cards["sets"]
         if tall and family.domain != "columns":
-            beside = column(share(3, stage), share(2, beside))
-        return row(share(3, cards["shifting"]), share(2, beside))
+            beside = column(flex(3, stage), flex(2, beside))
+        return row(flex(3, cards["shifting"]), flex(2, beside))
     if isinstance(result, RandomLabels):
         return with_stage(cards["scores"])
     if isinstance(result, SearchedProof) and result.dudley:
-        with_sets = column(share(3, stage), share(2, cards["ladder"]))
-        return row(share(45, with_sets if height >= TALL else stage), share(55, cards["dudley"]))
+        with_sets = column(flex(3, stage), flex(2, cards["ladder"]))
+        return row(flex(45, with_sets if height >= TALL else stage), flex(55, cards["dudley"]))
     if isinstance(result, SearchedProof):
         if not tall:
             return with_stage(cards["ladder"])
         if stacked:
-            return with_stage(row(share(3, cards["ladder"]), share(2, cards["argument"])))
+            return with_stage(row(flex(3, cards["ladder"]), flex(2, cards["argument"])))
         _, text = wording.upper_bound(result.search or DimensionSearch())
         return row(stage, column(cards["ladder"], fixed(argument.height(text, half), cards["argument"])))
     if isinstance(result, DimensionProof):
         if stacked and tall:
             return column(wall, fixed(argument.height(result.argument, width), cards["argument"]), low_stage)
         if stacked:
-            return column(row(share(3, wall), share(2, cards["argument"])), low_stage)
+            return column(row(flex(3, wall), flex(2, cards["argument"])), low_stage)
         return row(column(wall, fixed(argument.height(result.argument, half), cards["argument"])), stage)
     if isinstance(result, VcGame):
         if stacked:
@@ -67,5 +67,5 @@ def arrange(cards: dict[str, Card], result: ShatteringResult, width: float, heig
     if result.scene.chart == "growth":
         first, second = cards["growth"], wall
     if stacked and (tall or width >= _WIDTH_FOR_TWO_CHARTS):
-        return with_stage(row(share(3, first), share(2, second)))
-    return with_stage(column(share(3, first), share(2, second)) if tall else first)
+        return with_stage(row(flex(3, first), flex(2, second)))
+    return with_stage(column(flex(3, first), flex(2, second)) if tall else first)

@@ -229,4 +229,4 @@ def draw_button(canvas: Canvas, area: QRectF, text: str, spot: Spot, filled: boo
     canvas.text(
         area.center().x(), area.center().y(), text, "card" if filled else "accent", "strong", width=area.width()
     )
-    canvas.region(spot, canvas.rectangle(*corners).adjusted(-4, -4, 4, 4))
+    canvas.hotspot(spot, canvas.rectangle(*corners).adjusted(-4, -4, 4, 4))

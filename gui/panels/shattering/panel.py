@@ -82,7 +82,7 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
 
     def arrangement(self, result: ShatteringResult) -> Split:
         width, height = self.room
-        if isinstance(result.labelings.family, Typed) and self.live and not self.bare:
+        if isinstance(result.labelings.family, Typed) and self.shows_hints:
             pictures = layout.arrange(self.cards, result, width, height - rule_bar.HEIGHT - GAP, self.tall)
             return column(fixed(rule_bar.HEIGHT, self.cards["rule"]), pictures)
         return layout.arrange(self.cards, result, width, height, self.tall)
@@ -176,9 +176,7 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
                 inner_height = height if self.bare else height - _STAGE_WORDS
                 room = rule_details.room(width - _STAGE_MARGINS, inner_height, view.board.flat)
                 view = view._replace(details_room=room)
-        elif (
-            self.live and not self.bare and view.editable and family.domain == "plane" and self.scene.mode != "shifting"
-        ):
+        elif self.shows_hints and view.editable and family.domain == "plane" and self.scene.mode != "shifting":
             view = view._replace(shortcuts="top" if height > 1.25 * width else "right")
         if family.domain == "columns":
             self.stage.plot.display(None, sign_table.paint, view, self.gestures)
@@ -224,7 +222,7 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
         if scene.mode == "why":
             board = replace(board, points=board.points[: (scene.hypotheses.dimension.exact or len(board.points)) + 1])
         if scene.mode not in ("game", "shifting"):
-            self.stage.say(wording.CHECKING, hint=self.stage.hint.text(), role="muted")
+            self.stage.set_texts(wording.CHECKING, hint=self.stage.hint.text(), role="muted")
             if scene.labeling is not None and not isinstance(self.result, DimensionProof | RandomLabels):
                 mask = read_labeling(scene.labeling)
         return view._replace(scene=scene, board=board, now=StagedLabeling(mask), before=None, subset=None)

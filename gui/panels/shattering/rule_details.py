@@ -89,6 +89,6 @@ def _list(canvas: Canvas, entries: list[_Item], role: Role) -> None:
         canvas.text(x, y, letter, colour, "strong", (0, 0), size=size)
         written = _unbreakable(text, size, width) + more
         canvas.text(x + letter_ems * size, y, written, role, "body", (0, 0), width=width, lines=lines, size=size)
-    canvas.region(
+    canvas.hotspot(
         Spot("rule_details", "\n".join(f"{letter}  {text}".strip() for letter, _, text in entries), tab=False)
     )

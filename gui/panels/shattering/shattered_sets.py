@@ -6,7 +6,7 @@ import numpy as np
 
 from shatterlab.engine.labs.shattering.shifting import Shifting, set_name
 from shatterlab.engine.text import words
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.plotting import NOTE_WITH_ANSWER, TITLE_WITH_ANSWER, Canvas, Card, Part, Picture, Spot
 
 KEPT = Part("kept", "The sets that are shattered", "hypothesis", gives_away="unless named")
@@ -19,7 +19,7 @@ _MOST_LINE, _LEAST_LINE = 72, 20
 def show(card: Card, result: Shifting, step: int, follow: Callable[[str], object]) -> None:
     at_first, now = len(result.tables[0].shattered), len(result.tables[step].shattered)
     title = words.count(now, "shattered set") + (f", of {at_first:,} at first" if now < at_first else "")
-    card.say(title, result.following(step) if result.followed else "Click a set to follow it in the table.")
+    card.set_texts(title, result.following(step) if result.followed else "Click a set to follow it in the table.")
     card.plot.display(None, _paint, result, step, follow)
 
 
@@ -60,5 +60,5 @@ def _paint(canvas: Canvas, result: Shifting, step: int, follow: Callable[[str], 
                 if not is_kept:
                     canvas.segments(corners[0] + 3, y, corners[2] - 3, y, LOST.role, 1.6)
                 if subset:
-                    click = anywhere(follow, "" if is_followed else letters)
-                    canvas.region(Spot(("set", letters), click=click), canvas.rectangle(*corners))
+                    click = on_click(follow, "" if is_followed else letters)
+                    canvas.hotspot(Spot(("set", letters), click=click), canvas.rectangle(*corners))

@@ -9,7 +9,7 @@ import numpy as np
 from shatterlab.engine.families.points import name
 from shatterlab.engine.lab import Floats
 from shatterlab.engine.labs.shattering.shifting import NOT_BLOCKED, Shifting, set_name
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.plotting import TITLE_WITH_ANSWER, Canvas, Part, Picture, Spot, legend
 from shatterlab.gui.plotting.motion import eased
 from shatterlab.gui.widgets.theme import Role
@@ -145,10 +145,10 @@ def _offer_pages(canvas: Canvas, page: range, per_page: int, count: int, gesture
 
     text = f"Rows {page.start + 1:,} to {page.stop:,} of {count:,}. “→ 5”: it would repeat row 5."
     area = canvas.text(canvas.width / 2, canvas.height, text, "muted", anchor=(0.5, 1), width=canvas.width)
-    canvas.region(Spot("rows", scroll=turn, tab=False))
-    following = anywhere(gestures.turn_to, page.stop % count)
+    canvas.hotspot(Spot("rows", scroll=turn, tab=False))
+    following = on_click(gestures.turn_to, page.stop % count)
     tip = "Click or scroll for more rows"
-    canvas.region(Spot("page", tip, click=following, nudge=lambda across, up: turn(across - up), scroll=turn), area)
+    canvas.hotspot(Spot("page", tip, click=following, nudge=lambda across, up: turn(across - up), scroll=turn), area)
 
 
 def _offer_cells(canvas: Canvas, grid: _Grid, page: range, gestures: StageGestures) -> None:
@@ -156,7 +156,7 @@ def _offer_cells(canvas: Canvas, grid: _Grid, page: range, gestures: StageGestur
         for column, x in enumerate(grid.xs.tolist()):
             y = grid.y(place)
             area = canvas.rectangle(x - grid.pitch / 2, y - grid.line / 2, x + grid.pitch / 2, y + grid.line / 2)
-            canvas.region(gestures.cell_spot(place, column, page), area)
+            canvas.hotspot(gestures.cell_spot(place, column, page), area)
 
 
 def _draw_table(canvas: Canvas, grid: _Grid, result: Shifting, step: int, turned: float, part: Part) -> None:

@@ -70,7 +70,9 @@ def paint(canvas: Canvas, view: StageView, gestures: StageGestures) -> None:
     if paged:
         text = f"Rows {first + 1:,} to {first + len(page):,} of {len(rows):,}"
         canvas.text(canvas.width / 2, canvas.height, text, "muted", anchor=(0.5, 1))
-    canvas.region(Spot("rows", scroll=lambda notches: gestures.turn_to(first + fit * int(np.sign(notches))), tab=False))
+    canvas.hotspot(
+        Spot("rows", scroll=lambda notches: gestures.turn_to(first + fit * int(np.sign(notches))), tab=False)
+    )
     if not view.editable:
         return
     for index, x in enumerate(xs.tolist()):
@@ -81,4 +83,4 @@ def paint(canvas: Canvas, view: StageView, gestures: StageGestures) -> None:
     for cell_index, (x, y) in enumerate(zip(across.tolist(), down.tolist(), strict=True)):
         row, column = divmod(cell_index, n)
         area = canvas.rectangle(x - pitch / 2, y - line / 2, x + pitch / 2, y + line / 2)
-        canvas.region(gestures.cell_spot(first + row, column, range(first, first + len(page))), area)
+        canvas.hotspot(gestures.cell_spot(first + row, column, range(first, first + len(page))), area)

@@ -13,7 +13,7 @@ from shatterlab.engine.labs.shattering.arrangements import arrangements
 from shatterlab.engine.labs.shattering.boards import Place, PlaneBoard, PowersBoard
 from shatterlab.engine.labs.shattering.radon import RadonPartition
 from shatterlab.engine.labs.shattering.scene import ShatteringScene
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.plotting import Axes, Axis, Canvas, Picture, Spot, legend
 from shatterlab.gui.plotting.motion import ease
 from shatterlab.gui.widgets.theme import Style
@@ -108,7 +108,7 @@ def paint(whole: Canvas, view: StageView, gestures: StageGestures) -> None:
         canvas = canvas.tile(0, 0, canvas.width, canvas.height, canvas.x, Axis(-half, half))
     size = marks.marker_size(canvas, board, view.large)
     if view.editable and view.can_add_points:
-        canvas.region(gestures.board_spot())
+        canvas.hotspot(gestures.board_spot())
     if view.with_grid:
         with canvas.part(GRID):
             marks.draw_grid(canvas, board)
@@ -213,4 +213,4 @@ def _draw_shortcuts(canvas: Canvas, scene: ShatteringScene, on_top: bool, gestur
             tile.box(-8, -8, 8, 8, edge="neutral", width=1.2, radius=6)
         xs, ys = np.array(each.make(12), float).T
         tile.dots(xs, ys, "accent", 4 if len(xs) > 4 else 6.5, edge=None)
-        tile.region(Spot(("arrangement", key), each.title, click=anywhere(gestures.arrange, key)))
+        tile.hotspot(Spot(("arrangement", key), each.title, click=on_click(gestures.arrange, key)))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 
 from shatterlab.engine.labs.shattering import edits, wording
 from shatterlab.engine.labs.shattering.game import VcGame
-from shatterlab.gui.charts.gestures import anywhere
+from shatterlab.gui.charts.gestures import on_click
 from shatterlab.gui.controls.kinds import Button
 from shatterlab.gui.plotting import Canvas, Card, Part, Picture, Spot
 from shatterlab.gui.widgets.text import wrap
@@ -48,7 +48,7 @@ def height(game: VcGame, card_width: float) -> float:
 
 
 def show(card: Card, game: VcGame, edit: Callable[..., object] | None) -> None:
-    card.say(wording.score(*(game.scene.score if card.conceals(RULING) else game.score)))
+    card.set_texts(wording.score(*(game.scene.score if card.conceals(RULING) else game.score)))
     card.plot.display(None, _paint, game, edit)
 
 
@@ -73,5 +73,5 @@ def _paint(canvas: Canvas, game: VcGame, edit: Callable[..., object] | None) -> 
     for index, button in enumerate(buttons):
         pitch = (canvas.width + 4) / len(buttons)
         area = QRectF(3 + index * pitch, min(top + 4, canvas.height - _BUTTON - 4), pitch - 10, _BUTTON)
-        spot = Spot(button.name, button.help, click=anywhere(button.press))
+        spot = Spot(button.name, button.help, click=on_click(button.press))
         draw_button(canvas, area, button.label, spot, filled=len(buttons) == 1)

@@ -172,10 +172,10 @@ def paint(canvas: Canvas, view: WallView, fetch: Callable[[LabelingTable, list[i
         text = f"{first + 1:,} to {first + len(masks):,} of {len(listed):,}"
         canvas.text(canvas.width / 2, canvas.height + 2, text, "muted", anchor=(0.5, 1))
     spot = _spot(view, known, page, masks, at)
-    area.region(spot, area.rect.adjusted(-2, -2, 2, 2))
+    area.hotspot(spot, area.rect.adjusted(-2, -2, 2, 2))
     if spot.nudge:
         cursor = tiles[at - first].translated(area.rect.topLeft()).adjusted(-5, -5, 5, 5)
-        area.region(Spot("tile", nudge=spot.nudge), cursor)
+        area.hotspot(Spot("tile", nudge=spot.nudge), cursor)
     if paged:
         _draw_scrollbar(canvas.tile(canvas.width - 12, top, 12, height, canvas.x, canvas.y).in_pixels(), view, page, at)
 
@@ -329,7 +329,7 @@ def _draw_scrollbar(canvas: Canvas, view: WallView, page: WallPage, at: int) -> 
     canvas.box(2, top, 10, top + thumb, "neutral", radius=4)
     if view.browse:
         go = partial(_to_page, view, page.size, pages / canvas.height)
-        canvas.region(
+        canvas.hotspot(
             Spot("pages", "Drag, or turn the wheel, for more", go, drag=go, tab=False),
             canvas.rect.adjusted(-4, 0, 4, 0),
         )
