@@ -135,7 +135,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         parser = Parser(prog="shatterlab", usage=USAGE, description="Watch learning theory happen.")
         parser.add_argument("scene", metavar="FILE", nargs="?", help="a scene, a lesson, a table, or a lab's name")
         parser.add_argument("--version", action="version", version=f"shatterlab {VERSION}")
-        parser.add_argument("--ready-kernels", action="store_true", help=argparse.SUPPRESS)
+        parser.add_argument("--compile-loops", action="store_true", help=argparse.SUPPRESS)
         parser.add_argument("--child", choices=("pictures", "window", "student"), help=argparse.SUPPRESS)
     parser.add_argument("--set", action="append", default=[], metavar="FIELD=VALUE", help="change a field")
     if name == "run":
@@ -351,10 +351,10 @@ def _open_window(arguments: argparse.Namespace) -> int:
     from shatterlab.engine.scene import Refusal
     from shatterlab.gui.shell import startup
 
-    if arguments.ready_kernels:
-        from shatterlab.engine.learners import kernels
+    if arguments.compile_loops:
+        from shatterlab.engine.learners import compiled_loops
 
-        kernels.ready()
+        compiled_loops.ready()
         return 0
     if arguments.set and not arguments.scene:
         raise Refusal("--set needs a scene or a lab's name to change")

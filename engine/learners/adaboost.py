@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from shatterlab.engine.lab import Bools, Floats
 from shatterlab.engine.work import Work, finish, yield_progress
 
-from . import kernels, tree_loops
+from . import compiled_loops, tree_loops
 from .presorting import tree_buffers
 from .tree_loops import ROUND, TIED_VOTE, TreeBuffers
 from .weak_learners import TIE, WEAK_LEARNERS, WeakLearner
@@ -86,7 +86,7 @@ class Booster:
     def play(self, most: int) -> Work[list[Round]]:
         """From one round to `most`, as many as take a moment. A round whose α is 0 or ∞ is the last."""
         work = self._columns.size * self._learner.depth
-        count = min(most, MOST_AT_ONCE, 1 + kernels.BUDGET // work if kernels.is_ready() else 1)
+        count = min(most, MOST_AT_ONCE, 1 + compiled_loops.BUDGET // work if compiled_loops.is_ready() else 1)
         return self._play(count, self._losses)
 
     def search(self) -> Work[Rule]:
@@ -109,7 +109,7 @@ class Booster:
         if given:
             self._predictions[:] = given.positive(self._columns)
         arguments = table, trees, self._positive, losses, self._weights, self._predictions, bool(given), rounds
-        yield from kernels.call_until_done(tree_loops.boost, table.order.size, *arguments)
+        yield from compiled_loops.call_until_done(tree_loops.boost, table.order.size, *arguments)
         played, _, nodes, *_ = trees.progress.item()
         rules = [given] if given else self._learner.rules(trees.nodes[:nodes])
         columns = (rounds[name][:played].tolist() for name in Round._fields[1:])

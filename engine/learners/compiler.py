@@ -25,20 +25,20 @@ def compile_loop(loop: Callable[..., Any]) -> Any:
 
 
 def _compile_with_cache(loop: Callable[..., Any]) -> Any:
-    kernel = numba.njit(cache=True, nogil=True, **OPTIONS)(loop)
-    folder, name = Path(kernel.stats.cache_path), f"{loop.__module__.rpartition('.')[2]}.{loop.__name__}"
+    compiled = numba.njit(cache=True, nogil=True, **OPTIONS)(loop)
+    folder, name = Path(compiled.stats.cache_path), f"{loop.__module__.rpartition('.')[2]}.{loop.__name__}"
     pattern, checksum = f"{name}-*.nb[ci]", folder / f"{name}.sha256"
     if not checksum.exists() or checksum.read_bytes() != _digest(folder, pattern):
         _remove(folder, pattern)
     try:
-        kernel.compile(_types(loop))
+        compiled.compile(_types(loop))
     except Exception:  # such as an older version's index, which names a type that is gone
         _remove(folder, pattern)
-        kernel.compile(_types(loop))
-    kernel.disable_compile()
-    if kernel.stats.cache_misses:
+        compiled.compile(_types(loop))
+    compiled.disable_compile()
+    if compiled.stats.cache_misses:
         checksum.write_bytes(_digest(folder, pattern))
-    return kernel
+    return compiled
 
 
 def _remove(folder: Path, pattern: str) -> None:

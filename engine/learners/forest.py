@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from shatterlab.engine.lab import Bools, Floats, Ints, Pacer, stream
 from shatterlab.engine.work import Work
 
-from . import cores, kernels, tree_loops
+from . import compiled_loops, cores, tree_loops
 from .decision_tree import DecisionTree
 from .presorting import tree_buffers
 
@@ -97,7 +97,7 @@ def grow(
     """Go on from `votes` until there are this many trees. Yields, every few milliseconds, any that are new."""
     votes = votes or VoteCounts(0, np.zeros((3, len(positive)), np.int32))
     cost = table.order.size + len(positive) // 4
-    size = 1 + BATCH_VALUES // cost if kernels.is_ready() else 1
+    size = 1 + BATCH_VALUES // cost if compiled_loops.is_ready() else 1
     batches = (range(first, min(first + size, trees)) for first in range(votes.trees, trees, size))
     waiting, grown = iter(list(batches)), {}
 
@@ -106,7 +106,7 @@ def grow(
             grown[numbers.start] = yield from _grow_batch(table, positive, settings, numbers, places)
             yield
 
-    shared = kernels.is_ready() and cost * (trees - votes.trees) > SHARED_VALUES
+    shared = compiled_loops.is_ready() and cost * (trees - votes.trees) > SHARED_VALUES
     workers = [worker() for _ in range(cores.count() if shared else 1)]
     while votes.trees < trees:
         if len(workers) > 1:
@@ -137,7 +137,7 @@ def _grow_batch(
         np.empty(len(buffers.pending), tree_loops.ROUTE), np.zeros((count, rows), np.int64),
         np.empty((count, len(positive)), bool), np.empty((count * rows, 4), np.int16), np.empty((count, 3), np.int64),
     )  # fmt: skip
-    yield from kernels.call_until_done(
+    yield from compiled_loops.call_until_done(
         tree_loops.grow_trees, table.order.size + len(positive) // 4, table, buffers, positive, batch
     )
     ends = [(0, 0, 0), *batch.ends.tolist()]
@@ -158,7 +158,9 @@ def _count(
     rows, counted = batch.counts.shape[1], counted.copy()
     tests, wrong = len(positive) - rows, np.empty_like(batch.predictions)
     tallies = np.empty(len(trees), tree_loops.TALLY)
-    kernels.call(tree_loops.count_votes, 0, before, positive, batch.counts, batch.predictions, counted, wrong, tallies)
+    compiled_loops.call(
+        tree_loops.count_votes, 0, before, positive, batch.counts, batch.predictions, counted, wrong, tallies
+    )
     bits = np.packbits(wrong, axis=1), np.packbits(batch.predictions[:, :rows], axis=1)
     each = zip(trees, tallies.tolist(), pairwise([0, *batch.ends[:, 2].tolist()]), *bits, strict=True)
     members = []

@@ -14,9 +14,9 @@ import numpy as np
 from shatterlab.engine.lab import Bools, Floats, Ints
 from shatterlab.engine.text.words import as_written
 
-from . import kernels, online_loops
+from . import compiled_loops, online_loops
+from .compiled_loops import BUDGET, PLAIN_BUDGET
 from .decimals import ROUNDING, decimal_scale, has_positive_score
-from .kernels import BUDGET, PLAIN_BUDGET
 
 MOST_UPDATES = 100_000  # of one trial in `train_on_random_mistakes`
 _MOST_UNITS = 1e12  # in a decimal, counted in the table's last place, so that the sums in w stay exact
@@ -111,7 +111,7 @@ def cycle(training: Training, most_visits: int, most_mistakes: int) -> Iterator[
     budget = PLAIN_BUDGET
     while clean < rows and visit < most_visits and mistakes < most_mistakes:
         end = min(most_visits, visit + max(1, budget // width))
-        visit, new, clean = kernels.call(
+        visit, new, clean = compiled_loops.call(
             online_loops.cycle, budget, points, right_at_zero, w, times[mistakes:], visit, end, clean, doubt
         )
         mistakes, budget = mistakes + new, BUDGET
@@ -138,5 +138,5 @@ def train_on_random_mistakes(signed: Floats, seeds: Ints) -> tuple[Floats, Ints,
     trials, _, points = signed.shape
     weights, counts = np.empty((trials, 3)), np.empty(trials, np.int64)
     wrong, chosen = np.empty(points, np.int64), np.empty(MOST_UPDATES, np.int64)
-    kernels.call(online_loops.train_on_random_mistakes, BUDGET, signed, seeds, weights, counts, wrong, chosen)
+    compiled_loops.call(online_loops.train_on_random_mistakes, BUDGET, signed, seeds, weights, counts, wrong, chosen)
     return weights, counts, chosen[: counts[-1]]

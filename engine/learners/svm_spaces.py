@@ -12,7 +12,7 @@ import numpy as np
 from shatterlab.engine.lab import Floats, Ints
 from shatterlab.engine.work import Work
 
-from . import kernels, svm_loops
+from . import compiled_loops, svm_loops
 from .decimals import ROUNDING
 
 _SMO_SPEED = 300  # steps times points, in a unit of `step_work`
@@ -44,10 +44,10 @@ class KernelSpace:
         """By SMO. A small problem starts from 0, since its Newton steps are over before numba would have loaded."""
         rows = len(y)
         signed_alphas, gradient, diagonal = np.zeros(rows), y.copy(), self._gram.diagonal().copy()
-        if self._gram.size <= kernels.SMALL:
+        if self._gram.size <= compiled_loops.SMALL:
             return signed_alphas
         steps, arguments = 0, (rows, self._gram, diagonal, low, high, signed_alphas, gradient)
-        while not kernels.call(svm_loops.smo, self._gram.size, *arguments):
+        while not compiled_loops.call(svm_loops.smo, self._gram.size, *arguments):
             # SMO ends slowly, so stop once it has cost as much as a Newton step for each free point would.
             steps, free = steps + rows, int(((low < signed_alphas) & (signed_alphas < high)).sum())
             if steps >= 3 * rows and steps * rows / _SMO_SPEED > min(free * self.step_work(free), _MOST_SMO_WORK):

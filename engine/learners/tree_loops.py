@@ -1,6 +1,6 @@
 """The inner loops of the tree learners: one search for a split, under stumps, boosted trees and forests.
 
-This is Python that numba can compile, and that gives the same numbers when it is not compiled; `kernels` runs it
+This is Python that numba can compile, and that gives the same numbers when it is not compiled; `compiled_loops` runs it
 either way. It is one file because numba's cache notices a change only in the file of the function that was called.
 
 The loops allocate nothing and keep their state in their arguments. So `boost` and `grow_trees` can return once they

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from shatterlab.engine.lab import Bools, Floats
 
-from . import kernels, online_loops
+from . import compiled_loops, online_loops
 
 Bits = NDArray[np.uint8]
 
@@ -17,7 +17,7 @@ def winnow_and_perceptron(bits: Bits, positive: Bools, n: int) -> Bools:
     """The examples that Winnow (row 0) and the perceptron (row 1) get wrong, when they read the first n bits."""
     wrong = np.zeros((2, len(bits)), np.uint8)
     labels, factors, sums = positive.astype(np.uint8), np.ones(n), np.zeros(n, np.int64)
-    kernels.call(online_loops.winnow_and_perceptron, n * len(bits), bits, labels, factors, sums, wrong)
+    compiled_loops.call(online_loops.winnow_and_perceptron, n * len(bits), bits, labels, factors, sums, wrong)
     return wrong.astype(bool)
 
 

@@ -17,7 +17,7 @@ from typing import Any
 import shiboken6
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
-from shatterlab.engine.learners import cores, kernels
+from shatterlab.engine.learners import compiled_loops, cores
 from shatterlab.engine.resources import RESOURCES
 from shatterlab.engine.scene import Refusal
 
@@ -216,12 +216,12 @@ def _side_by_side(job: Callable[[Any], None], items: Sequence[Any]) -> list[None
     return []
 
 
-def ready_kernels() -> None:
+def compile_loops_in_background() -> None:
     """Get the tree learners' machine code without holding up the window. Until it is there, they run as plain Python.
 
     Compiling would hold the interpreter for seconds. So a child process fills the cache, and a thread then reads it.
     """
-    if kernels.is_ready():
+    if compiled_loops.is_ready():
         return
     child: subprocess.Popen[bytes] | None = None
     quitting, filled = threading.Event(), threading.Event()
@@ -233,12 +233,12 @@ def ready_kernels() -> None:
                 child.wait()
             filled.set()
             if not quitting.is_set():
-                kernels.ready()
+                compiled_loops.ready()
                 # numba's objects would treble the time of each full collection.
                 _courier.posted.emit(gc.freeze)
         finally:
             filled.set()
-            kernels.expect(None)
+            compiled_loops.expect(None)
 
     def stop() -> None:
         quitting.set()
@@ -246,7 +246,7 @@ def ready_kernels() -> None:
             child.kill()
         thread.join(5)
 
-    kernels.expect(filled.wait)
+    compiled_loops.expect(filled.wait)
     thread = threading.Thread(target=load, daemon=True)
     thread.start()
     if app := QCoreApplication.instance():
@@ -258,7 +258,7 @@ def _start_compiler() -> "subprocess.Popen[bytes]":
     flags = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) | getattr(subprocess, "CREATE_NO_WINDOW", 0)
     nowhere = subprocess.DEVNULL
     child = subprocess.Popen(
-        [*program, "--ready-kernels"], stdin=nowhere, stdout=nowhere, stderr=nowhere, creationflags=flags
+        [*program, "--compile-loops"], stdin=nowhere, stdout=nowhere, stderr=nowhere, creationflags=flags
     )
     if sys.platform != "win32":
         with contextlib.suppress(OSError):

@@ -33,7 +33,7 @@ def open_window(app: QApplication) -> Window:
     window = Window()
     crashes.install(window.recovery.write_now)
     window.appear()
-    runner.ready_kernels()
+    runner.compile_loops_in_background()
     return window
 
 

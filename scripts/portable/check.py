@@ -66,8 +66,8 @@ def check_command_line(hall: Hall) -> list[str]:
     expect(json.loads(output("run", "arrays.mat", "--json"))["rows"] == 3, "a MATLAB file is not read")
     (hall.documents / "mine.py").write_text(STUDENT, "utf-8")
     expect(json.loads(output("check", "interval", "mine.py", "--json"))["passed"], "a right learner does not pass")
-    output("--ready-kernels")
-    expect(any(hall.kernels.rglob("*.nbc")), "compiled kernels are not kept")
+    output("--compile-loops")
+    expect(any(hall.numba_cache.rglob("*.nbc")), "compiled loops are not kept")
     # A typed rule needs the solver's library, which no lab loads at first sight.
     examples = sorted(hall.folder.glob("_internal/shatterlab/resources/examples/shattering-*.json"))
     expect(examples, "the examples are missing")

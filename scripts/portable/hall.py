@@ -43,12 +43,12 @@ class Hall:
         self.folder, self.documents = scratch / "Clé USB" / "Shatterlab", scratch / "Mes données"
         self._prefix = CACHE / "prefix-hall"
         self.home = self._prefix / "drive_c/users/root/AppData/Local/Shatterlab/Shatterlab"
-        self.kernels = self.home.parents[1] / "numba"
+        self.numba_cache = self.home.parents[1] / "numba"
         self._environment = os.environ | {"WINEPREFIX": str(self._prefix), "WINEPATH": "", "DISPLAY": ""}
         with zipfile.ZipFile(archive) as packed:
             packed.extractall(self.folder.parent)
         self.documents.mkdir()
-        shutil.rmtree(self.kernels, ignore_errors=True)
+        shutil.rmtree(self.numba_cache, ignore_errors=True)
         if not (self._prefix / "complete").exists():
             self._run("wineboot", "--init")
             self._run("wineserver", "--wait")

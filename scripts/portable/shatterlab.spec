@@ -21,7 +21,7 @@ analysis = Analysis(
     + [entry for each in WHOLE for entry in collect_data_files(each)]
     + [entry for each in ("shatterlab", *WHOLE) for entry in copy_metadata(each)],
     excludes=contents.UNUSED_MODULES,
-    # numba keeps a compiled kernel only if it can find the kernel's source.
+    # numba keeps a compiled loop only if it can find the loop's source.
     module_collection_mode={"shatterlab": "py"},
 )
 binaries = contents.trim(analysis.binaries)

@@ -8,7 +8,7 @@ from shatterlab.engine import labs
 from shatterlab.engine.lab import Floats, Ints, last
 from shatterlab.engine.labs.boosting.result import BoostingResult
 from shatterlab.engine.labs.boosting.scene import BoostingScene
-from shatterlab.engine.learners import kernels
+from shatterlab.engine.learners import compiled_loops
 from tests.benchmarks.measuring import Row, Work, peak_bytes, seconds
 from tests.benchmarks.peers import SIZES, against, table
 
@@ -42,7 +42,7 @@ def _opencv(x: Floats, y: Ints, depth: int) -> Work:
 
 
 def rows() -> Iterator[Row]:
-    kernels.ready()
+    compiled_loops.ready()
     for (count, features), targets in zip(SIZES, ((2, 100, 2), (5, 100, 4), (5, 60, 4)), strict=True):
         x, y = table(count, features)
         size, repeats = f"{count:,} × {features}, {ROUNDS} rounds", 2 if count > 1000 else 5

@@ -14,7 +14,7 @@ from shatterlab.engine.data import editing
 from shatterlab.engine.lab import Floats, Ints
 from shatterlab.engine.labs.forests.result import ForestsResult
 from shatterlab.engine.labs.forests.scene import ForestsScene
-from shatterlab.engine.learners import cores, kernels
+from shatterlab.engine.learners import compiled_loops, cores
 from tests.benchmarks.measuring import Row, seconds
 from tests.benchmarks.peers import SIZES, against, table
 
@@ -74,7 +74,7 @@ def _large() -> Row:
 
 
 def rows() -> Iterator[Row]:
-    kernels.ready()
+    compiled_loops.ready()
     yield from _against_peers()
     yield _drag()
     yield _large()

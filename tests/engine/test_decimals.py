@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from shatterlab.engine import lab, labs, scenefile
-from shatterlab.engine.learners import adaboost, interval_erm, kernels, majority, perceptron, tree_loops
+from shatterlab.engine.learners import adaboost, compiled_loops, interval_erm, majority, perceptron, tree_loops
 from shatterlab.engine.learners.decimals import has_positive_score
 
 
@@ -38,9 +38,9 @@ def by_hand(signed, visits):
 
 @pytest.fixture(params=["compiled", "plain"])
 def either_way(request, monkeypatch):
-    kernels.ready()
+    compiled_loops.ready()
     if request.param == "plain":
-        monkeypatch.setattr(kernels, "call", lambda loop, size, *arguments: loop(*arguments))
+        monkeypatch.setattr(compiled_loops, "call", lambda loop, size, *arguments: loop(*arguments))
 
 
 def test_the_perceptron_on_small_sets_of_decimals():

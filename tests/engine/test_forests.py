@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from shatterlab.engine import lab, labs, scenefile
 from shatterlab.engine.data import editing
 from shatterlab.engine.labs.forests.ensemble import COLUMNS, ROWS
-from shatterlab.engine.learners import adaboost, forest, kernels
+from shatterlab.engine.learners import adaboost, compiled_loops, forest
 from shatterlab.engine.scene import Refusal
 from tests.examples import example
 
@@ -190,7 +190,7 @@ def test_the_examples_show_what_their_titles_say():
 
 
 def test_a_touch_waits_for_the_whole_forest_and_a_control_does_not(monkeypatch):
-    kernels.ready()
+    compiled_loops.ready()
     before = run(trees=12)
     ticks = itertools.count()
     monkeypatch.setattr(lab, "time", SimpleNamespace(perf_counter=lambda: next(ticks) / 50))

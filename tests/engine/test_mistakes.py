@@ -14,7 +14,7 @@ from shatterlab.engine.lab import last
 from shatterlab.engine.labs.mistakes import edits, perceptron_trace, targets
 from shatterlab.engine.labs.mistakes.run import run
 from shatterlab.engine.labs.mistakes.scene import OPENING, MistakesScene
-from shatterlab.engine.learners import kernels, online_loops
+from shatterlab.engine.learners import compiled_loops, online_loops
 from shatterlab.engine.scene import Refusal
 from shatterlab.engine.theory import mistakes as theory
 
@@ -117,7 +117,7 @@ def test_a_thin_margin_is_not_mistaken_for_none(points, monkeypatch):
 
 def test_machine_code_and_plain_python_make_the_same_mistakes():
     signed, runs = np.random.default_rng(5).normal(size=(30, 3)), []
-    for loop in (online_loops.cycle, partial(kernels.call, online_loops.cycle, 10**9)):
+    for loop in (online_loops.cycle, partial(compiled_loops.call, online_loops.cycle, 10**9)):
         w, times = np.zeros(3), np.zeros(100, np.int64)
         runs.append((loop(signed, np.zeros(30, np.uint8), w, times, 7, 400, 0, 0.0), w.tolist(), times.tolist()))
     assert runs[0] == runs[1] and runs[0][0][1] == 100

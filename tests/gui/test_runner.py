@@ -8,7 +8,7 @@ import shiboken6
 from PySide6.QtCore import QObject
 
 from shatterlab.engine import labs
-from shatterlab.engine.learners import cores, kernels
+from shatterlab.engine.learners import compiled_loops, cores
 from shatterlab.gui.bench import runner as threads
 from shatterlab.gui.bench.runner import Runner
 from shatterlab.gui.widgets.theme import look
@@ -97,13 +97,13 @@ def test_lent_threads_work_side_by_side_and_pass_on_a_failure(prepared):
 
 
 def test_a_forest_is_shown_while_the_compiler_works(user, monkeypatch):
-    kernels.ready()
+    compiled_loops.ready()
     compiler = subprocess.Popen([sys.executable, "-c", "import sys; sys.stdin.read()"], stdin=subprocess.PIPE)
-    monkeypatch.setattr(kernels, "_kernels", {})
+    monkeypatch.setattr(compiled_loops, "_compiled", {})
     monkeypatch.setattr(threads, "_start_compiler", lambda: compiler)
     monkeypatch.setattr(threads.gc, "freeze", lambda: None)
-    threads.ready_kernels()
+    threads.compile_loops_in_background()
     user.load(lab="forests", trees=8)
-    assert (user.position, kernels.is_ready()) == ("Tree 8 of 8", False)
+    assert (user.position, compiled_loops.is_ready()) == ("Tree 8 of 8", False)
     compiler.stdin.close()
-    user.wait_until(lambda: kernels.is_ready() and kernels._wait is None)
+    user.wait_until(lambda: compiled_loops.is_ready() and compiled_loops._wait is None)

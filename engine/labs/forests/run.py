@@ -7,7 +7,7 @@ import numpy as np
 from shatterlab.engine.data.dataset import Dataset, load
 from shatterlab.engine.data.source import PointsData
 from shatterlab.engine.lab import Lab, Pacer
-from shatterlab.engine.learners import kernels
+from shatterlab.engine.learners import compiled_loops
 from shatterlab.engine.learners.forest import ForestSettings
 from shatterlab.engine.learners.presorting import presort, sorts_at_nodes
 from shatterlab.engine.work import yield_progress
@@ -46,9 +46,9 @@ def run(scene: ForestsScene, earlier: ForestsResult | None) -> Iterator[ForestsR
         yield first
         return
     # A drag sees only first results, and would flicker if each had as many trees as there happened to be time for.
-    edited = earlier and _is_point_edit(earlier.scene, scene) and kernels.is_ready()
+    edited = earlier and _is_point_edit(earlier.scene, scene) and compiled_loops.is_ready()
     awaited_trees = _affordable(data, set(forest_settings.values())) if edited else 0
-    if not kernels.is_ready() or (data.x.size + data.test_x.size > SMALL_TABLE and not awaited_trees):
+    if not compiled_loops.is_ready() or (data.x.size + data.test_x.size > SMALL_TABLE and not awaited_trees):
         yield first
     pacer, values = Pacer(FIRST_RESULT), np.empty((data.width, data.rows + len(data.test_y)))
     np.concatenate([data.x.T, data.test_x.T], axis=1, out=values)

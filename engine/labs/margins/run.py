@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from shatterlab.engine.data.dataset import load
 from shatterlab.engine.lab import Lab, Pacer
-from shatterlab.engine.learners import kernels
+from shatterlab.engine.learners import compiled_loops
 
 from . import experiments
 from .findings import Findings
@@ -25,7 +25,7 @@ def run(scene: MarginsScene, earlier: MarginsResult | None) -> Iterator[MarginsR
     if earlier:
         findings = _reusing(findings, scene, earlier)
     result = MarginsResult(scene, 0, findings)
-    if "scipy.linalg" not in sys.modules or (data.rows**2 > kernels.SMALL and not kernels.is_ready()):
+    if "scipy.linalg" not in sys.modules or (data.rows**2 > compiled_loops.SMALL and not compiled_loops.is_ready()):
         yield result  # the points can be seen while the solver loads
     training_pacer, rest_pacer = Pacer(TRAINING_WAIT), Pacer(REST_WAIT)
     for known in _investigate(scene, findings):

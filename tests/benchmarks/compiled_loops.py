@@ -1,4 +1,4 @@
-"""What the compiled kernels cost at a first start, and at the later ones."""
+"""What the compiled loops cost at a first start, and at the later ones."""
 
 import os
 import subprocess
@@ -10,23 +10,28 @@ from itertools import count
 
 import numpy as np
 
-from shatterlab.engine.learners import kernels
+from shatterlab.engine.learners import compiled_loops
 from shatterlab.gui.bench import runner
 from tests.benchmarks.measuring import Row
 from tests.benchmarks.window import open_window, timed_frame
 
 READY = """
 import time, numpy
-from shatterlab.engine.learners import kernels
+from shatterlab.engine.learners import compiled_loops
 start = time.process_time()
-kernels.ready()
+compiled_loops.ready()
 print(time.process_time() - start)
 """
 
 
 def _alone() -> Row:
     first, later = (float(subprocess.check_output([sys.executable, "-c", READY])) for _ in range(2))
-    return "Readying the kernels", "1 s from the cache", f"{first:.1f} s to compile, {later:.2f} s to load", later < 1
+    return (
+        "Readying the compiled loops",
+        "1 s from the cache",
+        f"{first:.1f} s to compile, {later:.2f} s to load",
+        later < 1,
+    )
 
 
 def _in_the_window() -> Iterator[Row]:
@@ -38,25 +43,25 @@ def _in_the_window() -> Iterator[Row]:
         return timed_frame(lambda: user.bench.playhead.seek(next(positions)))
 
     idle = [frame() for _ in range(200)]
-    runner.ready_kernels()
+    runner.compile_loops_in_background()
     for lab in ("boosting", "forests"):
         start = time.perf_counter()
         user.go(lab)
-        taken, meanwhile = time.perf_counter() - start, not kernels.is_ready()
+        taken, meanwhile = time.perf_counter() - start, not compiled_loops.is_ready()
         yield (
-            f"Opening {lab} to its last result while the kernels compile",
+            f"Opening {lab} to its last result while the loops compile",
             "2 s",
             f"{taken:.2f} s",
             meanwhile and taken < 2,
         )
     user.go("interval")
     busy = [frame()]
-    while not kernels.is_ready():
+    while not compiled_loops.is_ready():
         busy.append(frame())
     (usual, worst), (now, longest) = (np.percentile(frames, (50, 100)) for frames in (idle, busy))
     measured = f"median {now:.1f} ms and longest {longest:.0f} ms of {len(busy)}; idle, {usual:.1f} and {worst:.0f} ms"
     yield (
-        "Frames at a first start, until the kernels are ready",
+        "Frames at a first start, until the loops are ready",
         "median 17 ms, none over 100 ms",
         measured,
         now <= 17 and longest <= 100,

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from shatterlab.engine import lab, labs, scenefile
-from shatterlab.engine.learners import cores, forest, kernels
+from shatterlab.engine.learners import compiled_loops, cores, forest
 from shatterlab.engine.learners.presorting import presort
 from shatterlab.engine.work import finish
 
@@ -35,26 +35,26 @@ def everything(fields):
 
 @pytest.fixture(autouse=True)
 def _compiled():
-    kernels.ready()
+    compiled_loops.ready()
 
 
 @pytest.mark.parametrize("fields", SCENES)
 def test_plain_python_and_frequent_pauses_give_the_very_same_numbers(fields, monkeypatch):
     compiled = everything(fields)
-    monkeypatch.setattr(kernels, "BUDGET", 1)
+    monkeypatch.setattr(compiled_loops, "BUDGET", 1)
     assert everything(fields) == compiled
-    monkeypatch.setattr(kernels, "_kernels", {})
-    monkeypatch.setattr(kernels, "_wait", pytest.fail)
+    monkeypatch.setattr(compiled_loops, "_compiled", {})
+    monkeypatch.setattr(compiled_loops, "_wait", pytest.fail)
     assert everything(fields) == compiled
-    assert not kernels.is_ready()
+    assert not compiled_loops.is_ready()
 
 
-def test_large_work_waits_for_whoever_is_readying_the_kernels(monkeypatch):
+def test_large_work_waits_for_whoever_is_compiling_the_loops(monkeypatch):
     waited = []
-    monkeypatch.setattr(kernels, "_kernels", {})
-    monkeypatch.setattr(kernels, "_wait", lambda: waited.append(kernels.is_ready()))
+    monkeypatch.setattr(compiled_loops, "_compiled", {})
+    monkeypatch.setattr(compiled_loops, "_wait", lambda: waited.append(compiled_loops.is_ready()))
     everything({"lab": "boosting", "rounds": 2, "data": {"preset": "moons", "size": 20_000}})
-    assert (waited, kernels.is_ready()) == ([False], True)
+    assert (waited, compiled_loops.is_ready()) == ([False], True)
 
 
 def test_a_forest_is_the_same_on_any_number_of_cores_and_beside_another(monkeypatch):
@@ -83,11 +83,11 @@ def test_a_small_scene_needs_no_numba_and_a_large_one_finds_the_cache():
     code = """
 import sys
 from shatterlab.engine import lab, labs
-from shatterlab.engine.learners import kernels
+from shatterlab.engine.learners import compiled_loops
 lab.last(labs.run(labs.opening_scene("boosting").edit(rounds=3)))
 print("numba" in sys.modules)
 lab.last(labs.run(labs.opening_scene("forests")))
-print({sum(kernel.stats.cache_hits.values()) for kernel in kernels._kernels.values()}, "sklearn" in sys.modules)
+print({sum(loop.stats.cache_hits.values()) for loop in compiled_loops._compiled.values()}, "sklearn" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout.split() == ["False", "{1}", "False"], done.stderr
@@ -102,9 +102,9 @@ from doubling import double
 from shatterlab.engine.learners.compiler import compile_loop
 
 def was_cached():
-    kernel = compile_loop(double)
-    assert kernel(21) == 42
-    return bool(kernel.stats.cache_hits)
+    compiled = compile_loop(double)
+    assert compiled(21) == 42
+    return bool(compiled.stats.cache_hits)
 
 def zeroed(content, start, size):
     return (content[:start] + bytes(size) + content[start + size :])[: len(content)]

@@ -17,4 +17,4 @@ for _module in (tree_loops, online_loops):
         if _function not in _CALLED_FROM_PYTHON:
             register_jitable(**OPTIONS)(_function)
 
-KERNELS = {loop: compile_loop(loop) for loop in _CALLED_FROM_PYTHON}
+COMPILED = {loop: compile_loop(loop) for loop in _CALLED_FROM_PYTHON}
