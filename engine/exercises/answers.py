@@ -7,14 +7,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from shatterlab.engine.scene import Refusal, quote
 from shatterlab.engine.text import words
 from shatterlab.engine.text.arithmetic import read_number, reading
 from shatterlab.engine.text.formula_text import with_formulas
 
-from .figure import Mark, Place, Stump, signs, written
+from .figure import GridStump, Mark, Place, signs, written
 
 LONGEST = 400  # characters
 _MINUS_SIGNS = str.maketrans("−–", "--")
@@ -83,7 +83,7 @@ class NumberAnswer(Answer):
 
     right: float | Fraction
     within: float = 0
-    common_errors: Mapping[float | Fraction, str] = field(default_factory=dict)
+    common_errors: Mapping[Any, str] = field(default_factory=dict)  # by float or Fraction
 
     @property
     def form(self) -> str:
@@ -128,13 +128,12 @@ class NumberListAnswer(Answer):
     right: Sequence[Fraction]
     names: Sequence[str]
     within: float = 0.005
-    common_errors: Mapping[tuple[float, ...], str] = field(default_factory=dict)
+    common_errors: Mapping[Any, str] = field(default_factory=dict)  # by a tuple of the numbers
 
     @property
     def form(self) -> str:
-        return f"Give {words.listed(self.names)}" + (
-            f", each to within {words.decimal(self.within)}." if self.within else "."
-        )
+        tolerance = f", each to within {words.decimal(self.within)}" if self.within else ""
+        return f"Give {words.listed(self.names)}{tolerance}."
 
     @property
     def key(self) -> str:
@@ -178,19 +177,14 @@ class NumberListAnswer(Answer):
 
         if not (wrong := off(self.right)):
             return None
-        return next(
-            (why for values, why in self.common_errors.items() if not off(values)),
-            f"Look again at {words.listed(wrong)}.",
-        )
+        known_causes = (why for values, why in self.common_errors.items() if not off(values))
+        return next(known_causes, f"Look again at {words.listed(wrong)}.")
 
 
 @dataclass(frozen=True)
 class ChoiceAnswer(Answer):
     options: Sequence[tuple[str, str | None]]  # each with why it is wrong, or None
-
-    @property
-    def form(self) -> str:
-        return "Choose one."
+    form = "Choose one."
 
     @property
     def key(self) -> str:
@@ -204,9 +198,7 @@ class ChoiceAnswer(Answer):
         for letter, (option, why) in zip(ascii_lowercase, self.options, strict=False):
             if plain(text).strip("().") in (letter, plain(option).strip("().")):
                 return why
-        raise Refusal(
-            f"{quote(text)} is none of the choices; type a letter from a to {ascii_lowercase[len(self.options) - 1]}"
-        )
+        raise Refusal(f"{quote(text)} is none of the choices; type a letter from a to {letter}")
 
 
 @dataclass(frozen=True)
@@ -250,10 +242,7 @@ class LabelingAnswer(Answer):
 
     right: Sequence[int]
     check: Callable[[Sequence[int]], str | None]
-
-    @property
-    def form(self) -> str:
-        return "Mark each point + or −."
+    form = "Mark each point + or −."
 
     @property
     def key(self) -> str:
@@ -321,13 +310,10 @@ class SubsetAnswer(Answer):
 class StumpAnswer(Answer):
     """A stump that is dragged across the picture."""
 
-    right: Stump
-    start: Stump
-    check: Callable[[Stump], str | None]
-
-    @property
-    def form(self) -> str:
-        return "Give the side that it calls +, in the form x₁ > … or x₂ < …."
+    right: GridStump
+    start: GridStump
+    check: Callable[[GridStump], str | None]
+    form = "Give the side that it calls +, in the form x₁ > … or x₂ < …."
 
     @property
     def key(self) -> str:
@@ -337,13 +323,13 @@ class StumpAnswer(Answer):
     def value(self) -> object:
         return self.right.written("xy")  # as programs have read it since 0.2.0
 
-    def read(self, text: str) -> Stump:
+    def read(self, text: str) -> GridStump:
         if not (match := re.fullmatch(r"(x_?[12₁₂]|[xy])\s*([<>≤≥]=?)([^<>≤≥=]+)", text.strip().lower())):
             raise Refusal(f"{quote(text)} is not a stump; type the side that it calls +, such as x1 > 2.5")
         threshold, above = read_number(match[3]), 1 if match[2][0] in ">≥" else -1
         if threshold.denominator == 1:  # the points are at whole places, so the cut is on one side of them
             threshold += Fraction(-above if match[2] not in "<>" else above, 2)
-        return Stump(1 if match[1][-1] in "y2₂" else 0, float(threshold), above)
+        return GridStump(1 if match[1][-1] in "y2₂" else 0, float(threshold), above)
 
     def fault(self, text: str) -> str | None:
         return self.check(self.read(text))

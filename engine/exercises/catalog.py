@@ -2,7 +2,6 @@
 
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 
 from shatterlab.engine import labs
 from shatterlab.engine.scene import Refusal, quote
@@ -14,8 +13,7 @@ MOST_SEED = 2**63 - 1
 
 @cache
 def kinds() -> dict[str, Kind]:
-    names = (f"{__package__}.kinds.{labs.package(lab)}" for lab in labs.TITLES)
-    modules = (import_module(name) for name in names if find_spec(name))
+    modules = (import_module(f".kinds.{labs.package(lab)}", __package__) for lab in labs.TITLES)
     return {each.name: each for module in modules for each in vars(module).values() if isinstance(each, Kind)}
 
 

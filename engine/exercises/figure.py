@@ -23,7 +23,7 @@ class Mark(NamedTuple):
     size: float = 1  # its area, against the usual
 
 
-class Stump(NamedTuple):
+class GridStump(NamedTuple):
     axis: int  # 0 for x₁, 1 for x₂
     threshold: float
     above: int  # the label on the larger side
@@ -43,17 +43,16 @@ class ExerciseFigure:
     x: tuple[int, int] | None = None  # the grid; with no `y`, a line
     y: tuple[int, int] | None = None
     marks: Sequence[Mark] = ()
-    cut: Stump | None = None
-    line: tuple[float, float, float] | None = None  # a, b and c of a classifier that says + where ax + by + c > 0
+    cut: GridStump | None = None
+    weights: tuple[float, float] | None = None  # of a classifier that says + where w·x > 0
     table: Sequence[Sequence[str]] = ()  # its first row is the header
     axes: tuple[str, str] = FEATURES  # a line's is always x
 
     def described(self) -> str:
         def mark(mark: Mark) -> str:
             place = written((mark.x, mark.y)) if self.y else f"x = {words.decimal(mark.x)}"
-            return " ".join(
-                filter(None, [mark.name, "at", place, ("", "is +", "is −")[mark.label], mark.note and f"({mark.note})"])
-            )
+            label, note = ("", " is +", " is −")[mark.label], f" ({mark.note})" if mark.note else ""
+            return f"{mark.name} at {place}{label}{note}"
 
         widths = [max(map(len, column)) for column in zip(*self.table, strict=True)]
         rows = ["  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in self.table]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from fractions import Fraction
 
 from shatterlab.engine.text.words import decimal
 
@@ -19,9 +18,7 @@ def near_whole(value: float) -> bool:
 
 def sample_size(m: int, common_errors: Mapping[float, str]) -> NumberAnswer:
     """`common_errors` are before rounding."""
-    rounded: dict[float | Fraction, str] = {
-        way(value): why for value, why in common_errors.items() for way in (math.floor, math.ceil)
-    }
+    rounded = {way(value): why for value, why in common_errors.items() for way in (math.floor, math.ceil)}
     rounded[m - 1] = "That is rounded down, and then the bound is not met. Round up."
     return NumberAnswer(m, common_errors=rounded)
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from shatterlab.engine.exercises.answers import Answer, LabelingAnswer, PointsAnswer, StumpAnswer, SubsetAnswer
-from shatterlab.engine.exercises.figure import ExerciseFigure, Mark, Place, Stump, signs
+from shatterlab.engine.exercises.figure import ExerciseFigure, GridStump, Mark, Place, signs
 from shatterlab.engine.scene import Refusal
 from shatterlab.engine.text import words
 from shatterlab.gui.charts.gestures import on_click
@@ -145,8 +145,8 @@ def _draw_points(
         cut = _read(answer.read, text) or answer.start
     if cut:
         _draw_stump(canvas, cut, set_answer if isinstance(answer, StumpAnswer) else None)
-    if figure.line:
-        _draw_classifier(canvas, *figure.line)
+    if figure.weights:
+        _draw_classifier(canvas, figure.weights)
     if isinstance(answer, LabelingAnswer):
         labels = _read(answer.read, text) or [0] * len(marks)
         marks = [mark._replace(label=label) for mark, label in zip(marks, labels, strict=True)]
@@ -169,12 +169,8 @@ def _draw_points(
             if mark.name in picked:
                 canvas.dots(mark.x, mark.y, "hypothesis", 1.6 * size, edge="hypothesis", width=3.5, alpha=0)
             if set_answer:
-                canvas.handle(
-                    mark.x,
-                    mark.y,
-                    Spot(mark.name, click=on_click(set_answer, answer.write(picked ^ {mark.name}))),
-                    size,
-                )
+                toggled = answer.write(picked ^ {mark.name})
+                canvas.handle(mark.x, mark.y, Spot(mark.name, click=on_click(set_answer, toggled)), size)
     if isinstance(answer, PointsAnswer):
         _draw_handles(canvas, answer, places, len(marks), size, set_answer)
 
@@ -212,12 +208,11 @@ def _draw_handles(
         canvas.dots(x, y, "hypothesis", size * (0.6 if answer.box else 0.9), "diamond")
         if not answer.box:
             canvas.label(x, y, ascii_uppercase[named + number], "hypothesis", gap=0.6 * size)
-        canvas.handle(
-            x, y, Spot(("place", number), "Drag it", drag=partial(move, number), nudge=partial(nudge, number)), size
-        )
+        spot = Spot(("place", number), "Drag it", drag=partial(move, number), nudge=partial(nudge, number))
+        canvas.handle(x, y, spot, size)
 
 
-def _draw_stump(canvas: Canvas, cut: Stump, set_answer: SetAnswer | None) -> None:
+def _draw_stump(canvas: Canvas, cut: GridStump, set_answer: SetAnswer | None) -> None:
     x0, x1, y0, y1, at = canvas.x.low, canvas.x.high, canvas.y.low, canvas.y.high, cut.threshold
     sides = ((x0, y0, x1, at), (x0, at, x1, y1)) if cut.axis else ((x0, y0, at, y1), (at, y0, x1, y1))
     for side, label in zip(sides, (-cut.above, cut.above), strict=True):
@@ -232,7 +227,9 @@ def _draw_stump(canvas: Canvas, cut: Stump, set_answer: SetAnswer | None) -> Non
 
     def move(axis: int, *place: float) -> None:
         span = (canvas.x, canvas.y)[axis]
-        set_answer(str(Stump(axis, min(max(math.floor(place[axis]) + 0.5, span.low + 1), span.high - 1), cut.above)))
+        set_answer(
+            str(GridStump(axis, min(max(math.floor(place[axis]) + 0.5, span.low + 1), span.high - 1), cut.above))
+        )
 
     def nudge(axis: int, *ways: int) -> None:
         move(axis, *(at + way for way in ways))
@@ -244,11 +241,11 @@ def _draw_stump(canvas: Canvas, cut: Stump, set_answer: SetAnswer | None) -> Non
         canvas.handle(*place, Spot(("cut", axis), "Drag the cut", drag=partial(move, axis), nudge=partial(nudge, axis)))
 
 
-def _draw_classifier(canvas: Canvas, a: float, b: float, c: float) -> None:
-    """The line ax + by + c = 0, with its sides shaded."""
-    if length := math.hypot(a, b):
-        normal, far = np.array([a, b]) / length, 4 * (canvas.x.high - canvas.x.low)
-        ends = -c / length * normal + np.outer([-far, far], [-normal[1], normal[0]])
+def _draw_classifier(canvas: Canvas, weights: tuple[float, float]) -> None:
+    """The line w·x = 0, with its sides shaded."""
+    if length := math.hypot(*weights):
+        normal, far = np.array(weights) / length, 4 * (canvas.x.high - canvas.x.low)
+        ends = np.outer([-far, far], [-normal[1], normal[0]])
         for way in (1, -1):
             xs, ys = np.vstack([ends, ends[::-1] + way * far * normal]).T
             canvas.polygon(xs, ys, "positive" if way > 0 else "negative", 0.13)

@@ -176,9 +176,8 @@ class ExerciseView(QWidget):
         try:
             right, feedback = problem.answer.judge(text)
         except Refusal as refusal:
-            self.feedback.set_text(
-                f"{str(refusal)[0].upper()}{str(refusal)[1:]}." if text else "Give an answer first.", "muted"
-            )
+            reason = str(refusal) if text else "give an answer first"
+            self.feedback.set_text(f"{reason[0].upper()}{reason[1:]}.", "muted")
             return
         self.feedback.set_text(f"{'✓' if right else '✗'}  " + feedback, "hypothesis" if right else "error")
         self._solved |= right

@@ -105,7 +105,7 @@ def _fill_item(item: Element, question: Question, marks: float) -> None:
 
 
 def _add_number(presentation: Element, condition: Element, question: Question) -> None:
-    """No slip is written, since Canvas gives full marks for every range."""
+    """No wrong value is written, since Canvas gives full marks for every range."""
     blank = question.blanks[0]
     response = add(presentation, "response_str", ident=_RESPONSE, rcardinality="Single")
     add(add(response, "render_fib", fibtype="Decimal"), "response_label", ident="answer1")

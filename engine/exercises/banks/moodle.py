@@ -58,8 +58,8 @@ def _add_question(quiz: Element, question: Question, marks: float) -> None:
 def _add_numbers(element: Element, blank: Blank) -> None:
     """The first answer that matches counts."""
     add(_add_answer(element, number(blank.right), 100, ""), "tolerance", number(blank.within))
-    for slip in blank.slips:
-        add(_add_answer(element, number(slip.value), 0, slip.feedback), "tolerance", number(slip.within))
+    for wrong in blank.wrong_values:
+        add(_add_answer(element, number(wrong.value), 0, wrong.feedback), "tolerance", number(wrong.within))
     add(_add_answer(element, "*", 0, ""), "tolerance", "0")
 
 
@@ -91,7 +91,7 @@ def _add_html(parent: Element, tag: str, text: str) -> Element:
 def _gap(blank: Blank) -> str:
     """A gap's feedback is plain text, since TeX's braces would end the gap."""
     answers = [f"={number(blank.right)}:{number(blank.within)}"]
-    for slip in blank.slips:
-        feedback = escape(slip.feedback, quote=False).replace("}", r"\}").replace("#", r"\#").replace("~", "&tilde;")
-        answers.append(f"%0%{number(slip.value)}:{number(slip.within)}#{feedback}")
+    for wrong in blank.wrong_values:
+        feedback = escape(wrong.feedback, quote=False).replace("}", r"\}").replace("#", r"\#").replace("~", "&tilde;")
+        answers.append(f"%0%{number(wrong.value)}:{number(wrong.within)}#{feedback}")
     return f"{{1:NUMERICAL:{'~'.join(answers)}}}"

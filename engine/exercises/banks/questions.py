@@ -16,7 +16,7 @@ from shatterlab.engine.exercises.answers import (
     StumpAnswer,
     SubsetAnswer,
 )
-from shatterlab.engine.exercises.figure import ExerciseFigure, Stump, signs
+from shatterlab.engine.exercises.figure import ExerciseFigure, GridStump, signs
 from shatterlab.engine.exercises.problem import Kind, Task
 from shatterlab.engine.text import words
 from shatterlab.engine.text.formula_text import with_formulas
@@ -24,19 +24,19 @@ from shatterlab.engine.text.formula_text import with_formulas
 _STUMPS_OFFERED = 6
 
 
-class Slip(NamedTuple):
+class WrongValue(NamedTuple):
     value: float
     within: float
     feedback: str
 
 
 class Blank(NamedTuple):
-    """A number to type. Of its slips, the first that matches is named."""
+    """A number to type. Of its wrong values, the first that matches is named."""
 
     name: str
     right: float
     within: float
-    slips: Sequence[Slip]
+    wrong_values: Sequence[WrongValue]
 
 
 class Option(NamedTuple):
@@ -113,27 +113,27 @@ def _option(text: str, fault: str | None) -> Option:
 
 
 def _blank(answer: NumberAnswer) -> Blank:
-    """The slips come in the order in which Practice looks for them."""
+    """The wrong values come in the order in which Practice looks for them."""
     right, within = float(answer.right), answer.within
     if within:
-        slips = [Slip(100 * right, 100 * within, "That is 100 times too large. Give no percentage.")]
+        wrong_values = [WrongValue(100 * right, 100 * within, "That is 100 times too large. Give no percentage.")]
     else:
-        slips = [Slip(right, 0.999999, "It must be a whole number. Which way does it round?")]
+        wrong_values = [WrongValue(right, 0.999999, "It must be a whole number. Which way does it round?")]
     for value, why in answer.common_errors.items():
         if abs(float(value) - right) > within:
-            slips.append(Slip(float(value), within, with_formulas(why)))
-    return Blank("", right, within, slips)
+            wrong_values.append(WrongValue(float(value), within, with_formulas(why)))
+    return Blank("", right, within, wrong_values)
 
 
 def _blanks(answer: NumberListAnswer) -> list[Blank]:
     blanks = []
     for place, (name, right) in enumerate(zip(answer.names, map(float, answer.right), strict=True)):
-        slips = [
-            Slip(float(values[place]), answer.within, with_formulas(why))
+        wrong_values = [
+            WrongValue(float(values[place]), answer.within, with_formulas(why))
             for values, why in answer.common_errors.items()
             if abs(values[place] - right) > answer.within
         ]
-        blanks.append(Blank(name, right, answer.within, slips))
+        blanks.append(Blank(name, right, answer.within, wrong_values))
     return blanks
 
 
@@ -162,7 +162,7 @@ def _stumps(answer: StumpAnswer, figure: ExerciseFigure, rng: Random) -> list[Op
     columns = [mark.x for mark in figure.marks], [mark.y for mark in figure.marks]
     cuts = [(axis, place + 0.5) for axis, places in enumerate(columns) for place in sorted(places)[1:-2]]
     for axis, threshold in rng.sample(cuts, len(cuts)):
-        stump = Stump(axis, threshold, rng.choice((1, -1)))
+        stump = GridStump(axis, threshold, rng.choice((1, -1)))
         if stump[:2] != answer.right[:2] and (fault := answer.check(stump)):
             options.append(_option(str(stump), fault))
     return rng.sample(options[:_STUMPS_OFFERED], min(len(options), _STUMPS_OFFERED))

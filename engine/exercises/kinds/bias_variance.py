@@ -22,7 +22,7 @@ def split_the_risk(rng: Random) -> Problem | None:
     bias2, variance, risk = parts.bias2, parts.variance, parts.risk
     if mean % 1 or bias2 < 2:
         return None
-    common_errors: dict[tuple[float, ...], str] = {
+    common_errors = {
         (bias2, variance, bias2 + variance): "The risk also holds the noise, $σ^2$.",
         (bias2, variance, bias2 + variance + noise): "The noise adds $σ^2$, not $σ$.",
         (bias2, bias2 + variance, risk + bias2): "Variance is measured from the mean fit, not from the target.",
@@ -88,25 +88,23 @@ def mean_fit(rng: Random) -> Problem | None:
 
 @kind("Either side of the spike")
 def descent_risk(rng: Random) -> Problem | None:
-    features, m, p, noise = (
-        rng.choice((20, 40, 50)),
-        rng.randint(6, 21),
-        5 * rng.randint(1, 8),
-        rng.choice((0, 0.5)),
-    )
+    features, m = rng.choice((20, 40, 50)), rng.randint(6, 21)
+    p, noise = 5 * rng.randint(1, 8), rng.choice((0, 0.5))
     if p >= features or abs(p - m) < 2:
         return None
     fitting = FeatureFitting("equal", features, p, m, noise, 0)
-    used, unexplained, risk = (
-        fitting.fitted_signal,
-        fitting.approximation_error + noise**2,
-        fitting.without_ridge().risk,
-    )
+    used, unexplained = fitting.fitted_signal, fitting.approximation_error + noise**2
+    risk = fitting.without_ridge().risk
     r, s = decimal(used), decimal(unexplained)
 
     def law(unexplained: float) -> float:
         return squared_loss.minimum_norm_parts(m, p, used, unexplained, 0).risk
 
+    common_errors = {
+        law(noise**2): "The features that are left out act as noise, so they belong in $s$.",
+        law(fitting.approximation_error): "The noise belongs in $s$ too.",
+        law(fitting.approximation_error + noise): "The noise adds $σ^2$ to $s$, not $σ$.",
+    }
     return Problem(
         f"Labels depend on {features} independent standard Gaussian features, each with $β^2 = 1/{features}$, and have "
         f"{f'noise with $σ = {noise}$' if noise else 'no noise'}. Minimum-norm least squares fits $p = {p}$ of them to "
@@ -114,15 +112,7 @@ def descent_risk(rng: Random) -> Problem | None:
         r"and $r(1 − m/p) + s(1 + m/(p−m−1))$ if $p > m + 1$. Here $r$ is the $\sum β^2$ of the features fitted, "
         "and $s$ the variance of all the rest of the label. What is the risk?",
         {"features": features, "p": p, "m": m, "noise": noise},
-        NumberAnswer(
-            risk,
-            0.01,
-            {
-                law(noise**2): "The features that are left out act as noise, so they belong in $s$.",
-                law(fitting.approximation_error): "The noise belongs in $s$ too.",
-                law(fitting.approximation_error + noise): "The noise adds $σ^2$ to $s$, not $σ$.",
-            },
-        ),
+        NumberAnswer(risk, 0.01, common_errors),
         "To the fit, a feature that is left out is just more noise.",
         [
             f"r = {p}/{features} = {r}, and s = {features - p}/{features} + {decimal(noise**2)} = {s}.",

@@ -7,20 +7,17 @@ from random import Random
 from typing import Any
 
 from shatterlab.engine.exercises.answers import LabelingAnswer, NumberAnswer, NumberListAnswer, StumpAnswer
-from shatterlab.engine.exercises.figure import FEATURES, ExerciseFigure, Mark, Stump, marks
+from shatterlab.engine.exercises.figure import FEATURES, ExerciseFigure, GridStump, Mark, marks
 from shatterlab.engine.exercises.problem import Problem, kind, solved, spread_out
 from shatterlab.engine.labs.boosting import timeline
 from shatterlab.engine.text.words import count, decimal, listed
 
 
-def _scene(sample: Sequence[Mark], *cuts: Stump, planar: bool = False) -> dict[str, Any]:
+def _scene(sample: Sequence[Mark], *cuts: GridStump, planar: bool = False) -> dict[str, Any]:
     """The lab's scene in which these stumps are played in turn."""
-    points = [[mark.x, mark.y][: 1 + planar] for mark in sample]
-    data = {
-        "points": points,
-        "labels": [mark.label for mark in sample],
-        "features": list(FEATURES) if planar else ["x"],
-    }
+    points = [[mark.x, mark.y] if planar else [mark.x] for mark in sample]
+    features = list(FEATURES) if planar else ["x"]
+    data = {"points": points, "labels": [mark.label for mark in sample], "features": features}
     choices = [
         {"round": number, "feature": cut.axis + 1, "threshold": cut.threshold, "above": cut.above}
         for number, cut in enumerate(cuts, 1)
@@ -28,19 +25,24 @@ def _scene(sample: Sequence[Mark], *cuts: Stump, planar: bool = False) -> dict[s
     return {"lab": "boosting", "data": data, "choices": choices, "rounds": max(1, len(cuts))}
 
 
-def _on_a_line(rng: Random, n: int) -> tuple[list[Mark], Stump]:
+def _stump_of(round_report: dict[str, Any]) -> GridStump:
+    rule = round_report["rule"]
+    return GridStump(rule["column"] - 1, rule["threshold"], rule["above"])
+
+
+def _on_a_line(rng: Random, n: int) -> tuple[list[Mark], GridStump]:
     """Points at 1, 2, … n, and a stump that is better than chance on them, but not perfect."""
-    cut = Stump(0, rng.randint(2, n - 2) + 0.5, rng.choice([1, -1]))
+    cut = GridStump(0, rng.randint(2, n - 2) + 0.5, rng.choice([1, -1]))
     wrong = rng.sample(range(1, n + 1), rng.randint(1, (n - 1) // 2))
     labels = [cut.says(x) * (-1 if x in wrong else 1) for x in range(1, n + 1)]
     return (marks([[x] for x in range(1, n + 1)], labels), cut) if len(set(labels)) > 1 else _on_a_line(rng, n)
 
 
-def _wrong(sample: Sequence[Mark], cut: Stump) -> list[str]:
+def _wrong(sample: Sequence[Mark], cut: GridStump) -> list[str]:
     return [mark.name for mark in sample if cut.says(mark.x, mark.y) != mark.label]
 
 
-def _weights(sample: Sequence[Mark], cut: Stump) -> list[Fraction]:
+def _weights(sample: Sequence[Mark], cut: GridStump) -> list[Fraction]:
     """After a first round with this stump, whose mistakes then hold half of the weight."""
     wrong = _wrong(sample, cut)
     return [Fraction(1, 2 * (len(wrong) if mark.name in wrong else len(sample) - len(wrong))) for mark in sample]
@@ -50,12 +52,11 @@ def _weights(sample: Sequence[Mark], cut: Stump) -> list[Fraction]:
 def best_stump(rng: Random) -> Problem | None:
     sample = marks(spread_out(rng, 8, 1, 8), rng.sample([1, -1] * 4, 8))
     first = solved(scene := _scene(sample, planar=True)).report()["rounds"][0]
-    least, rule, start = round(8 * first["error"]), first["rule"], Stump(0, 0.5, 1)
-    if not 1 <= least <= 2:
+    if not 1 <= (least := round(8 * first["error"])) <= 2:
         return None
-    best = Stump(rule["column"] - 1, rule["threshold"], rule["above"])
+    best, start = _stump_of(first), GridStump(0, 0.5, 1)
 
-    def check(cut: Stump) -> str | None:
+    def check(cut: GridStump) -> str | None:
         if (wrong := len(_wrong(sample, cut))) == 8 - least:
             return "That is the right cut, with its sides the wrong way round."
         return None if wrong == least else f"That stump makes {wrong} mistakes, and another makes fewer."
@@ -79,23 +80,20 @@ def best_stump(rng: Random) -> Problem | None:
 def adaboost_alpha(rng: Random) -> Problem:
     n = rng.choice([10, 20, 25, 25, 20])
     wrong = rng.sample(range(1, n + 1), rng.randint(1, (n - 2) // 2))
-    cut, error = Stump(0, n // 2 + 0.5, 1), len(wrong) / n
+    cut, error = GridStump(0, n // 2 + 0.5, 1), len(wrong) / n
     scene = _scene([Mark("", x, 0, cut.says(x) * (-1 if x in wrong else 1)) for x in range(1, n + 1)], cut)
     alpha = solved(scene).report()["rounds"][0]["alpha"]
+    common_errors = {
+        2 * alpha: r"That is $\ln((1 − ε)/ε)$, as scikit-learn has it. Here $α$ is half of that.",
+        -alpha: "The fraction is upside down. A rule that is better than chance gets a positive weight.",
+        alpha / math.log(2): r"That uses $\log_2$. $α$ takes the natural logarithm.",
+        alpha / math.log(10): r"That uses $\log_{10}$. $α$ takes the natural logarithm.",
+    }
     return Problem(
         f"A weak rule has a weighted error of $ε = {error}$. What is its weight $α$ in AdaBoost's vote, where the "
         r"points' weights are multiplied by $\exp(α)$ or $\exp(−α)$?",
         {"error": error},
-        NumberAnswer(
-            alpha,
-            0.005,
-            {
-                2 * alpha: r"That is $\ln((1 − ε)/ε)$, as scikit-learn has it. Here $α$ is half of that.",
-                -alpha: "The fraction is upside down. A rule that is better than chance gets a positive weight.",
-                alpha / math.log(2): r"That uses $\log_2$. $α$ takes the natural logarithm.",
-                alpha / math.log(10): r"That uses $\log_{10}$. $α$ takes the natural logarithm.",
-            },
-        ),
+        NumberAnswer(alpha, 0.005, common_errors),
         r"$α = \tfrac12 \ln((1 − ε)/ε)$.",
         [
             f"$(1 − ε)/ε = {decimal(1 - error)}/{error} = {decimal((1 - error) / error, 4)}$.",
@@ -116,24 +114,19 @@ def adaboost_weights(rng: Random) -> Problem:
         raw = [(up if mark.name in wrong else down) / n for mark in sample]
         return tuple(weight / (sum(raw) if normalised else 1) for weight in raw)
 
+    doubled = scaled(grow**2, grow**-2, True)
     unnormalised = "Those are not normalised: divide them by their sum, so that they add up to 1."
+    common_errors = {
+        scaled(grow, 1 / grow, False): unnormalised,
+        scaled(grow**2, 1, False): unnormalised,
+        doubled: "That uses twice $α$. The mistakes should end with exactly half of the weight.",
+        scaled(1 / grow, grow, True): "That is the wrong way round. It is the mistakes that gain weight.",
+    }
     return Problem(
         f"All {n} points weigh 1/{n}, and the stump says + where {cut.written('x')}. What are the weights after "
         "this round of AdaBoost?",
         {"labels": [mark.label for mark in sample], "threshold": cut.threshold, "above": cut.above},
-        NumberListAnswer(
-            weights,
-            [mark.name for mark in sample],
-            0.005,
-            {
-                scaled(grow, 1 / grow, False): unnormalised,
-                scaled(grow**2, 1, False): unnormalised,
-                scaled(
-                    grow**2, grow**-2, True
-                ): "That uses twice $α$. The mistakes should end with exactly half of the weight.",
-                scaled(1 / grow, grow, True): "That is the wrong way round. It is the mistakes that gain weight.",
-            },
-        ),
+        NumberListAnswer(weights, [mark.name for mark in sample], 0.005, common_errors),
         "Afterwards the stump's mistakes hold exactly half of the weight.",
         [
             f"The stump gets {listed(wrong)} wrong, so $ε = {error}$.",
@@ -149,32 +142,24 @@ def adaboost_weights(rng: Random) -> Problem:
 @kind("A weighted error")
 def weighted_error(rng: Random) -> Problem | None:
     sample, first = _on_a_line(rng, n := rng.randint(6, 8))
-    cut, weights = Stump(0, rng.randint(1, n - 1) + 0.5, rng.choice([1, -1])), _weights(sample, first)
+    cut, weights = GridStump(0, rng.randint(1, n - 1) + 0.5, rng.choice([1, -1])), _weights(sample, first)
     wrong = _wrong(sample, cut)
     terms = [weight for mark, weight in zip(sample, weights, strict=True) if mark.name in wrong]
     if len(terms) < 2 or sum(terms) >= 0.5 or abs(sum(terms) - Fraction(len(wrong), n)) < 0.02:
         return None
-    scene = _scene(sample, first, cut)
+    scene, labels = _scene(sample, first, cut), [mark.label for mark in sample]
     error = Fraction(solved(scene).report()["rounds"][1]["error"]).limit_denominator(1000)
     weighed = [
         mark._replace(note=str(weight), size=float(n * weight)) for mark, weight in zip(sample, weights, strict=True)
     ]
+    common_errors = {
+        Fraction(len(wrong), n): "That counts the mistakes. Add up their weights instead.",
+        1 - error: "That is the weight of the points that it gets right.",
+    }
     return Problem(
         f"The points have the weights shown, and a stump says + where {cut.written('x')}. What is its weighted error?",
-        {
-            "labels": [mark.label for mark in sample],
-            "weights": list(map(float, weights)),
-            "threshold": cut.threshold,
-            "above": cut.above,
-        },
-        NumberAnswer(
-            error,
-            0.005,
-            {
-                Fraction(len(wrong), n): "That counts the mistakes. Add up their weights instead.",
-                1 - error: "That is the weight of the points that it gets right.",
-            },
-        ),
+        {"labels": labels, "weights": list(map(float, weights)), "threshold": cut.threshold, "above": cut.above},
+        NumberAnswer(error, 0.005, common_errors),
         "Find the points on the wrong side of the stump.",
         [f"It gets {listed(wrong)} wrong.", f"$ε = {' + '.join(map(str, terms))} = {error}$."],
         scene,
@@ -190,10 +175,7 @@ def weighted_vote(rng: Random) -> Problem | None:
     rounds = solved(scene := _scene(sample, planar=True) | {"rounds": 4}).report()["rounds"]
     if len(rounds) < 4 or not all(0 < each["error"] < 0.5 and each["rule"]["kind"] == "stump" for each in rounds):
         return None
-    rules = [
-        (Stump(r["rule"]["column"] - 1, r["rule"]["threshold"], r["rule"]["above"]), round(r["alpha"], 2))
-        for r in rounds
-    ]
+    rules = [(_stump_of(each), round(each["alpha"], 2)) for each in rounds]
     asked = marks(spread_out(rng, 4, 1, 8))
     votes = [[alpha * cut.says(mark.x, mark.y) for cut, alpha in rules] for mark in asked]
     right = [1 if sum(terms) > 0 else -1 for terms in votes]

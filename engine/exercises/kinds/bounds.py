@@ -12,29 +12,23 @@ from shatterlab.engine.theory import bounds
 
 @kind("Hoeffding's sample size")
 def hoeffding_samples(rng: Random) -> Problem | None:
-    size, epsilon, delta = (
-        rng.choice([2 ** rng.randint(3, 12), 50 * rng.randint(1, 40)]),
-        rng.choice(EPSILONS[1:]),
-        rng.choice(DELTAS),
-    )
+    size = rng.choice([2 ** rng.randint(3, 12), 50 * rng.randint(1, 40)])
+    epsilon, delta = rng.choice(EPSILONS[1:]), rng.choice(DELTAS)
     if near_whole(needed := math.log(2 * size / delta) / (2 * epsilon**2)):
         return None
     m = bounds.m_hoeffding(epsilon, delta, size)
+    common_errors = {
+        math.log(size / delta) / (2 * epsilon**2): "That is the one-sided form. Two sides double the chance.",
+        math.log(2 / delta) / (2 * epsilon**2): "That is for one hypothesis. The union bound multiplies by $|H|$.",
+        math.log(size / delta) / epsilon: "That is Occam's bound, which needs the target in the class.",
+        needed / math.log(2): r"That uses $\log_2$. Undoing e takes the natural logarithm.",
+    }
     return Problem(
         f"A class has $|H| = {size:,}$ hypotheses, and may not hold the target. By the two-sided Hoeffding "
         rf"bound $2 \exp(−2mε^2)$ and the union bound, how many samples put every training error within {epsilon} of "
         f"its true error, except with chance {delta}?",
         {"hypotheses": size, "epsilon": epsilon, "delta": delta},
-        sample_size(
-            m,
-            {
-                math.log(size / delta) / (2 * epsilon**2): "That is the one-sided form. Two sides double the chance.",
-                math.log(2 / delta)
-                / (2 * epsilon**2): "That is for one hypothesis. The union bound multiplies by $|H|$.",
-                math.log(size / delta) / epsilon: "That is Occam's bound, which needs the target in the class.",
-                needed / math.log(2): r"That uses $\log_2$. Undoing e takes the natural logarithm.",
-            },
-        ),
+        sample_size(m, common_errors),
         "That bound is for one hypothesis. Add it up over the class, and set the sum equal to $δ$.",
         [
             r"$2|H|·\exp(−2mε^2) ≤ δ$ means $m ≥ \ln(2|H|/δ)/(2ε^2)$.",
@@ -47,30 +41,21 @@ def hoeffding_samples(rng: Random) -> Problem | None:
 
 @kind("The VC bound's sample size")
 def vc_samples(rng: Random) -> Problem | None:
-    classes = (
-        ("thresholds", 1),
-        ("intervals on a line", 2),
-        ("half-planes", 3),
-        ("discs", 3),
-        ("axis-aligned rectangles", 4),
-    )
-    (name, d), epsilon, delta = rng.choice(classes), rng.choice(EPSILONS[1:]), rng.choice(DELTAS)
+    dimensions = {"thresholds": 1, "intervals on a line": 2, "half-planes": 3, "discs": 3, "axis-aligned rectangles": 4}
+    (name, d), epsilon, delta = rng.choice(list(dimensions.items())), rng.choice(EPSILONS[1:]), rng.choice(DELTAS)
     first, second = 8 * d * math.log2(13 / epsilon), 4 * math.log2(2 / delta)
     if near_whole(needed := (first + second) / epsilon):
         return None
     m = bounds.m_vc(epsilon, delta, d)
+    common_errors = {
+        needed * math.log(2): r"That uses ln. This bound has $\log_2$.",
+        (first * (d + 1) / d + second) / epsilon: f"That takes d = {d + 1}, but no set of {d + 1} points is shattered.",
+    }
     return Problem(
         r"A consistent learner is PAC once $m > (8d \log_2(13/ε) + 4 \log_2(2/δ))/ε$, where $d$ is the VC dimension. "
         f"What is the least such $m$ for {name}, with $ε = {epsilon}$ and $δ = {delta}$?",
         {"class": name, "epsilon": epsilon, "delta": delta},
-        sample_size(
-            m,
-            {
-                needed * math.log(2): r"That uses ln. This bound has $\log_2$.",
-                (first * (d + 1) / d + second)
-                / epsilon: f"That takes d = {d + 1}, but no set of {d + 1} points is shattered.",
-            },
-        ),
+        sample_size(m, common_errors),
         r"First find the VC dimension. On a calculator, $\log_2 x = \ln x / \ln 2$.",
         [
             f"For {name}, $d = {d}$.",
@@ -90,21 +75,18 @@ def lower_bound(rng: Random) -> Problem | None:
     if not 0.2 < unseen < 0.8:
         return None
     error = light * unseen / 2
+    common_errors = {
+        2 * error: "That is the mean mass of the unseen light points. A guess is right on half of them.",
+        unseen / 2: "That is a share of the light points. Multiply it by their mass, $8ε$.",
+        light * (1 - light / d) ** m / 2: "The mass $8ε$ is shared by $d − 1$ points, not by $d$.",
+        light * (1 - light) ** m / 2: "That asks that no light point is seen. Take each by itself.",
+    }
     return Problem(
         f"A class shatters $d = {d}$ points, and $ε = {epsilon}$. One point has the mass $1 − 8ε$, and the other, "
         "light points share $8ε$ evenly. Fair coins choose the target's labels. After "
         f"$m = {m}$ samples, what is the least mean true error that any learner can have on the light points alone?",
         {"d": d, "epsilon": epsilon, "m": m},
-        NumberAnswer(
-            error,
-            0.001,
-            {
-                2 * error: "That is the mean mass of the unseen light points. A guess is right on half of them.",
-                unseen / 2: "That is a share of the light points. Multiply it by their mass, $8ε$.",
-                light * (1 - light / d) ** m / 2: "The mass $8ε$ is shared by $d − 1$ points, not by $d$.",
-                light * (1 - light) ** m / 2: "That asks that no light point is seen. Take each by itself.",
-            },
-        ),
+        NumberAnswer(error, 0.001, common_errors),
         "The sample says nothing about the label of a point that it misses. How likely is it to miss one light point?",
         [
             f"A light point is unseen with chance $(1 − {decimal(light)}/{d - 1})^{{{m}}} = {decimal(unseen, 4)}$.",

@@ -19,18 +19,15 @@ def luckiest_coin(rng: Random) -> Problem | None:
         return None
     scene = {"lab": "coins", "coins": coins, "m": m}
     chance = solved(scene).quotable(m)["luckiest_no_heads"]
+    common_errors = {
+        coins / 2**m: "That is the union bound. It counts twice the trials in which two coins show no heads.",
+        1 / 2**m: "That is the chance for one coin, fixed beforehand.",
+        1 - chance: "That is the chance that every coin shows a head.",
+    }
     return Problem(
         f"Each of {coins} fair coins is tossed {m} times. What is the chance that at least one shows no heads at all?",
         {"coins": coins, "m": m},
-        NumberAnswer(
-            chance,
-            0.005,
-            {
-                coins / 2**m: "That is the union bound. It counts twice the trials in which two coins show no heads.",
-                1 / 2**m: "That is the chance for one coin, fixed beforehand.",
-                1 - chance: "That is the chance that every coin shows a head.",
-            },
-        ),
+        NumberAnswer(chance, 0.005, common_errors),
         "The coins are independent. First find the chance that every one of them shows a head.",
         [
             f"One coin shows no heads with chance 1/{2**m}.",
@@ -50,20 +47,17 @@ def best_of_many(rng: Random) -> Problem | None:
         return None
     report = solved(scene).report()
     one, bound = report["hoeffding_bound"], report["union_bound"]
+    common_errors = {
+        one: "That covers one hypothesis that is fixed beforehand. This one was chosen after looking.",
+        bound / 2: "That counts one side only.",
+        2 * models * math.exp(-exponent / 2): "The exponent is $2mε^2$, with its 2.",
+    }
     return Problem(
         f"You try $|H| = {models}$ fixed hypotheses on the same {m:,} fresh examples, and keep the one that errs "
         r"least. By Hoeffding's bound $2 \exp(−2mε^2)$ and the union bound, at most how likely is its measured "
         f"error to be more than $ε = {epsilon}$ from its true error, on either side?",
         {"models": models, "m": m, "epsilon": epsilon},
-        NumberAnswer(
-            bound,
-            0.002,
-            {
-                one: "That covers one hypothesis that is fixed beforehand. This one was chosen after looking.",
-                bound / 2: "That counts one side only.",
-                2 * models * math.exp(-exponent / 2): "The exponent is $2mε^2$, with its 2.",
-            },
-        ),
+        NumberAnswer(bound, 0.002, common_errors),
         "The winner can be far off only if one of them all is.",
         [
             f"$2mε^2 = {decimal(exponent)}$, so each is that far off with chance at most "

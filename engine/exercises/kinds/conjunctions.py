@@ -20,10 +20,8 @@ def _scene(n: int, target: list[int], rows: list[str]) -> dict[str, Any]:
 
 @kind("Strike out the literals")
 def strike_literals(rng: Random) -> Problem | None:
-    n, target = (
-        4,
-        [variable * rng.choice([1, -1]) for variable in sorted(rng.sample(range(1, 5), rng.choice([1, 2])))],
-    )
+    n, variables = 4, sorted(rng.sample(range(1, 5), rng.choice([1, 2])))
+    target = [variable * rng.choice([1, -1]) for variable in variables]
     rows = [f"{bits:04b}" for bits in rng.sample(range(16), 4)]
 
     def false_in(row: str) -> set[str]:
@@ -48,22 +46,17 @@ def strike_literals(rng: Random) -> Problem | None:
             return f"{extra[0]} is true in every positive example, so it stays."
         return "A positive example makes one of the remaining literals false."
 
+    header = [*map(literal, range(1, n + 1)), "label"]
+    strikes = {row: [name for name in names if name in false_in(row)] for row in plus}
+    working = [f"{row} is positive, and strikes out {listed(strikes[row])}." for row in plus]
     return Problem(
         "Elimination starts with all eight literals, and sees these examples. Which literals does it strike out?",
         {"examples": rows, "labels": [1 if row in plus else -1 for row in rows]},
         SubsetAnswer(names, struck, check, strike=True),
         "Look only at the positive examples. Each must satisfy the hypothesis.",
-        [
-            *(
-                f"{row} is positive, and strikes out {listed([name for name in names if name in false_in(row)])}."
-                for row in plus
-            ),
-            f"Negative examples change nothing. What is left is {conjunction(kept)}.",
-        ],
+        [*working, f"Negative examples change nothing. What is left is {conjunction(kept)}."],
         scene,
-        ExerciseFigure(
-            table=[[*map(literal, range(1, n + 1)), "label"], *([*row, "+" if row in plus else "−"] for row in rows)]
-        ),
+        ExerciseFigure(table=[header, *([*row, "+" if row in plus else "−"] for row in rows)]),
         standard=len(plus) == 2,  # as many examples to work through
     )
 
@@ -79,22 +72,16 @@ def conjunction_error(rng: Random) -> Problem:
     ]
     scene = _scene(n, target, rows)
     mass = Fraction(1, 2**k)
-    error = mass - mass / 2**extra
+    error, harms = mass - mass / 2**extra, extra * mass / 2
+    common_errors = {
+        error / mass: "That is its error among the positive examples. Multiply by the chance of a positive one.",
+        harms: "That adds each spare literal's harm, which is only a bound: they can be false together.",
+    }
     return Problem(
         f"Six bits are fair and independent. The target is {conjunction(target)}, and the hypothesis is "
         f"{conjunction(learned)}. What is its true error?",
         {"target": target, "hypothesis": learned},
-        NumberAnswer(
-            error,
-            0.001,
-            {
-                error
-                / mass: "That is its error among the positive examples. Multiply by the chance of a positive one.",
-                extra
-                * mass
-                / 2: "That adds each spare literal's harm, which is only a bound: they can be false together.",
-            },
-        ),
+        NumberAnswer(error, 0.001, common_errors),
         "It errs only where the target says + and the hypothesis says −.",
         [
             f"The target says + with chance {mass}.",
@@ -110,18 +97,16 @@ def conjunction_error(rng: Random) -> Problem:
 def count_conjunctions(rng: Random) -> Problem:
     n = rng.randint(3, 9)
     size = bounds.conjunctions(n, monotone=False)
+    common_errors = {
+        size - 1: "That leaves out “always false”, which x₁ ∧ ¬x₁ makes.",
+        4**n: "That counts sets of literals. All that hold a variable and its negation are one function.",
+        2**n: "That counts the monotone ones. A variable can also be negated.",
+    }
     return Problem(
         f"A conjunction may use any of {n} variables and their negations. How many different functions do they make, "
         "with “always true” and “always false”?",
         {"n": n},
-        NumberAnswer(
-            size,
-            common_errors={
-                size - 1: "That leaves out “always false”, which x₁ ∧ ¬x₁ makes.",
-                4**n: "That counts sets of literals. All that hold a variable and its negation are one function.",
-                2**n: "That counts the monotone ones. A variable can also be negated.",
-            },
-        ),
+        NumberAnswer(size, common_errors=common_errors),
         "What can a conjunction do with one variable?",
         [
             f"Each variable is there, negated or absent: $3^{{{n}}} = {size - 1:,}$ functions.",

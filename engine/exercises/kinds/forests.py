@@ -42,18 +42,15 @@ def out_of_bag_vote(rng: Random) -> Problem | None:
 def out_of_bag_share(rng: Random) -> Problem:
     m = rng.randint(4, 40)
     chance = forest.out_of_bag_chance(m)
+    common_errors = {
+        1 - chance: "That is the chance that it is in the sample.",
+        1 / math.e: "That is 1/e, the limit for many points. The exact chance is a little smaller.",
+        1 - 1 / m: "That is the chance that one draw misses it.",
+    }
     return Problem(
         f"A bootstrap sample is drawn from {m} points. What is the exact chance that a given point is not in it?",
         {"m": m},
-        NumberAnswer(
-            chance,
-            0.001,
-            {
-                1 - chance: "That is the chance that it is in the sample.",
-                1 / math.e: "That is 1/e, the limit for many points. The exact chance is a little smaller.",
-                1 - 1 / m: "That is the chance that one draw misses it.",
-            },
-        ),
+        NumberAnswer(chance, 0.001, common_errors),
         f"There are {m} independent draws, with replacement.",
         [
             f"One draw misses it with chance {m - 1}/{m}.",

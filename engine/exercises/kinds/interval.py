@@ -57,21 +57,16 @@ def interval_error(rng: Random) -> Problem | None:
         return None
     left, right, labels = inside[0] - low, high - inside[-1], [1 if x in inside else -1 for x in places]
     error = Fraction(left + right, 20)
+    common_errors = {
+        0: "That is its training error. The true error is measured on the whole line.",
+        left + right: "That is a length. Divide it by the length of the whole line.",
+        Fraction(left + right, high - low): "That is a share of the target. The error is a share of the whole line.",
+    }
     return Problem(
         f"x is uniform on [0, 20], and the target is [{low}, {high}]. What is the true error of the tightest fit "
         "to this sample?",
         {"target": [low, high], "points": places, "length": 20},
-        NumberAnswer(
-            error,
-            0.005,
-            {
-                0: "That is its training error. The true error is measured on the whole line.",
-                left + right: "That is a length. Divide it by the length of the whole line.",
-                Fraction(
-                    left + right, high - low
-                ): "That is a share of the target. The error is a share of the whole line.",
-            },
-        ),
+        NumberAnswer(error, 0.005, common_errors),
         "It is wrong only inside the target, beyond the outermost positive points.",
         [
             f"The tightest fit is [{inside[0]}, {inside[-1]}].",
@@ -90,19 +85,16 @@ def strip_failure(rng: Random) -> Problem | None:
     scene = {"lab": "interval", "target": [end], "epsilon": epsilon, "m": m}
     if not 0.03 < (chance := solved(scene).report()["failure_exact"]) < 0.7 or math.exp(-m * epsilon) - chance < 0.005:
         return None
+    common_errors = {
+        1 - chance: "That is the chance that it succeeds.",
+        math.exp(-m * epsilon): r"That is the bound $\exp(−mε)$. The exact chance is a little smaller.",
+        epsilon**m: "That is the chance that every sample hits the strip. It fails if every sample misses.",
+    }
     return Problem(
         f"x is uniform on [0, 1], and the target is [0, {end}]. The learner picks the shortest [0, a] that fits. What "
         f"is the exact chance that after {m} samples its true error is above {epsilon}?",
         {"target": end, "epsilon": epsilon, "m": m},
-        NumberAnswer(
-            chance,
-            0.001,
-            {
-                1 - chance: "That is the chance that it succeeds.",
-                math.exp(-m * epsilon): r"That is the bound $\exp(−mε)$. The exact chance is a little smaller.",
-                epsilon**m: "That is the chance that every sample hits the strip. It fails if every sample misses.",
-            },
-        ),
+        NumberAnswer(chance, 0.001, common_errors),
         f"It fails exactly when no sample falls in [{decimal(end - epsilon)}, {end}].",
         [
             f"One sample misses that strip with chance 1 − {epsilon} = {decimal(1 - epsilon)}.",
@@ -122,18 +114,16 @@ def strip_samples(rng: Random) -> Problem | None:
     if near_whole(size := s * math.log(s / delta) / epsilon):
         return None
     m = bounds.m_strips(epsilon, delta, s)
+    common_errors = {
+        size / math.log(2): r"That uses $\log_2$. Undoing e takes the natural logarithm.",
+        size / math.log(10): r"That uses $\log_{10}$. Undoing e takes the natural logarithm.",
+        math.log(1 / delta) / epsilon: "That is for one strip. There is one for each side that can move.",
+    }
     return Problem(
         rf"The tightest fit to {shape} fails with chance at most $s·\exp(−mε/s)$, where $s$ is the number of strips. "
         f"What is the least $m$ for which this promises $ε = {epsilon}$ and $δ = {delta}$?",
         {"strips": s, "epsilon": epsilon, "delta": delta},
-        sample_size(
-            m,
-            {
-                size / math.log(2): r"That uses $\log_2$. Undoing e takes the natural logarithm.",
-                size / math.log(10): r"That uses $\log_{10}$. Undoing e takes the natural logarithm.",
-                math.log(1 / delta) / epsilon: "That is for one strip. There is one for each side that can move.",
-            },
-        ),
+        sample_size(m, common_errors),
         "There is one strip for each side that can move. Set the bound equal to $δ$, and solve for $m$.",
         [
             f"There {'is' if s == 1 else 'are'} {count(s, 'strip')}.",
@@ -151,24 +141,18 @@ def ghost_bound(rng: Random) -> Problem | None:
     if not 0.05 < (bound := bounds.growth_failure(m, epsilon, 2)) < 0.9:
         return None
     labelings, exponent = bounds.sauer(2 * m, 2), epsilon * m / 2
+    looser = bounds.growth_failure(m, epsilon, 2, bounds.log_sauer_power)
+    common_errors = {
+        2 * bounds.sauer(m, 2) * 2 ** (-exponent): "That counts labelings of $m$ points. The two samples have $2m$.",
+        bound / 2: "That leaves out the factor 2, which is the price of the ghost sample.",
+        looser: "That uses $(en/d)^d$, which is looser than Sauer's sum.",
+    }
     return Problem(
         "The target is an interval, and intervals have VC dimension 2. By the ghost sample, the chance that some "
         "interval fits $m$ samples and has a true error above $ε$ is at most $2Π(2m)·2^{−εm/2}$. With Sauer's sum for "
         f"the growth function $Π$, what is this bound at $m = {m:,}$ and $ε = {epsilon}$?",
         {"d": 2, "m": m, "epsilon": epsilon},
-        NumberAnswer(
-            bound,
-            0.002,
-            {
-                2
-                * bounds.sauer(m, 2)
-                * 2**-exponent: "That counts labelings of $m$ points. The two samples have $2m$.",
-                bound / 2: "That leaves out the factor 2, which is the price of the ghost sample.",
-                bounds.growth_failure(m, epsilon, 2, bounds.log_sauer_power): (
-                    "That uses $(en/d)^d$, which is looser than Sauer's sum."
-                ),
-            },
-        ),
+        NumberAnswer(bound, 0.002, common_errors),
         "The sample and its ghost have $2m$ points together. Count their subsets of at most two points.",
         [
             f"$Π({2 * m:,}) ≤ 1 + {2 * m:,} + {math.comb(2 * m, 2):,} = {labelings:,}$, "

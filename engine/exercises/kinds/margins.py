@@ -70,7 +70,7 @@ def street_weights(rng: Random) -> Problem | None:
         return None
     scene = _scene(places, [1, -1])
     length = float(np.linalg.norm(solved(scene).report()["weights"]))
-    common_errors: dict[float | Fraction, str] = {
+    common_errors = {
         1 / distance: "The margin is only half of the distance between the points.",
         distance / 2: "That is the margin $γ$. The length of w is $1/γ$.",
         distance: r"That is the distance between the margin boundaries, which is $2/\|w\|$.",
@@ -94,7 +94,7 @@ def street_weights(rng: Random) -> Problem | None:
 @kind("What the support vectors promise")
 def support_bound(rng: Random) -> Problem:
     m, support = rng.choice((20, 25, 40, 50)), rng.randint(3, 9)
-    common_errors: dict[float | Fraction, str] = {
+    common_errors = {
         support / (m - 1): f"Divide by all {m} points: each of them is left out once.",
         1 - support / m: "That is the share of points that are sure to be right when left out.",
     }
@@ -120,7 +120,7 @@ def margin_capacity(rng: Random) -> Problem | None:
     if squared < 4:
         return None
     most = most_shattered(squared, offset=False)
-    common_errors: dict[float | Fraction, str] = {
+    common_errors = {
         most_shattered(squared, offset=True): "That is the bound for hyperplanes with an offset.",
         radius // margin: "The ratio $R/γ$ has to be squared.",
         features: "That is the VC dimension without a margin.",

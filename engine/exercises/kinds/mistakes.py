@@ -17,7 +17,7 @@ _RULE = "The perceptron starts at w = (0, 0), with no offset, and a score of 0 c
 
 
 def _scene(points: Sequence[Place], labels: Sequence[int]) -> dict[str, Any]:
-    data = {"points": [list(point) for point in points], "labels": list(labels), "features": list(FEATURES)}
+    data = {"points": list(map(list, points)), "labels": list(labels), "features": list(FEATURES)}
     return {"lab": "mistakes", "data": data, "offset": False, "view": [-6, 6, -6, 6]}
 
 
@@ -67,7 +67,7 @@ def force_mistake(rng: Random) -> Problem | None:
             f"The line of w = {written(solved(scene).report()['weights'])} fits all four points.",
         ],
         scene,
-        ExerciseFigure(_GRID, _GRID, marks(points, labels), line=(w[0], w[1], 0)),
+        ExerciseFigure(_GRID, _GRID, marks(points, labels), weights=(w[0], w[1])),
         standard=4 <= right_places <= 9,  # about as many places to find
     )
 
@@ -84,19 +84,15 @@ def perceptron_pass(rng: Random) -> Problem | None:
         before, after = (walk.path[sum(time < end for time in wrong)] for end in (row, row + 1))
         outcome = f"a mistake, so w = {written(after)}" if row in wrong else "right, so w stays"
         working.append(f"{mark.name} scores {decimal(_score(before, points[row]))}: {outcome}.")
-    every = tuple(map(float, walk.signed.sum(axis=0)))
+    every, w = tuple(map(float, walk.signed.sum(axis=0))), walk.path[len(wrong)]
+    common_errors = {
+        every: "That updates on every point. The perceptron changes only on a mistake.",
+        tuple((-w).tolist()): "The signs are swapped: add a + point, and subtract a − one.",
+    }
     return Problem(
         f"{_RULE} It meets A, B, C and D once each, in that order. What is w then?",
         {"points": points, "labels": labels},
-        NumberListAnswer(
-            [Fraction(weight) for weight in walk.path[len(wrong)].tolist()],
-            ["w₁", "w₂"],
-            0,
-            {
-                every: "That updates on every point. The perceptron changes only on a mistake.",
-                tuple((-walk.path[len(wrong)]).tolist()): "The signs are swapped: add a + point, and subtract a − one.",
-            },
-        ),
+        NumberListAnswer(list(map(Fraction, w.tolist())), ["w₁", "w₂"], 0, common_errors),
         "A point is a mistake unless its score has the sign of its label. Then add a + point, or subtract a − one.",
         working,
         scene,
@@ -119,17 +115,15 @@ def halving_mistakes(rng: Random) -> Problem | None:
         plus = sum(threshold <= mark.x for threshold in range(low, high + 1))
         outcome = "a mistake" if wrong else "right"
         working.append(f"At {mark.name}, + has {plus} of {count(high - low + 1, 'vote')}: {outcome}.")
+    common_errors = {
+        duel.bound: r"That is the bound $\lfloor \log_2|H|\rfloor$, which only the worst order reaches.",
+    }
     return Problem(
         f"The threshold t, from 1 to {size + 1}, says + where x ≥ t. Halving follows the majority of the thresholds "
         f"that fit all examples so far, and a tie says +. It meets {listed([mark.name for mark in sample])}, in that "
         "order. How many mistakes does it make?",
         {"size": size, "points": shown, "labels": labels},
-        NumberAnswer(
-            duel.mistakes(),
-            common_errors={
-                duel.bound: r"That is the bound $\lfloor \log_2|H|\rfloor$, which only the worst order reaches."
-            },
-        ),
+        NumberAnswer(duel.mistakes(), common_errors=common_errors),
         "Keep the range of thresholds that are left. It shrinks after right predictions too.",
         [*working, f"That makes {count(duel.mistakes(), 'mistake')}."],
         scene,

@@ -17,23 +17,19 @@ def occam_samples(rng: Random) -> Problem | None:
     epsilon, delta = rng.choice(EPSILONS), rng.choice(DELTAS)
     if near_whole(needed := math.log(size / delta) / epsilon):
         return None
-    m = bounds.m_finite(epsilon, delta, size)
+    m, tighter = bounds.m_finite(epsilon, delta, size), math.log(size / delta) / -math.log1p(-epsilon)
+    common_errors = {
+        needed / math.log(2): r"That uses $\log_2$. Undoing e takes the natural logarithm.",
+        needed / math.log(10): r"That uses $\log_{10}$. Undoing e takes the natural logarithm.",
+        math.log(size / (1 - delta)) / epsilon: "That uses $1 − δ$. The bound is on the chance of failure, $δ$.",
+        tighter: r"That solves $|H|(1 − ε)^m$, which is tighter. The question has $\exp(−mε)$.",
+    }
     return Problem(
         rf"A class of $|H| = {size:,}$ hypotheses holds the target. By Occam's bound $|H|·\exp(−mε)$, what is the "
         f"least $m$ that promises that a consistent learner has a true error of at most {epsilon}, except with "
         f"chance {delta}?",
         {"hypotheses": size, "epsilon": epsilon, "delta": delta},
-        sample_size(
-            m,
-            {
-                needed / math.log(2): r"That uses $\log_2$. Undoing e takes the natural logarithm.",
-                needed / math.log(10): r"That uses $\log_{10}$. Undoing e takes the natural logarithm.",
-                math.log(size / (1 - delta))
-                / epsilon: "That uses $1 − δ$. The bound is on the chance of failure, $δ$.",
-                math.log(size / delta)
-                / -math.log1p(-epsilon): r"That solves $|H|(1 − ε)^m$, which is tighter. The question has $\exp(−mε)$.",
-            },
-        ),
+        sample_size(m, common_errors),
         "Set the bound equal to $δ$, take logarithms, and solve for $m$.",
         [
             r"$|H|·\exp(−mε) ≤ δ$ means $m ≥ (1/ε) \ln(|H|/δ)$.",
@@ -50,24 +46,18 @@ def occam_chance(rng: Random) -> Problem | None:
     if not 0.03 < (chance := bounds.occam_failure(m, epsilon, size)) < 0.9:
         return None
     one = bounds.occam_failure(m, epsilon, 1)
+    independent = 1 - (1 - one) ** size
+    common_errors = {
+        one: "That is for one hypothesis. The union bound adds up all of them.",
+        independent: "That assumes that they survive independently. The union bound assumes nothing: it adds.",
+        bounds.finite_failure(m, epsilon, size): r"That replaces $1 − ε$ by $\exp(−ε)$, which is not needed here.",
+    }
     return Problem(
         f"Each of $|H| = {size}$ hypotheses has a true error of exactly {epsilon}. What does the union bound, in its "
         "form $|H|(1 − ε)^m$, give for the chance "
         f"that at least one of them fits {m} independent samples without a mistake?",
         {"hypotheses": size, "epsilon": epsilon, "m": m},
-        NumberAnswer(
-            chance,
-            0.001,
-            {
-                one: "That is for one hypothesis. The union bound adds up all of them.",
-                1
-                - (1 - one)
-                ** size: "That assumes that they survive independently. The union bound assumes nothing: it adds.",
-                bounds.finite_failure(m, epsilon, size): (
-                    r"That replaces $1 − ε$ by $\exp(−ε)$, which is not needed here."
-                ),
-            },
-        ),
+        NumberAnswer(chance, 0.001, common_errors),
         "First find the chance that one of them survives.",
         [
             f"One survives with chance ${decimal(1 - epsilon)}^{{{m}}} = {decimal(one, 4)}$.",

@@ -21,19 +21,16 @@ def memoriser_error(rng: Random) -> Problem:
     m = rng.randint(2, 2**n // 4 - 1) * rng.choice([1, 2, 3])
     scene = {"lab": "overfitting", "experiment": "memoriser", "n": n, "m": m, "distinct": True}
     error = Fraction(cube.memoriser_mean(n, m, True)).limit_denominator(2 ** (n + 1))
+    common_errors = {
+        0: "That is its training error.",
+        2 * error: "That is the chance of an unseen string. The coin is right on half of those.",
+        0.5: "That is its error on the unseen strings alone.",
+    }
     return Problem(
         f"Examples are uniform over the strings of {n} bits. A memoriser has seen {m} different ones. It repeats their "
         "labels, and tosses a fair coin for any other string. What is its expected true error?",
         {"n": n, "m": m},
-        NumberAnswer(
-            error,
-            0.001,
-            {
-                0: "That is its training error.",
-                2 * error: "That is the chance of an unseen string. The coin is right on half of those.",
-                0.5: "That is its error on the unseen strings alone.",
-            },
-        ),
+        NumberAnswer(error, 0.001, common_errors),
         "It can be wrong only on a string that it has not seen.",
         [
             f"Of the {2**n} strings, {2**n - m} are unseen.",
@@ -93,17 +90,15 @@ def srm_choice(rng: Random) -> Problem | None:
     if sums.count(min(sums)) > 1 or (best := 1 + sums.index(min(sums))) in (1, 5):
         return None
     rows = {"training error": errors, "penalty": penalties}
+    common_errors = {
+        5: "That has the least training error, so ERM would choose it. SRM adds the penalty.",
+        1: "That has the least penalty. SRM adds the training error.",
+    }
     return Problem(
         f"Unions of k intervals were fitted to {m:,} samples, with these training errors and SRM penalties. Which "
         "k does SRM choose?",
         {"train_errors": [error / 100 for error in errors], "penalties": [penalty / 100 for penalty in penalties]},
-        NumberAnswer(
-            best,
-            common_errors={
-                5: "That has the least training error, so ERM would choose it. SRM adds the penalty.",
-                1: "That has the least penalty. SRM adds the training error.",
-            },
-        ),
+        NumberAnswer(best, common_errors=common_errors),
         "SRM minimises a bound on the error.",
         [f"The sums are {listed([f'{total / 100:.2f}' for total in sums])}.", f"The least is at k = {best}."],
         {"lab": "overfitting", "experiment": "srm", "m": m, "max_k": 5},

@@ -64,17 +64,15 @@ def count_labelings(rng: Random) -> Problem | None:
         return None
     labelings = _labeling_table(family, places)
     impossible = labelings.impossible.tolist()
+    common_errors = {
+        len(impossible): "That is how many are impossible.",
+        16: "That would shatter them. Look for a point that the others trap.",
+    }
     return Problem(
         f"How many of the 16 labelings of these points can {_PLANAR[family]} realise? The points inside are +, "
         "and there may be none.",
         {"family": family, "points": [list(place) for place in places]},
-        NumberAnswer(
-            labelings.count,
-            common_errors={
-                len(impossible): "That is how many are impossible.",
-                16: "That would shatter them. Look for a point that the others trap.",
-            },
-        ),
+        NumberAnswer(labelings.count, common_errors=common_errors),
         "It is quicker to count the impossible ones. Which points cannot be held without holding another?",
         [
             *([_why_not(labelings, mask) for mask in impossible] or ["Every subset can be held alone."]),
@@ -122,11 +120,9 @@ def impossible_labeling(rng: Random) -> Problem | None:
 
     def check(labels: Sequence[int]) -> str | None:
         mask = sum(1 << place for place, label in enumerate(labels) if label > 0)
-        return (
-            None
-            if mask in labelings.impossible
-            else f"One of the {_PLANAR[family]} does hold just the points that you marked +."
-        )
+        if mask in labelings.impossible:
+            return None
+        return f"One of the {_PLANAR[family]} does hold just the points that you marked +."
 
     return Problem(
         f"Give a labeling of these points that {_PLANAR[family]} cannot realise. The points inside are +.",
@@ -173,17 +169,15 @@ def sauer_bound(rng: Random) -> Problem:
     terms, most = [math.comb(n, size) for size in range(d + 1)], exactly(d).sauer(n)
     family = ["intervals", "half-planes", "rectangles"][d - 2]
     places = [place[: 1 + (d > 2)] for place in spread_out(rng, n, -6, 6)]
+    common_errors = {
+        most - 1: "That leaves out the term for no points, which is 1.",
+        terms[-1]: "That is only the last term of the sum.",
+        2**n: "That is every labeling, which would shatter them.",
+    }
     return Problem(
         f"A class has VC dimension {d}. By Sauer's lemma, at most how many labelings can it give to {n} points?",
         {"d": d, "n": n},
-        NumberAnswer(
-            most,
-            common_errors={
-                most - 1: "That leaves out the term for no points, which is 1.",
-                terms[-1]: "That is only the last term of the sum.",
-                2**n: "That is every labeling, which would shatter them.",
-            },
-        ),
+        NumberAnswer(most, common_errors=common_errors),
         f"Count the subsets of at most {d} of the points.",
         [f"The bound is the sum of C({n}, i) for i from 0 to {d}.", f"{' + '.join(map(str, terms))} = {most}."],
         {"lab": "shattering", "family": family, "points": places, "chart": "growth"},
@@ -234,16 +228,14 @@ def finite_dimension(rng: Random) -> Problem | None:
     size = rng.choice([rng.randint(20, 999), 100 * rng.randint(10, 999)])
     if size == 2 ** (d := bounds.most_vc_dimension(size)):
         return None
+    common_errors = {
+        d + 1: f"That is rounded up, but {d + 1} points have {2 ** (d + 1):,} labelings.",
+        int(math.log(size)): r"That uses ln. Each point doubles the labelings, so it takes $\log_2$.",
+    }
     return Problem(
         f"A class has $|H| = {size:,}$ hypotheses. How large can its VC dimension be at most?",
         {"hypotheses": size},
-        NumberAnswer(
-            d,
-            common_errors={
-                d + 1: f"That is rounded up, but {d + 1} points have {2 ** (d + 1):,} labelings.",
-                int(math.log(size)): r"That uses ln. Each point doubles the labelings, so it takes $\log_2$.",
-            },
-        ),
+        NumberAnswer(d, common_errors=common_errors),
         "Each labeling needs a hypothesis of its own.",
         [
             "Shattering d points takes at least 2ᵈ hypotheses.",
