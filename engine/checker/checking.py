@@ -36,7 +36,6 @@ class CheckOutcome:
 class _Outcome(NamedTuple):
     case: Case[Any]
     flaw: Flaw | None
-    answered: bool = False
     answer: Any = None
 
 
@@ -56,8 +55,9 @@ class _Examiner:
             self.can_call = not isinstance(fault, FatalFault)
             return _Outcome(case, Flaw(str(fault)))
         except Malformed as wanted:
-            return _Outcome(case, Flaw(f"Your function returned {_as_python(returned)}, but {wanted}."))
-        outcome = _Outcome(case, case.judge(answer), True, answer)
+            as_python = repr(returned) if returned is None or isinstance(returned, bool) else quote(returned)
+            return _Outcome(case, Flaw(f"Your function returned {as_python}, but {wanted}."))
+        outcome = _Outcome(case, case.judge(answer), answer)
         if outcome.flaw:
             self.wrong.append(outcome)
         return outcome
@@ -102,19 +102,18 @@ def failed_to_load(task: CheckTask, fault: Fault) -> CheckOutcome:
 
 
 def _failed(task: CheckTask, examiner: _Examiner, first: _Outcome, remaining: Iterable[Case[Any]]) -> CheckOutcome:
-    case, flaw, _, answer = examiner.shrink(first)
+    case, flaw, answer = examiner.shrink(first)
     assert flaw
-    # On a tiny case many slips give the same answer, so the cause is judged from all the cases.
+    # On a tiny case many mistakes give the same answer, so the cause is judged from all the cases.
     for _ in examiner.examine_all(remaining):
         pass
-    sentences = [flaw.sentence]
-    for slip in task.slips:
-        if examiner.wrong and all(slip.explains(wrong.case, wrong.answer) for wrong in examiner.wrong):
-            sentences.append(f"Likely cause: {slip.cause}.")
-            break
+    message, wrong = flaw.sentence, examiner.wrong
+    likely = (each for each in task.causes if all(each.explains(one.case, one.answer) for one in wrong))
+    if wrong and (cause := next(likely, None)):
+        message += f" Likely cause: {cause.text}."
     arguments = ", ".join(map(_argument_text, case.arguments.values()))
     scene = scenefile.parse(case.scene(answer))
-    return CheckOutcome(False, " ".join(sentences), scene, flaw.step, f"{task.name}({arguments})")
+    return CheckOutcome(False, message, scene, flaw.step, f"{task.name}({arguments})")
 
 
 def _with_trials(message: str, trials: Trials, errors: list[float]) -> CheckOutcome:
@@ -134,7 +133,3 @@ def _with_trials(message: str, trials: Trials, errors: list[float]) -> CheckOutc
 
 def _argument_text(value: object) -> str:
     return f"np.array({value.tolist()})" if isinstance(value, np.ndarray) else repr(value)
-
-
-def _as_python(value: object) -> str:
-    return repr(value) if value is None or isinstance(value, bool) else quote(value)

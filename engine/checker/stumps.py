@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from shatterlab.engine.lab import Bools, Floats, Ints
+from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.learners.weak_rules import Stump
 from shatterlab.engine.text import words
 
-from .task import Malformed, Slip, is_number, label_text
+from .task import Answer, Case, Cause, Malformed, is_number, label_text
 
 Weights = Sequence[int] | Sequence[float]  # in proportion; whole numbers give exact errors
 
@@ -24,20 +25,8 @@ STUMP_PROMISE = """    A stump says `above` (1 or -1) where X[i, feature] > thre
 _UNEVEN_VALUES = (-90, -2.5, -0.02, -0.01, 0, 0.01, 0.02, 0.03, 0.5, 0.75, 1, 7, 7.01, 7.02, 40, 100)
 
 
-class Stump(NamedTuple):
-    feature: int
-    threshold: float
-    above: int
-
-    def flipped(self) -> "Stump":
-        return self._replace(above=-self.above)
-
-
-class StumpTable:
-    """One stump for each way in which a stump can label these points."""
-
-    def __init__(self, x: Floats, y: Ints) -> None:
-        self.x, self.y = x, y
+class CaseWithStumps(Case[Answer]):
+    """A case that knows one stump for each way in which a stump can label its points."""
 
     @cached_property
     def stumps(self) -> list[Stump]:
@@ -54,7 +43,7 @@ class StumpTable:
         return np.array([self.wrong(stump) for stump in self.stumps])
 
     def wrong(self, stump: Stump) -> Bools:
-        wrong: Bools = (self.x[:, stump.feature] > stump.threshold) != (self.y == stump.above)
+        wrong: Bools = stump.positive(self.x.T) != (self.y > 0)
         return wrong
 
     def error(self, stump: Stump, weights: Weights) -> Fraction:
@@ -70,7 +59,17 @@ class StumpTable:
         return best is None or self.error(stump, weights) <= self.error(best, weights) + TOLERANCE
 
     def is_constant(self, stump: Stump) -> bool:
-        return len(set(self.x[:, stump.feature] > stump.threshold)) == 1
+        return len(set(stump.positive(self.x.T))) == 1
+
+    def read_stump(self, parts: Sequence[object]) -> Stump:
+        (feature, threshold, above), features = parts, self.x.shape[1]
+        if not is_number(feature) or feature not in range(features):
+            raise Malformed(f"`feature` should be a column of X, from 0 to {features - 1}")
+        if not is_number(threshold):
+            raise Malformed("`threshold` should be a number")
+        if not is_number(above) or above not in (1, -1):
+            raise Malformed("`above` should be 1 or -1")
+        return Stump(int(feature), float(threshold), int(above))
 
     def shortfall(self, stump: Stump, weights: Weights) -> str | None:
         """How a stump is worse than the best, to follow "your"."""
@@ -82,31 +81,20 @@ class StumpTable:
         yours, its = words.told_apart(float(error), float(least))
         return (
             f"stump has weighted error {yours}, but {self._text(best)} has {its}. "
-            f"Yours is {tuple(stump)}, and that one is {tuple(best)}."
+            f"Yours is {stump[:3]}, and that one is {best[:3]}."
         )
 
     def scene_fields(self, stump: Stump) -> dict[str, Any]:
         """A scene counts features from 1, and takes no infinite threshold."""
         column = self.x[:, stump.feature]
         threshold = float(np.clip(stump.threshold, column.min() - 1, column.max() + 1))
-        return {"feature": stump.feature + 1, "threshold": threshold, "above": stump.above}
+        return {"feature": stump.feature + 1, "threshold": threshold, "above": stump.sign}
 
     def _text(self, stump: Stump) -> str:
         if self.is_constant(stump):
-            return f"saying {label_text(stump.above)} everywhere"
-        relation = ">" if stump.above > 0 else "≤"
+            return f"saying {label_text(stump.sign)} everywhere"
+        relation = ">" if stump.sign > 0 else "≤"
         return f"x{words.subscript(stump.feature + 1)} {relation} {words.decimal(stump.threshold, 6)}"
-
-
-def read_stump(parts: Sequence[object], features: int) -> Stump:
-    feature, threshold, above = parts
-    if not is_number(feature) or feature not in range(features):
-        raise Malformed(f"`feature` should be a column of X, from 0 to {features - 1}")
-    if not is_number(threshold):
-        raise Malformed("`threshold` should be a number")
-    if not is_number(above) or above not in (1, -1):
-        raise Malformed("`above` should be 1 or -1")
-    return Stump(int(feature), float(threshold), int(above))
 
 
 def random_points(rng: np.random.Generator, m: int, features: int) -> Iterator[Floats]:
@@ -116,48 +104,50 @@ def random_points(rng: np.random.Generator, m: int, features: int) -> Iterator[F
     yield np.column_stack([rng.choice(_UNEVEN_VALUES, m, replace=m > len(_UNEVEN_VALUES)) for _ in range(features)])
 
 
-def search_slips(at_fault: Callable[[Any, Any], tuple[StumpTable, Stump, Weights] | None]) -> list[Slip]:
-    """The slips in a search for the best stump. `at_fault` finds the stump in a wrong answer that is not the best."""
+def search_mistakes(at_fault: Callable[[Any, Any], tuple[Stump, Weights] | None]) -> list[Cause]:
+    """Those of a search for the best stump. `at_fault` finds the stump in a wrong answer that is not the best."""
 
-    def slip(cause: str, explains: Callable[[StumpTable, Stump, Weights], bool]) -> Slip:
-        return Slip(cause, lambda case, answer: (found := at_fault(case, answer)) is not None and explains(*found))
+    def cause(text: str, explains: Callable[[CaseWithStumps[Any], Stump, Weights], bool]) -> Cause:
+        return Cause(
+            text, lambda case, answer: (found := at_fault(case, answer)) is not None and explains(case, *found)
+        )
 
-    def one_side(above: int) -> Slip:
-        def explains(table: StumpTable, stump: Stump, weights: Weights) -> bool:
-            return stump.above == above and table.is_best(
-                stump, weights, lambda other: other.above == above and not table.is_constant(other)
+    def one_side(above: int) -> Cause:
+        def explains(case: CaseWithStumps[Any], stump: Stump, weights: Weights) -> bool:
+            return stump.sign == above and case.is_best(
+                stump, weights, lambda other: other.sign == above and not case.is_constant(other)
             )
 
-        return slip(f"only one side is tried, with `above` = {above}. Try each threshold with 1 and with -1", explains)
+        return cause(f"only one side is tried, with `above` = {above}. Try each threshold with 1 and with -1", explains)
 
     return [
-        slip(
+        cause(
             "the sides are swapped. `above` is the label of the values over the threshold",
-            lambda table, stump, weights: table.is_best(stump.flipped(), weights),
+            lambda case, stump, weights: case.is_best(stump.flipped(), weights),
         ),
-        slip(
+        cause(
             "a value equal to the threshold is counted as above it. Only greater values are",
-            lambda table, stump, weights: table.is_best(stump._replace(threshold=stump.threshold - 1e-9), weights),
+            lambda case, stump, weights: case.is_best(stump._replace(threshold=stump.threshold - 1e-9), weights),
         ),
-        slip(
+        cause(
             "the thresholds miss a cut: the one below all the values, which says the same everywhere",
-            lambda table, stump, weights: table.is_best(stump, weights, lambda other: not table.is_constant(other)),
+            lambda case, stump, weights: case.is_best(stump, weights, lambda other: not case.is_constant(other)),
         ),
         one_side(1),
         one_side(-1),
-        slip(
+        cause(
             "the search counts mistakes, and ignores the weights",
-            lambda table, stump, weights: table.is_best(stump, [1] * len(weights)),
+            lambda case, stump, weights: case.is_best(stump, [1] * len(weights)),
         ),
-        slip(
+        cause(
             "only the first feature is tried",
-            lambda table, stump, _: stump.feature == 0 and table.x.shape[1] > 1,
+            lambda case, stump, _: stump.feature == 0 and case.x.shape[1] > 1,
         ),
-        slip(
+        cause(
             "the search cuts between equal values, which no threshold can part",
-            lambda table, stump, _: table.x[:, stump.feature].tolist().count(stump.threshold) > 1,
+            lambda case, stump, _: case.x[:, stump.feature].tolist().count(stump.threshold) > 1,
         ),
-        slip(
+        cause(
             "the thresholds miss a cut, or the errors are added up wrongly. Try one in every gap between values",
             lambda *_: True,
         ),

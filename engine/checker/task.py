@@ -1,10 +1,10 @@
-"""What every task gives the checker: its cases, how to judge an answer, and the usual slips."""
+"""What every task gives the checker: its cases, how to judge an answer, and the usual mistakes."""
 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, NamedTuple, Self, TypeGuard, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeGuard, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,12 +34,14 @@ class Flaw(NamedTuple):
 class Case(ABC, Generic[Answer]):
     """One input for the student's function."""
 
+    X_NAME: ClassVar[str] = "X"  # of the function's first argument
+
     x: NDArray[Any]
     y: Ints
 
     @property
     def arguments(self) -> dict[str, Any]:
-        return {"X": self.x, "y": self.y}
+        return {self.X_NAME: self.x, "y": self.y}
 
     def keeps_promise(self) -> bool:
         return True
@@ -68,10 +70,10 @@ class Case(ABC, Generic[Answer]):
         return {"points": self.x, "labels": self.y, "features": features, "name": "The failing case", "notes": notes}
 
 
-class Slip(NamedTuple):
+class Cause(NamedTuple):
     """A usual mistake. It is named if it explains every wrong answer."""
 
-    cause: str
+    text: str
     explains: Callable[[Any, Any], bool]  # given a case and the wrong answer to it
 
 
@@ -91,7 +93,7 @@ class CheckTask:
     about: str
     starter: str  # a file to fill in, which states the whole promise
     cases: Callable[[], Iterable[Case[Any]]]  # the smallest first
-    slips: Sequence[Slip]
+    causes: Sequence[Cause]
     trials: Trials | None = None
 
 

@@ -4,23 +4,15 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from shatterlab.engine.checker.stumps import (
-    STUMP_PROMISE,
-    Stump,
-    StumpTable,
-    Weights,
-    random_points,
-    read_stump,
-    search_slips,
-)
-from shatterlab.engine.checker.task import SEED, Case, CheckTask, Flaw, Malformed, Slip, is_number
+from shatterlab.engine.checker.stumps import STUMP_PROMISE, CaseWithStumps, Weights, random_points, search_mistakes
+from shatterlab.engine.checker.task import SEED, Cause, CheckTask, Flaw, Malformed, is_number
 from shatterlab.engine.lab import stream
 from shatterlab.engine.labs.boosting.timeline import step_of
+from shatterlab.engine.learners.weak_rules import Stump
 from shatterlab.engine.text import words
 
 ALPHA_TOLERANCE = 1e-4
@@ -57,12 +49,8 @@ class WrongRound(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class AdaBoostCase(Case[Sequence[ReturnedRound]]):
+class AdaBoostCase(CaseWithStumps[Sequence[ReturnedRound]]):
     rounds: int
-
-    @cached_property
-    def table(self) -> StumpTable:
-        return StumpTable(self.x, self.y)
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -72,7 +60,7 @@ class AdaBoostCase(Case[Sequence[ReturnedRound]]):
         """No stump is perfect. And the label is a function of some feature, so that a vote of stumps is perfect, and
         under any weights one of them beats ½.
         """
-        if any(not self.table.wrong(stump).any() for stump in self.table.stumps):
+        if any(not self.wrong(stump).any() for stump in self.stumps):
             return False
         return any(len(set(column)) == len(set(zip(column, self.y, strict=True))) for column in self.x.T)
 
@@ -87,11 +75,11 @@ class AdaBoostCase(Case[Sequence[ReturnedRound]]):
             raise Malformed("it should return a list of (feature, threshold, above, alpha)")
         if not all(is_number(each[3]) for each in returned):
             raise Malformed("`alpha` should be a number")
-        return [ReturnedRound(read_stump(each[:3], self.x.shape[1]), each[3]) for each in returned]
+        return [ReturnedRound(self.read_stump(each[:3]), each[3]) for each in returned]
 
     def voting(self, played: ReturnedRound, weights: Weights) -> ReturnedRound:
         """A stump that is worse than chance, with a negative α, casts the vote of its opposite."""
-        if played.alpha < 0 and self.table.error(played.stump, weights) > 0.5:
+        if played.alpha < 0 and self.error(played.stump, weights) > 0.5:
             return ReturnedRound(played.stump.flipped(), -played.alpha)
         return played
 
@@ -99,12 +87,12 @@ class AdaBoostCase(Case[Sequence[ReturnedRound]]):
         weights = [1] * len(self.y)
         for number, played in enumerate(answer[: self.rounds], 1):
             stump, alpha = self.voting(played, weights)
-            error, shortfall = self.table.error(stump, weights), self.table.shortfall(stump, weights)
+            error, shortfall = self.error(stump, weights), self.shortfall(stump, weights)
             if shortfall or not _is_close(alpha, _alpha(error)):
                 return WrongRound(number, weights, shortfall)
             # The update divides the mistakes' weights by 2ε and the others by 2(1 − ε), so whole numbers stay exact.
             factors = {True: error.denominator - error.numerator, False: error.numerator}
-            weights = [weight * factors[wrong] for weight, wrong in zip(weights, self.table.wrong(stump), strict=True)]
+            weights = [weight * factors[wrong] for weight, wrong in zip(weights, self.wrong(stump), strict=True)]
         return None
 
     def judge(self, answer: Sequence[ReturnedRound]) -> Flaw | None:
@@ -116,7 +104,7 @@ class AdaBoostCase(Case[Sequence[ReturnedRound]]):
         if wrong.shortfall:
             return Flaw(f"In round {wrong.number} your {wrong.shortfall}", step_of(wrong.number - 1))
         stump, alpha = self.voting(answer[wrong.number - 1], wrong.weights)
-        error = self.table.error(stump, wrong.weights)
+        error = self.error(stump, wrong.weights)
         yours, right = words.told_apart(alpha, _alpha(error))
         return Flaw(
             f"In round {wrong.number} your stump is a best one, with weighted error ε = {words.decimal(float(error))}. "
@@ -129,7 +117,7 @@ class AdaBoostCase(Case[Sequence[ReturnedRound]]):
         if answer:
             wrong = self.first_wrong(answer)
             played = answer[: wrong.number if wrong else self.rounds]
-            stumps = [self.table.scene_fields(each.stump) for each in played]
+            stumps = [self.scene_fields(each.stump) for each in played]
             fields["choices"] = [{"round": number, **stump} for number, stump in enumerate(stumps, 1)]
             if wrong and wrong.shortfall:
                 fields["draft"] = stumps[-1]
@@ -164,7 +152,7 @@ def _alpha_times(factor: float) -> Callable[[AdaBoostCase, Sequence[ReturnedRoun
         if (wrong := case.first_wrong(answer)) is None or wrong.number > 1:
             return False
         stump, alpha = answer[0]
-        return _is_close(alpha, factor * _alpha(case.table.error(stump, [1] * len(case.y))))
+        return _is_close(alpha, factor * _alpha(case.error(stump, [1] * len(case.y))))
 
     return explains
 
@@ -178,18 +166,18 @@ def _updated_with(power: float, normalised: bool = True) -> Callable[[AdaBoostCa
         weights = np.full(len(case.y), 1 / len(case.y))
         for played in answer[: wrong.number]:
             stump, alpha = case.voting(played, weights.tolist())
-            error = case.table.error(stump, weights.tolist()) * Fraction(1 if normalised else weights.sum())
-            if not case.table.is_best(stump, weights.tolist()) or not _is_close(alpha, _alpha(error)):
+            error = case.error(stump, weights.tolist()) * Fraction(1 if normalised else weights.sum())
+            if not case.is_best(stump, weights.tolist()) or not _is_close(alpha, _alpha(error)):
                 return False
-            weights *= np.exp(np.where(case.table.wrong(stump), power * alpha, -power * alpha))
+            weights *= np.exp(np.where(case.wrong(stump), power * alpha, -power * alpha))
         return True
 
     return explains
 
 
-def _stump_at_fault(case: AdaBoostCase, answer: Sequence[ReturnedRound]) -> tuple[StumpTable, Stump, Weights] | None:
+def _stump_at_fault(case: AdaBoostCase, answer: Sequence[ReturnedRound]) -> tuple[Stump, Weights] | None:
     wrong = case.first_wrong(answer)
-    return (case.table, answer[wrong.number - 1].stump, wrong.weights) if wrong and wrong.shortfall else None
+    return (answer[wrong.number - 1].stump, wrong.weights) if wrong and wrong.shortfall else None
 
 
 def _is_right_at_first(case: AdaBoostCase, answer: Sequence[ReturnedRound]) -> bool:
@@ -200,18 +188,18 @@ def _stops_early(case: AdaBoostCase, answer: Sequence[ReturnedRound]) -> bool:
     return len(answer) < case.rounds and case.first_wrong(answer) is None
 
 
-SLIPS = [
-    Slip("it stops early. Play every round, even once the vote makes no mistake", _stops_early),
-    Slip("the weights are not updated between rounds", _updated_with(0)),
-    Slip("the weights are updated the wrong way. The mistakes should grow heavier", _updated_with(-1)),
-    Slip("the weights are not scaled to add up to 1 after the update", _updated_with(1, normalised=False)),
-    Slip("only some weights are updated. Multiply the mistakes by e^α, and the others by e^−α", _updated_with(0.5)),
-    Slip("the weights are updated with 2α in place of α", _updated_with(2)),
-    Slip("α lacks its ½", _alpha_times(2)),
-    Slip("α has the wrong sign, as if its fraction were upside down", _alpha_times(-1)),
-    Slip("α uses the logarithm to base 2, and not the natural one", _alpha_times(1 / math.log(2))),
-    Slip("α uses the logarithm to base 10, and not the natural one", _alpha_times(1 / math.log(10))),
-    *search_slips(_stump_at_fault),
-    Slip("the update of the weights, since the first round is always right", _is_right_at_first),
+CAUSES = [
+    Cause("it stops early. Play every round, even once the vote makes no mistake", _stops_early),
+    Cause("the weights are not updated between rounds", _updated_with(0)),
+    Cause("the weights are updated the wrong way. The mistakes should grow heavier", _updated_with(-1)),
+    Cause("the weights are not scaled to add up to 1 after the update", _updated_with(1, normalised=False)),
+    Cause("only some weights are updated. Multiply the mistakes by e^α, and the others by e^−α", _updated_with(0.5)),
+    Cause("the weights are updated with 2α in place of α", _updated_with(2)),
+    Cause("α lacks its ½", _alpha_times(2)),
+    Cause("α has the wrong sign, as if its fraction were upside down", _alpha_times(-1)),
+    Cause("α uses the logarithm to base 2, and not the natural one", _alpha_times(1 / math.log(2))),
+    Cause("α uses the logarithm to base 10, and not the natural one", _alpha_times(1 / math.log(10))),
+    *search_mistakes(_stump_at_fault),
+    Cause("the update of the weights, since the first round is always right", _is_right_at_first),
 ]
-TASK = CheckTask("adaboost", "Boost decision stumps, round by round", STARTER, cases, SLIPS)
+TASK = CheckTask("adaboost", "Boost decision stumps, round by round", STARTER, cases, CAUSES)

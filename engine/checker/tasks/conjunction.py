@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from shatterlab.engine.checker.task import DELTA, EPSILON, SEED, TRIALS, Case, CheckTask, Flaw, Malformed, Slip, Trials
+from shatterlab.engine.checker.task import DELTA, EPSILON, SEED, TRIALS, Case, Cause, CheckTask, Flaw, Malformed, Trials
 from shatterlab.engine.lab import Bools, Ints, stream
 from shatterlab.engine.text import words
 from shatterlab.engine.theory import bounds
@@ -27,7 +27,7 @@ STARTER = '''def conjunction(bits, y):
 '''
 
 
-class Conjunction(NamedTuple):
+class DictConjunction(NamedTuple):
     literals: dict[int, int] | None  # None is always false
 
     def accepts(self, bits: Ints) -> Bools:
@@ -37,30 +37,28 @@ class Conjunction(NamedTuple):
         return accepted
 
 
-TRIAL_VARIABLES, TRIAL_TARGET = 5, Conjunction({0: 1, 2: 0})
+TRIAL_VARIABLES, TRIAL_TARGET = 5, DictConjunction({0: 1, 2: 0})
 TRIAL_HYPOTHESES = bounds.conjunctions(TRIAL_VARIABLES, monotone=False)
 TRIAL_M = bounds.m_finite(EPSILON, DELTA, TRIAL_HYPOTHESES)
 TRIAL_CUBE = np.array(list(product((0, 1), repeat=TRIAL_VARIABLES)))
 
 
 @dataclass(frozen=True, eq=False)
-class ConjunctionCase(Case[Conjunction]):
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return {"bits": self.x, "y": self.y}
+class ConjunctionCase(Case[DictConjunction]):
+    X_NAME = "bits"
 
-    def read(self, returned: object) -> Conjunction:
+    def read(self, returned: object) -> DictConjunction:
         if returned is None:
-            return Conjunction(None)
+            return DictConjunction(None)
         if not isinstance(returned, dict):
             raise Malformed('it should return a dict such as {0: 1, 2: 0}, or None for "always false"')
         if not all(index in range(self.x.shape[1]) for index in returned):
             raise Malformed(f"each key should be a variable's index, from 0 to {self.x.shape[1] - 1}")
         if not all(value in (0, 1) for value in returned.values()):
             raise Malformed("each value should be 0 or 1")
-        return Conjunction({int(index): int(value) for index, value in returned.items()})
+        return DictConjunction({int(index): int(value) for index, value in returned.items()})
 
-    def judge(self, answer: Conjunction) -> Flaw | None:
+    def judge(self, answer: DictConjunction) -> Flaw | None:
         wrong = answer.accepts(self.x) != (self.y > 0)
         if not wrong.any():
             return None
@@ -73,12 +71,12 @@ class ConjunctionCase(Case[Conjunction]):
             row + 1,
         )
 
-    def scene(self, answer: Conjunction | None) -> dict[str, Any]:
+    def scene(self, answer: DictConjunction | None) -> dict[str, Any]:
         notes = [f"Your conjunction: {answer.literals}."] if answer else []
         return {"lab": "conjunctions", "data": self.as_data(*notes)}
 
 
-def _labelled(bits: Ints, target: Conjunction) -> ConjunctionCase:
+def _labelled(bits: Ints, target: DictConjunction) -> ConjunctionCase:
     return ConjunctionCase(bits, np.where(target.accepts(bits), 1, -1))
 
 
@@ -88,13 +86,13 @@ def cases() -> Iterator[ConjunctionCase]:
         yield ConjunctionCase(np.array([[bit]]), np.array([label]))
     for m in (2, 3, 4, 6, 10, 20, 40):
         for n in (1, 2, 3, 5, 8):
-            yield _labelled(rng.integers(0, 2, (m, n)), Conjunction(None))
+            yield _labelled(rng.integers(0, 2, (m, n)), DictConjunction(None))
             for size in sorted({0, 1, min(2, n), min(3, n), n}):
                 bits, variables = rng.integers(0, 2, (m, n)), rng.choice(n, size, replace=False).tolist()
                 values = rng.integers(0, 2, size).tolist()
                 # A long target is rarely true by chance.
                 bits[np.ix_(rng.random(m) < 0.3, variables)] = values
-                yield _labelled(bits, Conjunction(dict(zip(variables, values, strict=True))))
+                yield _labelled(bits, DictConjunction(dict(zip(variables, values, strict=True))))
 
 
 def trial_cases() -> Iterator[ConjunctionCase]:
@@ -102,36 +100,36 @@ def trial_cases() -> Iterator[ConjunctionCase]:
     return (_labelled(rng.integers(0, 2, (TRIAL_M, TRIAL_VARIABLES)), TRIAL_TARGET) for _ in range(TRIALS))
 
 
-def true_error(_: ConjunctionCase, answer: Conjunction) -> float:
+def true_error(_: ConjunctionCase, answer: DictConjunction) -> float:
     return float((answer.accepts(TRIAL_CUBE) != TRIAL_TARGET.accepts(TRIAL_CUBE)).mean())
 
 
-def _copies_one_positive(case: ConjunctionCase, answer: Conjunction) -> bool:
+def _copies_one_positive(case: ConjunctionCase, answer: DictConjunction) -> bool:
     return any(answer.literals == dict(enumerate(row)) for row in case.x[case.y > 0].tolist())
 
 
-def _learns_from_all_rows(case: ConjunctionCase, answer: Conjunction) -> bool:
+def _learns_from_all_rows(case: ConjunctionCase, answer: DictConjunction) -> bool:
     return answer.literals == {index: column[0] for index, column in enumerate(case.x.T) if len(set(column)) == 1}
 
 
-SLIPS = [
-    Slip(
+CAUSES = [
+    Cause(
         "a sample with no positive label is not handled. Return None, since {} is always true",
         lambda case, _: (case.y < 0).all(),
     ),
-    Slip(
+    Cause(
         "None is returned where it should be a dict. If no literal is left, that is {}",
         lambda _, answer: answer.literals is None,
     ),
-    Slip("literals are struck out by negative rows too. Only positive rows count", _learns_from_all_rows),
-    Slip(
+    Cause("literals are struck out by negative rows too. Only positive rows count", _learns_from_all_rows),
+    Cause(
         "negated literals are left out. A variable may also have to be 0",
         lambda _, answer: answer.literals is not None and 0 not in answer.literals.values(),
     ),
-    Slip("one positive row is copied, and the others strike out no literal", _copies_one_positive),
+    Cause("one positive row is copied, and the others strike out no literal", _copies_one_positive),
 ]
 TASK = CheckTask(
-    "conjunction", "Fit a conjunction of literals to rows of bits", STARTER, cases, SLIPS,
+    "conjunction", "Fit a conjunction of literals to rows of bits", STARTER, cases, CAUSES,
     Trials(trial_cases, true_error, TRIAL_M, bounds.occam_failure(TRIAL_M, EPSILON, TRIAL_HYPOTHESES),
            "Occam's bound |H|(1 − ε)^m"),
 )  # fmt: skip

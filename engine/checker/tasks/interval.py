@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any, Self
 
 from shatterlab.engine import trials
@@ -11,10 +12,10 @@ from shatterlab.engine.checker.task import (
     EPSILON,
     TRIALS,
     Case,
+    Cause,
     CheckTask,
     Flaw,
     Malformed,
-    Slip,
     Trials,
     is_number,
     label_text,
@@ -49,11 +50,9 @@ STARTER = '''def interval(x, y):
 
 @dataclass(frozen=True, eq=False)
 class IntervalCase(Case[Interval]):
-    source: IntervalScene  # its trial on the stage draws these samples first
+    X_NAME = "x"
 
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return {"x": self.x, "y": self.y}
+    source: IntervalScene  # its trial on the stage draws these samples first
 
     def smaller(self) -> Iterator[Self]:
         """A scene can draw fewer samples, but cannot leave one out."""
@@ -113,12 +112,9 @@ def _drawn(m: int, target: Interval, distribution: str, trial: int) -> IntervalC
 
 def cases() -> Iterator[IntervalCase]:
     """The eight atoms give short numbers, and many equal ones."""
-    trial = 0
-    for m in (1, 2, 3, 4, 6, 10, 20, 50):
-        for distribution in ("atoms", "atoms", "uniform"):
-            for target in TARGETS:
-                trial += 1
-                yield _drawn(m, target, distribution, trial)
+    settings = product((1, 2, 3, 4, 6, 10, 20, 50), ("atoms", "atoms", "uniform"), TARGETS)
+    for trial, (m, distribution, target) in enumerate(settings, 1):
+        yield _drawn(m, target, distribution, trial)
 
 
 def trial_cases() -> Iterator[IntervalCase]:
@@ -135,16 +131,16 @@ def _ends_on_negatives(case: IntervalCase, answer: Interval) -> bool:
     return bool((case.y[wrong] < 0).all()) and set(case.x[wrong]) <= set(answer)
 
 
-SLIPS = [
-    Slip("a sample with no positive label is not handled. Return None", lambda case, _: (case.y < 0).all()),
-    Slip("it always returns None, perhaps for want of a `return`", lambda _, answer: answer == EMPTY),
-    Slip("the labels are ignored", lambda case, answer: answer == (case.x.min(), case.x.max())),
-    Slip("x is taken to be sorted, which it is not", _spans_first_to_last),
-    Slip("a and b are swapped", lambda case, answer: not case.wrong((answer[1], answer[0])).any()),
-    Slip("the interval is taken to be open, but it holds both of its ends", _ends_on_negatives),
-    Slip("the interval always starts at 0, but the target need not", lambda _, answer: answer[0] == 0),
+CAUSES = [
+    Cause("a sample with no positive label is not handled. Return None", lambda case, _: (case.y < 0).all()),
+    Cause("it always returns None, perhaps for want of a `return`", lambda _, answer: answer == EMPTY),
+    Cause("the labels are ignored", lambda case, answer: answer == (case.x.min(), case.x.max())),
+    Cause("x is taken to be sorted, which it is not", _spans_first_to_last),
+    Cause("a and b are swapped", lambda case, answer: not case.wrong((answer[1], answer[0])).any()),
+    Cause("the interval is taken to be open, but it holds both of its ends", _ends_on_negatives),
+    Cause("the interval always starts at 0, but the target need not", lambda _, answer: answer[0] == 0),
 ]
 TASK = CheckTask(
-    "interval", "Fit an interval to labelled points on a line", STARTER, cases, SLIPS,
+    "interval", "Fit an interval to labelled points on a line", STARTER, cases, CAUSES,
     Trials(trial_cases, IntervalCase.true_error, TRIAL_M, TRIAL_BOUND, "the bound 4e^(−mε/2)"),
 )  # fmt: skip

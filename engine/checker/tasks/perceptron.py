@@ -10,10 +10,10 @@ import numpy as np
 from shatterlab.engine.checker.task import (
     SEED,
     Case,
+    Cause,
     CheckTask,
     Flaw,
     Malformed,
-    Slip,
     is_number,
     label_text,
     point_text,
@@ -180,15 +180,15 @@ def _restarts(case: PerceptronCase, answer: Sequence[Vector]) -> bool:
     return any(_follows(answer[:MOST_PASSES], run) for run in runs)
 
 
-SLIPS = [
-    Slip("a score of 0 is never taken for a mistake, so w never leaves 0", lambda _, answer: not answer),
-    Slip("it stops after one pass. Repeat until a whole pass has no mistake", _under_some_tie(_is_one_pass)),
-    Slip(
+CAUSES = [
+    Cause("a score of 0 is never taken for a mistake, so w never leaves 0", lambda _, answer: not answer),
+    Cause("it stops after one pass. Repeat until a whole pass has no mistake", _under_some_tie(_is_one_pass)),
+    Cause(
         "it stops early. Repeat until a whole pass has no mistake",
         _under_some_tie(lambda answer, run: _agreeing(answer, run) == len(answer)),
     ),
-    Slip("the list holds one array many times, which `+=` changes. Append w.copy()", _under_some_tie(_is_one_array)),
-    Slip("w is also listed after rows that are no mistake", _under_some_tie(_has_repeats)),
-    Slip("a pass stops early, at its first mistake. Go on to the next row", _restarts),
+    Cause("the list holds one array many times, which `+=` changes. Append w.copy()", _under_some_tie(_is_one_array)),
+    Cause("w is also listed after rows that are no mistake", _under_some_tie(_has_repeats)),
+    Cause("a pass stops early, at its first mistake. Go on to the next row", _restarts),
 ]
-TASK = CheckTask("perceptron", "Run the perceptron until a pass has no mistake", STARTER, cases, SLIPS)
+TASK = CheckTask("perceptron", "Run the perceptron until a pass has no mistake", STARTER, cases, CAUSES)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from shatterlab.engine.checker.task import SEED, Case, CheckTask, Flaw, Malformed, Slip, label_text, point_text
+from shatterlab.engine.checker.task import SEED, Case, Cause, CheckTask, Flaw, Malformed, label_text, point_text
 from shatterlab.engine.families import geometry
 from shatterlab.engine.families.geometry import Point
 from shatterlab.engine.families.half_planes import HalfPlanes
@@ -121,10 +121,10 @@ def _has_collinear_points(case: SeparableCase, _: bool) -> bool:
     return has_repeats or any(geometry.turn(*triple) == 0 for triple in combinations(case.points, 3))
 
 
-SLIPS = [
-    Slip("a sample with only one label is not handled", lambda case, _: len(set(case.y)) == 1),
-    Slip("only lines through the origin are tried. The line also has an offset", _needs_offset),
-    Slip("points that are collinear or coincide are not handled. None may lie on the line", _has_collinear_points),
-    Slip("the search gives up too soon, or tries too few lines", lambda _, answer: not answer),
+CAUSES = [
+    Cause("a sample with only one label is not handled", lambda case, _: len(set(case.y)) == 1),
+    Cause("only lines through the origin are tried. The line also has an offset", _needs_offset),
+    Cause("points that are collinear or coincide are not handled. None may lie on the line", _has_collinear_points),
+    Cause("the search gives up too soon, or tries too few lines", lambda _, answer: not answer),
 ]
-TASK = CheckTask("separable", "Decide whether a half-plane realises a labeling", STARTER, cases, SLIPS)
+TASK = CheckTask("separable", "Decide whether a half-plane realises a labeling", STARTER, cases, CAUSES)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from shatterlab.engine.checker.stumps import STUMP_PROMISE, Stump, StumpTable, random_points, read_stump, search_slips
-from shatterlab.engine.checker.task import SEED, Case, CheckTask, Flaw, Malformed
+from shatterlab.engine.checker.stumps import STUMP_PROMISE, CaseWithStumps, random_points, search_mistakes
+from shatterlab.engine.checker.task import SEED, CheckTask, Flaw, Malformed
 from shatterlab.engine.lab import Ints, stream
+from shatterlab.engine.learners.weak_rules import Stump
 
 STARTER = f'''def stump(X, y, weights):
     """Return (feature, threshold, above): a stump of least weighted error. Any best one will do.
@@ -25,12 +25,8 @@ STARTER = f'''def stump(X, y, weights):
 
 
 @dataclass(frozen=True, eq=False)
-class StumpCase(Case[Stump]):
+class StumpCase(CaseWithStumps[Stump]):
     counts: Ints  # in proportion to the weights
-
-    @cached_property
-    def table(self) -> StumpTable:
-        return StumpTable(self.x, self.y)
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -42,10 +38,10 @@ class StumpCase(Case[Stump]):
     def read(self, returned: object) -> Stump:
         if not isinstance(returned, list | tuple) or len(returned) != 3:
             raise Malformed("it should return (feature, threshold, above)")
-        return read_stump(returned, self.x.shape[1])
+        return self.read_stump(returned)
 
     def judge(self, answer: Stump) -> Flaw | None:
-        shortfall = self.table.shortfall(answer, self.counts.tolist())
+        shortfall = self.shortfall(answer, self.counts.tolist())
         return Flaw(f"Your {shortfall}", 0) if shortfall else None
 
     def scene(self, answer: Stump | None) -> dict[str, Any]:
@@ -55,7 +51,7 @@ class StumpCase(Case[Stump]):
         data = self.as_data(*notes) | {"points": self.x[rows], "labels": self.y[rows]}
         fields: dict[str, Any] = {"lab": "boosting", "data": data, "rounds": 1}
         if answer:
-            own = self.table.scene_fields(answer)
+            own = self.scene_fields(answer)
             fields |= {"choices": [{"round": 1, **own}], "draft": own}
         return fields
 
@@ -71,5 +67,5 @@ def cases() -> Iterator[StumpCase]:
             yield StumpCase(x, np.full(m, label), np.ones(m, np.int64))
 
 
-SLIPS = search_slips(lambda case, answer: (case.table, answer, case.counts.tolist()))
-TASK = CheckTask("stump", "Find a decision stump of least weighted error", STARTER, cases, SLIPS)
+CAUSES = search_mistakes(lambda case, answer: (answer, case.counts.tolist()))
+TASK = CheckTask("stump", "Find a decision stump of least weighted error", STARTER, cases, CAUSES)
