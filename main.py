@@ -24,6 +24,7 @@ USAGE = """shatterlab [FILE]
        shatterlab check TASK FILE.py [--json] [--show] | TASK --starter | --list
        shatterlab exercise --list | KIND [--seed N] [--json] [--answer TEXT]
        shatterlab worksheet KIND... [--copies N] [--seed N] -o OUT.pdf | .csv | .xml | .zip"""
+_SEED_HELP = "the same seed gives the same problems; default: 1"
 
 
 class Parser(argparse.ArgumentParser):
@@ -38,14 +39,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in filter(None, (sys.stdout, sys.stderr)):
         if isinstance(stream, io.TextIOWrapper):  # a console keeps its own encoding
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    arguments = _parse(list(sys.argv[1:] if argv is None else argv))
-    from shatterlab.engine.scene import Refusal
-
+    words = list(sys.argv[1:] if argv is None else argv)
     try:
-        status: int = arguments.command(arguments)
-        return status
-    except Refusal as refusal:
-        print(f"shatterlab: {refusal}", file=sys.stderr)
+        if words and words[0] in _COMMANDS:
+            return _COMMANDS[words[0]](words[1:])
+        return _open_window(words)
+    except ValueError as error:
+        from shatterlab.engine.scene import Refusal  # only now, so that --help comes at once
+
+        if not isinstance(error, Refusal):
+            raise
+        _warn(str(error))
         return 2
     except KeyboardInterrupt:
         return 130
@@ -54,105 +58,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
 
 
-def _parse_practice(name: str, argv: list[str]) -> argparse.Namespace:
-    parser = Parser(prog=f"shatterlab {name}")
-    add = parser.add_argument
-    add("--seed", type=int, default=1, metavar="N", help="the same seed gives the same problems; default: 1")
-    if name == "exercise":
-        add("kind", metavar="KIND", nargs="?")
-        add("--list", action="store_true", help="name every kind, with its type in Moodle and in Canvas")
-        add("--json", action="store_true", help="print JSON, with the answer and the working")
-        add("--answer", metavar="TEXT", help="have this answer marked")
-    else:
-        add("kinds", metavar="KIND", nargs="+")
-        add("--copies", type=int, default=1, metavar="N", help="how many variants; default: 1")
-        formats = ".pdf: sheets, with a key in OUT-key.pdf; .csv: their answers; .xml: for Moodle; .zip: for Canvas"
-        add("-o", "--output", type=Path, required=True, metavar="OUT", help=formats)
-        add("--title", default="", metavar="TEXT", help="of the course or the quiz")
-        add("--date", default="", metavar="TEXT", help="printed on each sheet")
-        add("--instructions", default="", metavar="TEXT", help="printed on each sheet")
-        add("--marks", default="", metavar="2,1.5", help="one number for all the questions, or one for each")
-        add("--no-working", action="store_true", help="the key is only the table of answers")
-    parser.set_defaults(command=_exercise if name == "exercise" else _worksheet)
-    if "--answer" in argv[:-1]:  # an answer such as -+-+ is no option
-        at = argv.index("--answer")
-        argv[at : at + 2] = [f"--answer={argv[at + 1]}"]
-    return parser.parse_args(argv)
-
-
-def _parse_convert(argv: list[str]) -> argparse.Namespace:
-    parser = Parser(prog="shatterlab convert")
-    parser.add_argument("lesson", type=Path, metavar="LESSON", help="a .md, .lesson or .pdf file")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a .md or .lesson file")
-    parser.set_defaults(command=_convert)
-    return parser.parse_args(argv)
-
-
-def _parse_find(argv: list[str]) -> argparse.Namespace:
-    parser = Parser(prog="shatterlab find", description="Search as Ctrl+K does in the window. The best comes first.")
-    parser.add_argument("words", metavar="WORD", nargs="+")
-    parser.add_argument("--json", action="store_true", help="print one JSON list")
-    parser.set_defaults(command=_find)
-    return parser.parse_intermixed_args(argv)
-
-
-def _parse_check(argv: list[str]) -> argparse.Namespace:
-    about = "Try your own function on a task's cases. This runs the file, and is no sandbox."
-    parser = Parser(prog="shatterlab check", description=about)
-    add = parser.add_argument
-    add("task", metavar="TASK", nargs="?")
-    add("file", metavar="FILE.py", nargs="?", help="it defines a function with the task's name")
-    add("--list", action="store_true", help="name every task")
-    add("--starter", action="store_true", help="print a file to fill in")
-    add("--json", action="store_true", help="print one JSON object")
-    add("--show", action="store_true", help="open the window on the case that fails")
-    add("--time-limit", type=float, metavar="SECONDS", help="for one call; default: 5")
-    parser.set_defaults(command=_check)
-    arguments = parser.parse_intermixed_args(argv)
-    if not arguments.list and not (arguments.task and (arguments.file or arguments.starter)):
-        parser.error("give TASK and FILE.py, or TASK and --starter, or --list")
-    return arguments
-
-
-def _parse(argv: list[str]) -> argparse.Namespace:
-    if argv and argv[0] == "check":
-        return _parse_check(argv[1:])
-    if argv and argv[0] == "find":
-        return _parse_find(argv[1:])
-    if argv and argv[0] == "convert":
-        return _parse_convert(argv[1:])
-    if argv and argv[0] in ("exercise", "worksheet"):
-        return _parse_practice(argv[0], argv[1:])
-    name = argv[0] if argv and argv[0] in ("run", "render") else ""
-    if name:
-        parser = Parser(prog=f"shatterlab {name}")
-        parser.add_argument(
-            "scene", metavar="SCENE", help="a scene, a lesson, a table, - for standard input, or a lab's name"
-        )
-    else:
-        from shatterlab.engine import VERSION
-
-        parser = Parser(prog="shatterlab", usage=USAGE, description="Watch learning theory happen.")
-        parser.add_argument("scene", metavar="FILE", nargs="?", help="a scene, a lesson, a table, or a lab's name")
-        parser.add_argument("--version", action="version", version=f"shatterlab {VERSION}")
-        parser.add_argument("--compile-loops", action="store_true", help=argparse.SUPPRESS)
-        parser.add_argument("--child", choices=("pictures", "window", "student"), help=argparse.SUPPRESS)
+def _scene_parser(command: str) -> Parser:
+    parser = Parser(prog=f"shatterlab {command}")
+    sources = "a scene, a lesson, a table, - for standard input, or a lab's name"
+    parser.add_argument("scene", metavar="SCENE", help=sources)
     parser.add_argument("--set", action="append", default=[], metavar="FIELD=VALUE", help="change a field")
-    if name == "run":
-        parser.add_argument("--json", action="store_true", help="print one JSON object")
-    if name == "render":
-        add = parser.add_argument
-        add("-o", "--output", type=Path, required=True, metavar="OUT", help="a .png, .pdf, .svg, .gif or .csv file")
-        add("--size", type=_size, default=(1600, 900), metavar="WxH", help="default: 1600x900")
-        add("--step", type=float, metavar="N", help="the player's position, or where a GIF ends")
-        add("--steps", type=_steps, metavar="A-B", help="A-B or all: the steps of a GIF, or a PDF page for each")
-        add("--theme", default="light", choices=("light", "dark", "high-contrast"))
-        add("--chart", metavar="NAME", help="one chart instead of the whole lab")
-        add("--bare", action="store_true", help="only the figure: no title, hints, tabs or frame")
-        add("--slides", action="store_true", help="a lesson as presented, with a page for each press")
-        add("--hide-answer", action="store_true", help="hide the answer; of a lesson, make the handout without")
-    parser.set_defaults(command={"run": _run, "render": _render, "": _open_window}[name])
-    return parser.parse_args(argv[1:] if name else argv)
+    return parser
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -209,7 +120,10 @@ def _in_parallel(job: Callable[[Any], None], items: Sequence[Any]) -> list[None]
         return list(pool.map(job, items))
 
 
-def _run(arguments: argparse.Namespace) -> int:
+def _run(argv: list[str]) -> int:
+    parser = _scene_parser("run")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    arguments = parser.parse_args(argv)
     from shatterlab.engine import lab, labs, opening, scenefile
     from shatterlab.engine.learners import cores
 
@@ -224,7 +138,19 @@ def _run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _render(arguments: argparse.Namespace) -> int:
+def _render(argv: list[str]) -> int:
+    parser = _scene_parser("render")
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="OUT", help="a .png, .pdf, .svg, .gif or .csv file")
+    add("--size", type=_size, default=(1600, 900), metavar="WxH", help="default: 1600x900")
+    add("--step", type=float, metavar="N", help="the player's position, or where a GIF ends")
+    add("--steps", type=_steps, metavar="A-B", help="A-B or all: the steps of a GIF, or a PDF page for each")
+    add("--theme", default="light", choices=("light", "dark", "high-contrast"))
+    add("--chart", metavar="NAME", help="one chart instead of the whole lab")
+    add("--bare", action="store_true", help="only the figure: no title, hints, tabs or frame")
+    add("--slides", action="store_true", help="a lesson as presented, with a page for each press")
+    add("--hide-answer", action="store_true", help="hide the answer; of a lesson, make the handout without")
+    arguments = parser.parse_args(argv)
     from shatterlab.engine import lab, labs, opening, storage
     from shatterlab.engine.lessons.lesson import Lesson
     from shatterlab.gui.shell import startup
@@ -256,7 +182,11 @@ def _render(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _find(arguments: argparse.Namespace) -> int:
+def _find(argv: list[str]) -> int:
+    parser = Parser(prog="shatterlab find", description="Search as Ctrl+K does in the window. The best comes first.")
+    parser.add_argument("words", metavar="WORD", nargs="+")
+    parser.add_argument("--json", action="store_true", help="print one JSON list")
+    arguments = parser.parse_intermixed_args(argv)
     from shatterlab.gui.shell import startup
 
     startup.application(screen=False)
@@ -270,7 +200,11 @@ def _find(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _convert(arguments: argparse.Namespace) -> int:
+def _convert(argv: list[str]) -> int:
+    parser = Parser(prog="shatterlab convert")
+    parser.add_argument("lesson", type=Path, metavar="LESSON", help="a .md, .lesson or .pdf file")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a .md or .lesson file")
+    arguments = parser.parse_args(argv)
     from shatterlab.engine import opening, storage
     from shatterlab.engine.scene import Refusal, Scene
 
@@ -288,7 +222,18 @@ def _convert(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _exercise(arguments: argparse.Namespace) -> int:
+def _exercise(argv: list[str]) -> int:
+    parser = Parser(prog="shatterlab exercise")
+    add = parser.add_argument
+    add("--seed", type=int, default=1, metavar="N", help=_SEED_HELP)
+    add("kind", metavar="KIND", nargs="?")
+    add("--list", action="store_true", help="name every kind, with its type in Moodle and in Canvas")
+    add("--json", action="store_true", help="print JSON, with the answer and the working")
+    add("--answer", metavar="TEXT", help="have this answer marked")
+    if "--answer" in argv[:-1]:  # an answer such as -+-+ is no option
+        at = argv.index("--answer")
+        argv[at : at + 2] = [f"--answer={argv[at + 1]}"]
+    arguments = parser.parse_args(argv)
     from shatterlab.engine import scenefile
     from shatterlab.engine.exercises import reports
 
@@ -299,7 +244,20 @@ def _exercise(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _worksheet(arguments: argparse.Namespace) -> int:
+def _worksheet(argv: list[str]) -> int:
+    parser = Parser(prog="shatterlab worksheet")
+    add = parser.add_argument
+    add("--seed", type=int, default=1, metavar="N", help=_SEED_HELP)
+    add("kinds", metavar="KIND", nargs="+")
+    add("--copies", type=int, default=1, metavar="N", help="how many variants; default: 1")
+    formats = ".pdf: sheets, with a key in OUT-key.pdf; .csv: their answers; .xml: for Moodle; .zip: for Canvas"
+    add("-o", "--output", type=Path, required=True, metavar="OUT", help=formats)
+    add("--title", default="", metavar="TEXT", help="of the course or the quiz")
+    add("--date", default="", metavar="TEXT", help="printed on each sheet")
+    add("--instructions", default="", metavar="TEXT", help="printed on each sheet")
+    add("--marks", default="", metavar="2,1.5", help="one number for all the questions, or one for each")
+    add("--no-working", action="store_true", help="the key is only the table of answers")
+    arguments = parser.parse_args(argv)
     from shatterlab.engine import lab
     from shatterlab.engine.exercises import catalog, sheets
     from shatterlab.gui.shell import startup
@@ -317,7 +275,20 @@ def _worksheet(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _check(arguments: argparse.Namespace) -> int:
+def _check(argv: list[str]) -> int:
+    about = "Try your own function on a task's cases. This runs the file, and is no sandbox."
+    parser = Parser(prog="shatterlab check", description=about)
+    add = parser.add_argument
+    add("task", metavar="TASK", nargs="?")
+    add("file", metavar="FILE.py", nargs="?", help="it defines a function with the task's name")
+    add("--list", action="store_true", help="name every task")
+    add("--starter", action="store_true", help="print a file to fill in")
+    add("--json", action="store_true", help="print one JSON object")
+    add("--show", action="store_true", help="open the window on the case that fails")
+    add("--time-limit", type=float, metavar="SECONDS", help="for one call; default: 5")
+    arguments = parser.parse_intermixed_args(argv)
+    if not arguments.list and not (arguments.task and (arguments.file or arguments.starter)):
+        parser.error("give TASK and FILE.py, or TASK and --starter, or --list")
     from shatterlab.api import checks, window
     from shatterlab.engine.checker import tasks
     from shatterlab.engine.scene import Refusal
@@ -338,13 +309,22 @@ def _check(arguments: argparse.Namespace) -> int:
         try:
             window.show(result)
         except Refusal as refusal:  # no screen; the exit status still gives the verdict
-            print(f"shatterlab: {refusal}", file=sys.stderr)
+            _warn(str(refusal))
     elif not arguments.json:
         print("Add --show to see it in the window.")
     return 3
 
 
-def _open_window(arguments: argparse.Namespace) -> int:
+def _open_window(argv: list[str]) -> int:
+    from shatterlab.engine import VERSION
+
+    parser = Parser(prog="shatterlab", usage=USAGE, description="Watch learning theory happen.")
+    parser.add_argument("scene", metavar="FILE", nargs="?", help="a scene, a lesson, a table, or a lab's name")
+    parser.add_argument("--version", action="version", version=f"shatterlab {VERSION}")
+    parser.add_argument("--compile-loops", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--child", choices=("pictures", "window", "student"), help=argparse.SUPPRESS)
+    parser.add_argument("--set", action="append", default=[], metavar="FIELD=VALUE", help="change a field")
+    arguments = parser.parse_args(argv)
     if arguments.child:
         import_module(f"shatterlab.api.children.{arguments.child}").serve()
         return 0
@@ -363,6 +343,17 @@ def _open_window(arguments: argparse.Namespace) -> int:
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     return app.run(arguments.scene, arguments.set)
+
+
+_COMMANDS = {
+    "run": _run,
+    "render": _render,
+    "find": _find,
+    "convert": _convert,
+    "check": _check,
+    "exercise": _exercise,
+    "worksheet": _worksheet,
+}
 
 
 def _name_this_folder() -> None:

@@ -79,39 +79,34 @@ def check(
     >>> check("interval", interval).passed
     True
     """
-    found, caller = tasks.find(task), _Caller()
+    found, printed = tasks.find(task), ""
+
+    def answer(ask: Callable[[Any], Reply], request: object) -> object:
+        nonlocal printed
+        reply = ask(request)
+        printed = printed or reply.printed.strip().partition("\n")[0]
+        if reply.fault:
+            raise Fault(reply.fault)
+        return reply.returned
+
     if callable(function):
         if time_limit is not None:
             raise Refusal("time_limit: only a file can be stopped, so give its path in place of the function")
-        verdict = checking.check(found, partial(caller.answer, partial(calling.call, function)))
+        verdict = checking.check(found, partial(answer, partial(calling.call, function)))
     elif isinstance(function, str | os.PathLike):
         seconds = TIME_LIMIT if time_limit is None else time_limit
         if not 0 < seconds <= MOST_TIME_LIMIT:
             raise Refusal(f"time limit: should be above 0 and at most {MOST_TIME_LIMIT:,} seconds, not {seconds:g}")
         with closing(StudentFile(Path(function), seconds)) as submission:
             try:
-                caller.answer(submission.load, found.name)
+                answer(submission.load, found.name)
             except Fault as fault:
                 verdict = checking.failed_to_load(found, fault)
             else:
-                verdict = checking.check(found, partial(caller.answer, submission.call))
+                verdict = checking.check(found, partial(answer, submission.call))
     else:
         raise Refusal(f"function: should be a function or a file's path, not {quote(function)}")
-    if caller.printed:
-        note = f"Your code printed {quote(caller.printed)}; only what it returns is judged."
+    if printed:
+        note = f"Your code printed {quote(printed)}; only what it returns is judged."
         verdict = replace(verdict, message=f"{verdict.message} {note}")
     return CheckResult(**vars(verdict))
-
-
-class _Caller:
-    """Turns replies into answers or faults, and keeps the first line that was printed."""
-
-    def __init__(self) -> None:
-        self.printed = ""
-
-    def answer(self, ask: Callable[[Any], Reply], request: object) -> object:
-        reply = ask(request)
-        self.printed = self.printed or reply.printed.strip().partition("\n")[0]
-        if reply.fault:
-            raise Fault(reply.fault)
-        return reply.returned

@@ -48,11 +48,7 @@ class _Renderer:
             try:
                 refusal = self._child.ask(drawing)
             except ChildEnded as ended:
-                self.stop()
                 raise RuntimeError(f"the process that draws has ended: {ended}") from None
-            except BaseException:  # after Ctrl+C, its late answer would be taken for that of the next picture
-                self.stop()
-                raise
         if refusal:
             raise Refusal(refusal)
 

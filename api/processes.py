@@ -42,7 +42,11 @@ class Child:
             self.process.wait()
             self._errors.seek(0)
             errors = self._errors.read().decode(errors="replace").strip()[-2000:]
+            self.disconnect()
             raise ChildEnded(errors.removeprefix("shatterlab: ")) from None
+        except BaseException:  # after Ctrl+C, its late answer would be taken for that of the next request
+            self.stop()
+            raise
 
     def kill(self) -> None:
         """End it, with any processes that it has started."""

@@ -27,10 +27,7 @@ def show(subject: Result | CheckResult | Source, /, *, step: int | None = None) 
     child = Child("window")
     try:
         child.ask((scene, None if step is None else int(step), message))
-    except BaseException as error:
-        child.stop()
-        if isinstance(error, ChildEnded):
-            raise Refusal(str(error)) from None
-        raise
+    except ChildEnded as ended:
+        raise Refusal(str(ended)) from None
     child.disconnect()
     _windows[:] = [*(window for window in _windows if window.process.poll() is None), child]  # reaps the closed ones

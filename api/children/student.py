@@ -6,8 +6,7 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 
@@ -48,15 +47,6 @@ def _module_for(path: Path) -> ModuleType:
 
 
 def _within(seconds: float, work: Callable[[], Reply], path: Path) -> Reply:
-    try:
-        with _interrupted_after(seconds):
-            return work()
-    except KeyboardInterrupt as interrupt:
-        return Reply(interrupted_at=calling.place_of(interrupt, str(path)))
-
-
-@contextmanager
-def _interrupted_after(seconds: float) -> Iterator[None]:
     done, main = threading.Event(), threading.get_ident()
 
     def watch() -> None:
@@ -69,6 +59,8 @@ def _interrupted_after(seconds: float) -> Iterator[None]:
 
     threading.Thread(target=watch, daemon=True).start()
     try:
-        yield
+        return work()
+    except KeyboardInterrupt as interrupt:
+        return Reply(interrupted_at=calling.place_of(interrupt, str(path)))
     finally:
         done.set()
