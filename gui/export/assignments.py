@@ -1,7 +1,7 @@
 """Exercises for a class, as whatever the file's name asks for: sheets, their answers, or a question bank."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -59,7 +59,7 @@ def _bank(assignment: Assignment, suffix: str, note: Callable[[str], object]) ->
     for place, kind in enumerate(assignment.kinds):
         supply = islice(questions.of_kind(kind, assignment.seed), assignment.copies)
         made: list[Question] = []
-        while batch := (yield once(partial(_next_batch, supply))):
+        while batch := (yield once(partial(list, islice(supply, _BATCH)))):
             images = [_figure_image(question.task.problem) for question in batch]
             made += yield once(partial(_with_pictures, batch, images))
             yield (place + len(made) / assignment.copies) / len(assignment.kinds)
@@ -71,15 +71,9 @@ def _bank(assignment: Assignment, suffix: str, note: Callable[[str], object]) ->
     return content
 
 
-def _next_batch(supply: Iterator[Question]) -> list[Question]:
-    return list(islice(supply, _BATCH))
-
-
 def _with_pictures(batch: Sequence[Question], images: Sequence[QImage | None]) -> list[Question]:
-    return [
-        replace(question, picture=_small_png(image) if image else b"")
-        for question, image in zip(batch, images, strict=True)
-    ]
+    pictures = [_small_png(image) if image else b"" for image in images]
+    return [replace(question, picture=picture) for question, picture in zip(batch, pictures, strict=True)]
 
 
 def _small_png(image: QImage) -> bytes:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
@@ -28,6 +27,7 @@ from shatterlab.gui.widgets.theme import look
 
 from . import assignment_preview
 from .key_table import CAUTION
+from .paper import Paper
 
 _TYPING = 150  # milliseconds
 _FILES = {
@@ -135,10 +135,10 @@ class WorksheetDialog(QDialog):
 
     def _make_preview(self) -> None:
         if assignment := self._assignment():
-            self._runner.call(partial(_with_content, assignment, self._file_name[-4:]))
+            self._runner.call(partial(assignment_preview.prepare, assignment, self._file_name[-4:]))
 
-    def _show_preview(self, made: Any) -> None:
-        self.preview.set_image(assignment_preview.image(*made))
+    def _show_preview(self, write: Callable[[Paper], object]) -> None:
+        self.preview.set_image(assignment_preview.image(write))
 
     def _stop(self) -> None:
         self._soon.stop()
@@ -148,7 +148,3 @@ class WorksheetDialog(QDialog):
         if assignment := self._assignment():
             self.accept()
             self._make(assignment, self._file_name)
-
-
-def _with_content(assignment: Assignment, suffix: str) -> tuple[Assignment, object]:
-    return assignment, assignment_preview.content(assignment, suffix)

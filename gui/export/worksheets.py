@@ -89,10 +89,8 @@ def answers(record: Record) -> Export:
         raise Refusal("There are no answers yet.")
     with paper(buffer := open_buffer(), "Answers") as pages:
         pages.write(words(record.name or "Answers", 20, strong=True))
-        right = sum(work.right for work in record.works)
-        pages.write(
-            words(f"Shatterlab practice: {right:,} right, of {count(len(record.works), 'problem')}", role="muted"), 16
-        )
+        score = f"{sum(work.right for work in record.works):,} right, of {count(len(record.works), 'problem')}"
+        pages.write(words(f"Shatterlab practice: {score}", role="muted"), 16)
         for number, work in enumerate(record.works, 1):
             problem = yield once(partial(_original_problem, work))
             how = f"{'Right' if work.right else 'Wrong'}, after {count(work.tries, 'try', 'tries')}"
@@ -114,22 +112,14 @@ def answers(record: Record) -> Export:
 def put_question(pages: Paper, number: str, task: Task) -> None:
     problem = task.problem
     beside = isinstance(problem.answer, ChoiceAnswer) or (problem.figure and problem.figure.y)  # a plane leaves room
-    put_problem(
-        pages,
-        words(number + _question_text(problem)),
-        problem,
-        None,
-        [words(f"Answer: {_BLANK}")],
-        8 if beside else _WRITING_SPACE,
-    )
+    question, blank = words(number + _question_text(problem)), words(f"Answer: {_BLANK}")
+    put_problem(pages, question, problem, None, [blank], 8 if beside else _WRITING_SPACE)
 
 
 def put_solution(pages: Paper, number: str, task: Task) -> None:
     kind, seed, problem = task
-    after = [words(f"Answer: {problem.answer.printed_key}", strong=True), *map(words, problem.working)]
-    after.append(
-        words(f"To check another answer: shatterlab exercise {kind.name} --seed {seed} --answer …", 10, "muted")
-    )
+    check = words(f"To check another answer: shatterlab exercise {kind.name} --seed {seed} --answer …", 10, "muted")
+    after = [words(f"Answer: {problem.answer.printed_key}", strong=True), *map(words, problem.working), check]
     put_problem(pages, words(number + _question_text(problem), role="muted"), problem, problem.answer.key, after)
 
 
