@@ -25,7 +25,7 @@ MAX_SVG_BYTES = 10_000_000
 MAX_PIXELS = 50_000_000
 NO_ADDRESS = "is an address, and a lesson fetches nothing; save the picture as a file, and name that"
 
-Kind = Literal["png", "jpeg", "svg", "pdf"]
+FileKind = Literal["png", "jpeg", "svg", "pdf"]
 _checked: set[str] = set()  # digests, so that reading a lesson again after each save decodes no picture twice
 
 
@@ -35,7 +35,7 @@ class Attachment:
 
     content: bytes = field(compare=False, repr=False)
     digest: str
-    kind: Kind
+    kind: FileKind
 
     @classmethod
     def of(cls, content: bytes) -> "Attachment":
@@ -92,7 +92,7 @@ def _from_field(value: object) -> Attachment:
     return Attachment.of(content)
 
 
-def _kind(content: bytes) -> Kind:
+def _kind(content: bytes) -> FileKind:
     if content.startswith(b"\x89PNG"):
         return "png"
     if content.startswith(b"\xff\xd8"):
@@ -107,18 +107,16 @@ def _kind(content: bytes) -> Kind:
 def _check_pixels(content: bytes) -> None:
     from PIL import Image
 
-    too_large = Refusal(f"has more than the limit of {MAX_PIXELS // 10**6} million pixels")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(content)) as image:
-            if fits := image.width * image.height <= MAX_PIXELS:
-                image.draft(None, (1, 1))  # a JPEG is then decoded at an eighth of its size
-                image.load()
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            image.draft(None, (1, 1))  # a JPEG is then decoded at an eighth of its size
+            image.load()
     except Image.DecompressionBombError:
-        raise too_large from None
+        raise Refusal(f"has more than the limit of {MAX_PIXELS // 10**6} million pixels") from None
     except (OSError, SyntaxError, ValueError):
         raise Refusal("is a damaged picture") from None
-    if not fits:
-        raise too_large
 
 
 def _check_svg(content: bytes) -> None:

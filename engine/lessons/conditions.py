@@ -39,7 +39,9 @@ def checked(condition: str) -> str:
 
 def names(condition: str) -> list[str]:
     """Of the values that it needs."""
-    return [name.removesuffix(":count") for name in _names(_parse(condition)) if name != UNCHANGED]
+    _, operands = _as_python(condition.strip())
+    named = (operand.id for operand in operands.values() if isinstance(operand, ast.Name))
+    return [name.removesuffix(":count") for name in named if name != UNCHANGED]
 
 
 def holds(condition: str, known: Mapping[str, Any], unchanged: bool) -> bool | None:
@@ -123,13 +125,6 @@ def _is_condition(node: ast.expr) -> bool:
     if isinstance(node, ast.UnaryOp):
         return isinstance(node.op, ast.Not)
     return isinstance(node, ast.BoolOp | ast.Compare | ast.Name)
-
-
-def _names(node: ast.AST) -> list[str]:
-    if isinstance(node, ast.Name):
-        return [node.id]
-    children = node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
-    return [name for child in children for name in _names(child)]
 
 
 def _value(node: ast.expr, known: Mapping[str, Any]) -> Any:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from markdown_it.tree import SyntaxTreeNode
 
@@ -183,7 +184,7 @@ class Splitter:
         if node.info and len(self._open) == _DEEPEST:
             raise LineRefusal(start + 1, f"more than {_DEEPEST} ::: blocks are open; end each with a line of :::")
         if node.info:
-            role = self._role(Div.of(node.info), _children(nodes, place), start + 1)
+            role = self._role(Div.of(node.info), partial(_has_numbered_list, nodes, place), start + 1)
             self._open.append((role, start + 1))
         elif self._open:
             role, _ = self._open.pop()
@@ -192,8 +193,8 @@ class Splitter:
         if role == "box":
             self._keep(self._lines[start:end], start, end)
 
-    def _role(self, div: Div, children: Iterator[SyntaxTreeNode], line: int) -> str:
-        if div.kind == "proof" and not self._inside("box", "notes", "proof") and _has_numbered_list(children):
+    def _role(self, div: Div, has_numbered_list: Callable[[], bool], line: int) -> str:
+        if div.kind == "proof" and not self._inside("box", "notes", "proof") and has_numbered_list():
             if self._step.fields.get("kind") != "proof":
                 self._step.give("kind", "proof", line)
             if self._step.presses and self._part == PressSource():  # its first item is that press
@@ -287,17 +288,12 @@ def _is_fields(node: SyntaxTreeNode) -> bool:
     return node.type == "fence" and node.info.strip("{.} \t").lower() == "shatterlab"
 
 
-def _children(nodes: Sequence[SyntaxTreeNode], place: int) -> Iterator[SyntaxTreeNode]:
-    """What stands directly inside the `:::` block that opens at this place."""
-    depth = 1
-    for index in range(place + 1, len(nodes)):
+def _has_numbered_list(nodes: Sequence[SyntaxTreeNode], place: int) -> bool:
+    """Directly inside the `:::` block that opens at this place."""
+    depth = 0
+    for index in range(place, len(nodes)):
         if nodes[index].type == "div":
             depth += 1 if nodes[index].info else -1
-        elif depth == 1:
-            yield nodes[index]
-        if depth == 0:
-            return
-
-
-def _has_numbered_list(nodes: Iterator[SyntaxTreeNode]) -> bool:
-    return any(node.type == "ordered_list" for node in nodes)
+        if depth == 0 or (depth == 1 and nodes[index].type == "ordered_list"):
+            return depth == 1
+    return False

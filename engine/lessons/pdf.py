@@ -5,7 +5,7 @@ Pages are numbered from 1. Each call opens the document afresh, so that memory d
 
 import io
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -34,21 +34,13 @@ def page_count(content: bytes) -> int:
         return len(document)
 
 
-def labels(content: bytes) -> list[str]:
-    """What each page is called in a viewer, or "" where the PDF does not say."""
+def frames(content: bytes) -> list[tuple[int, ...]]:
+    """The pages, with a Beamer frame's overlays together: they follow one another, and share a label."""
     with _opened(content) as document:
-        return [document.get_page_label(index) for index in range(len(document))]
-
-
-def frames(content: bytes, numbers: Iterable[int] | None = None) -> list[tuple[int, ...]]:
-    """These pages, or all, with a Beamer frame's overlays together: they follow one another, and share a label."""
-    named = labels(content)
-    if len(set(named)) == 1 and len(named) > 30:  # one label for a whole deck tells nothing
-        named = [""] * len(named)
-    wanted = range(1, len(named) + 1) if numbers is None else numbers
-    runs = [tuple(run) for _, run in groupby(range(1, len(named) + 1), lambda number: named[number - 1] or number)]
-    frame_of = {number: run[0] for run in runs for number in run}
-    return [tuple(run) for _, run in groupby(wanted, frame_of.get)]
+        labels = [document.get_page_label(index) for index in range(len(document))]
+    if len(set(labels)) == 1 and len(labels) > 30:  # one label for a whole deck tells nothing
+        labels = [""] * len(labels)
+    return [tuple(run) for _, run in groupby(range(1, len(labels) + 1), lambda number: labels[number - 1] or number)]
 
 
 def texts(content: bytes, longest: int) -> list[str]:

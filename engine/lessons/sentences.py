@@ -150,7 +150,7 @@ class _Judge:
 
     def _lit(self, block: blocks.Block) -> blocks.Block:
         """An algorithm follows the player. While the room is guessing, that could tell the answer."""
-        if not isinstance(block, blocks.Box) or block.kind != "algorithm" or self._beat.asking:
+        if not isinstance(block, blocks.TitledBox) or block.kind != "algorithm" or self._beat.asking:
             return block
         lines = self._step.algorithm.items()
         present = (int(line) for line, when in lines if conditions.holds(when, self.known, self._unchanged))

@@ -27,7 +27,7 @@ _OWN_WORK = ("data", "family", "rule", "concept")  # a change of these would rep
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class SearchEntry:
     kind: str
     title: str
     lab: str | None = None  # None for a command, and for a term that belongs to no one lab

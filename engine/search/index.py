@@ -12,7 +12,7 @@ from typing import NamedTuple
 from shatterlab.engine import labs
 from shatterlab.engine.text import glossary
 
-from .entry import KINDS, Entry
+from .entry import KINDS, SearchEntry
 
 MOST_FOUND = 40
 MOST_CHARACTERS = 200  # of what is typed; the rest is not read
@@ -68,12 +68,12 @@ def _reworded(name: Words, lab: str | None) -> Iterator[Words]:
 
 
 class _Indexed(NamedTuple):
-    entry: Entry
+    entry: SearchEntry
     names: Mapping[Words, float]  # each with what it counts for
     others: Mapping[str, float]  # the words of its place and its text
 
     @classmethod
-    def of(cls, entry: Entry) -> "_Indexed":
+    def of(cls, entry: SearchEntry) -> "_Indexed":
         own = [words for name in (entry.title, *entry.also) if (words := words_of(name))]
         reworded = [] if entry.kind == "term" else [other for name in own for other in _reworded(name, entry.lab)]
         lab = next((listing.heading for listing in labs.LABS if listing.name == entry.lab), "")
@@ -89,7 +89,7 @@ class _TypedWord(NamedTuple):
 
 
 class Index:
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[SearchEntry]) -> None:
         self.entries = list(entries)
         self._indexed = [_Indexed.of(entry) for entry in self.entries]
         self._holders: dict[str, set[int]] = {}
@@ -100,7 +100,7 @@ class Index:
             for name in indexed.names:
                 self._phrases.setdefault("".join(name), name)
 
-    def find(self, typed: str) -> list[Entry]:
+    def find(self, typed: str) -> list[SearchEntry]:
         """The best first."""
         typed = typed[:MOST_CHARACTERS]
         words = words_of(typed)

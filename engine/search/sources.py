@@ -10,7 +10,7 @@ from shatterlab.engine.lessons.markdown_steps import Draft, Splitter
 from shatterlab.engine.rules.gallery import GALLERY
 from shatterlab.engine.text import glossary, prose
 
-from .entry import Entry
+from .entry import SearchEntry
 from .settings import FIELD_KINDS, UNLISTED_SWITCHES, UNLISTED_VALUES, needed_for
 
 
@@ -22,16 +22,16 @@ class Chart(NamedTuple):
     experiment: Mapping[str, Any]  # the field that chooses its experiment, where the panel says
 
 
-def of_labs() -> list[Entry]:
+def of_labs() -> list[SearchEntry]:
     return [
-        Entry("lab", lab.heading, lab.name, lab.question, (lab.title, lab.topic, lab.group), within=lab.group)
+        SearchEntry("lab", lab.heading, lab.name, lab.question, (lab.title, lab.topic, lab.group), within=lab.group)
         for lab in labs.LABS
     ]
 
 
-def of_terms(terms: Sequence[glossary.Term]) -> list[Entry]:
+def of_terms(terms: Sequence[glossary.Term]) -> list[SearchEntry]:
     return [
-        Entry(
+        SearchEntry(
             "term", term.heading, term.lab if term.lab in labs.TITLES else None, term.text,
             (term.term, *term.symbols, *term.also, *term.synonyms),
         )
@@ -39,14 +39,14 @@ def of_terms(terms: Sequence[glossary.Term]) -> list[Entry]:
     ]  # fmt: skip
 
 
-def of_examples() -> Iterator[Entry]:
+def of_examples() -> Iterator[SearchEntry]:
     for lab in labs.TITLES:
         for each in bundled.examples(lab):
             about = f"It refutes a common belief: “{each.about}”" if each.about else ""
-            yield Entry("example", each.title, lab, about, unshown=each.path.stem, path=each.path)
+            yield SearchEntry("example", each.title, lab, about, unshown=each.path.stem, path=each.path)
 
 
-def everything(charts: Mapping[str, Sequence[Chart]]) -> list[Entry]:
+def everything(charts: Mapping[str, Sequence[Chart]]) -> list[SearchEntry]:
     """`charts` has those of each lab."""
     entries = of_labs()
     for lab in labs.TITLES:
@@ -54,28 +54,28 @@ def everything(charts: Mapping[str, Sequence[Chart]]) -> list[Entry]:
     return [*entries, *_of_gallery(), *of_examples(), *of_terms(glossary.terms()), *_of_exercises(), *_of_lessons()]
 
 
-def _of_fields(lab: str, charts: Sequence[Chart]) -> Iterator[Entry]:
+def _of_fields(lab: str, charts: Sequence[Chart]) -> Iterator[SearchEntry]:
     """Each option of a choice, and each switch."""
     scene, chart_names = labs.find(lab).scene, {chart.name for chart in charts}
     for name, declared in scene.model_fields.items():
         label, help = declared.title or name, declared.description or ""
         if declared.annotation is bool and name not in UNLISTED_SWITCHES:
-            yield Entry("setting", label, lab, help, changes=needed_for(lab, name, True) | {name: True})
+            yield SearchEntry("setting", label, lab, help, changes=needed_for(lab, name, True) | {name: True})
         kind = FIELD_KINDS.get(f"{lab}.{name}", FIELD_KINDS.get(name, "setting"))
         for value, title in scene.hints(name).get("options", {}).items():
             if value in UNLISTED_VALUES or (kind == "chart" and value in chart_names):
                 continue
             changes = needed_for(lab, name, value) | {name: value}
             if kind == "setting":
-                yield Entry(kind, f"{label}: {title}", lab, help, (title,), changes=changes)
+                yield SearchEntry(kind, f"{label}: {title}", lab, help, (title,), changes=changes)
             else:
                 # An experiment's name in scenes is often the book's own word, such as "srm" or "rademacher".
                 also = {"experiment": (value,), "bound": (f"{title} bound",)}.get(kind, ())
                 picture = "chart" if kind == "chart" and "chart" in chart_names else ""
-                yield Entry(kind, title, lab, also=also, name=picture, changes=changes)
+                yield SearchEntry(kind, title, lab, also=also, name=picture, changes=changes)
 
 
-def _of_charts(lab: str, charts: Sequence[Chart]) -> Iterator[Entry]:
+def _of_charts(lab: str, charts: Sequence[Chart]) -> Iterator[SearchEntry]:
     scene = labs.find(lab).scene
     options = scene.hints("chart").get("options", {}) if "chart" in scene.model_fields else {}
     for name, title, experiment in charts:
@@ -83,37 +83,36 @@ def _of_charts(lab: str, charts: Sequence[Chart]) -> Iterator[Entry]:
         if name in options:
             changes["chart"] = name
         within = "".join(scene.hints(field)["options"][value] for field, value in experiment.items())
-        yield Entry("chart", title, lab, also=(options.get(name, ""),), within=within, name=name, changes=changes)
+        yield SearchEntry("chart", title, lab, also=(options.get(name, ""),), within=within, name=name, changes=changes)
 
 
-def _of_gallery() -> Iterator[Entry]:
+def _of_gallery() -> Iterator[SearchEntry]:
     """The typed classes to start from, but for those that the lab has built in."""
     built_in = labs.find("shattering").scene.hints("family")["options"].values()
     for title, rule in GALLERY:
         if not any(title in (other, other.partition(" and ")[0]) for other in built_in):
-            yield Entry(
-                "class", title, "shattering", f"A point is + when `{rule}`", changes={"family": "typed", "rule": rule}
-            )
+            about = f"A point is + when `{rule}`"
+            yield SearchEntry("class", title, "shattering", about, changes={"family": "typed", "rule": rule})
 
 
-def _of_exercises() -> Iterator[Entry]:
+def _of_exercises() -> Iterator[SearchEntry]:
     for kind in catalog.kinds().values():
         about = "A problem in Practice, with its answer marked."
-        yield Entry("exercise", kind.title, kind.lab, about, unshown=kind.name, name=kind.name)
+        yield SearchEntry("exercise", kind.title, kind.lab, about, unshown=kind.name, name=kind.name)
 
 
-def _of_lessons() -> Iterator[Entry]:
+def _of_lessons() -> Iterator[SearchEntry]:
     """The steps are only cut apart: validating their scenes would take far longer."""
     for lesson in bundled.lessons():
         lab = next((lab for lab in labs.TITLES if f"{lesson.path.stem}-".startswith(f"{lab}-")), None)
-        yield Entry("lesson", lesson.title, lab, lesson.about, path=lesson.path)
+        yield SearchEntry("lesson", lesson.title, lab, lesson.about, path=lesson.path)
         source = lesson.path.read_text("utf-8")
         head = front_matter.read(source)
         drafts = Splitter("\n".join(source.split("\n")[head.lines :]), lambda name, pages: []).drafts
         for step, draft in enumerate(drafts, 1 if head.title_step else 0):
             if title := prose.plain(draft.fields.get("title", ""), {}, waiting=True):
                 about = f"The lesson opens at this step. {lesson.about}"
-                yield Entry(
+                yield SearchEntry(
                     "step", title, lab, about, unshown=_text_of(draft), within=lesson.title, path=lesson.path, step=step
                 )
 

@@ -67,7 +67,7 @@ class Quote:
 
 
 @dataclass(frozen=True)
-class Box:
+class TitledBox:
     kind: str  # such as "definition", "theorem", "lemma", "algorithm" or "proof"
     name: Spans
     blocks: "Blocks"
@@ -81,7 +81,7 @@ class Image:
     width: float | None = None  # as a share of the room
 
 
-Block = Paragraph | Heading | DisplayFormula | ListBlock | Table | Code | Quote | Box | Image
+Block = Paragraph | Heading | DisplayFormula | ListBlock | Table | Code | Quote | TitledBox | Image
 Blocks = tuple[Block, ...]
 
 
@@ -108,7 +108,7 @@ def walk(blocks: Blocks) -> Iterator[Block]:
     """Each block, followed by those inside it."""
     for block in blocks:
         yield block
-        if isinstance(block, Quote | Box):
+        if isinstance(block, Quote | TitledBox):
             yield from walk(block.blocks)
         elif isinstance(block, ListBlock):
             for item in block.items:
@@ -130,7 +130,7 @@ def with_spans(blocks: Blocks, change: Callable[[Spans], Spans]) -> Blocks:
                 return Table(tuple(map(change, header)), tuple(tuple(map(change, row)) for row in rows), alignments)
             case Quote(inner):
                 return Quote(with_spans(inner, change))
-            case Box(_, name, inner):
+            case TitledBox(_, name, inner):
                 return replace(block, name=change(name), blocks=with_spans(inner, change))
         return block
 
@@ -161,7 +161,7 @@ def _blocks(parent: "SyntaxTreeNode") -> Blocks:
             name, inner = parse_inline(div.name), found[start:]
             if not name and inner and isinstance(heading := inner[0], Heading):  # as Quarto names a theorem
                 name, inner = heading.spans, inner[1:]
-            found[start:] = [Box(div.kind, name, tuple(inner))]
+            found[start:] = [TitledBox(div.kind, name, tuple(inner))]
 
     for node in parent.children:
         if node.type != "div":

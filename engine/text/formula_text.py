@@ -8,29 +8,18 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-_SIGNS = {
-    "le": "≤", "ge": "≥", "ne": "≠", "approx": "≈", "in": "∈", "to": "→", "cdot": "·", "times": "×", "pm": "±",
-    "mid": "|", "sum": "Σ", "prod": "Π", "infty": "∞", "dots": "…", "cdots": "…", "langle": "⟨", "rangle": "⟩",
-    "lceil": "⌈", "rceil": "⌉", "lfloor": "⌊", "rfloor": "⌋", "land": "∧", "lor": "∨", "neg": "¬", "ell": "ℓ",
+_OPERATORS = {  # these keep the space after them
+    "le": "≤", "ge": "≥", "ne": "≠", "approx": "≈", "in": "∈", "to": "→", "cdot": "·", "times": "×", "mid": "|",
+    "land": "∧", "lor": "∨",
+}  # fmt: skip
+_SIGNS = _OPERATORS | {
+    "pm": "±", "sum": "Σ", "prod": "Π", "infty": "∞", "dots": "…", "cdots": "…", "langle": "⟨", "rangle": "⟩",
+    "lceil": "⌈", "rceil": "⌉", "lfloor": "⌊", "rfloor": "⌋", "neg": "¬", "ell": "ℓ",
     "|": "‖", ",": " ", "left": "", "right": "", "mathcal": "", "mathbb": "", "mathrm": "",
     "operatorname": "", "text": "", "mathbf": "", "bm": "", "big": "", "bigl": "", "bigr": "", "Big": "",
     "quad": " ", "qquad": " ", ";": " ", "!": "", "\\": " ", "leq": "≤", "geq": "≥", "neq": "≠", "ldots": "…",
     "sim": "∼", "subseteq": "⊆", "cup": "∪", "cap": "∩", "forall": "∀", "exists": "∃", "gets": "←", "leftarrow": "←",
 }  # fmt: skip
-# These keep the space after them.
-_SPACED = (
-    "le",
-    "ge",
-    "ne",
-    "approx",
-    "in",
-    "to",
-    "cdot",
-    "times",
-    "mid",
-    "land",
-    "lor",
-)
 _SCRIPTS = {
     "^": dict(zip("0123456789+−dikmnT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵈⁱᵏᵐⁿᵀ", strict=True)),
     "_": dict(zip("0123456789+−ijkmnt", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙₜ", strict=True)),
@@ -40,7 +29,7 @@ _TOKEN = re.compile(r"\\[A-Za-z]+(?: (?=\w))?|\\?.", re.DOTALL)
 
 
 class Piece(NamedTuple):
-    kind: Literal["plain", "strong", "formula", "display"]  # the last is a formula on a line of its own
+    kind: Literal["plain", "formula"]
     text: str
 
 
@@ -145,7 +134,7 @@ def _read_one(tokens: list[str]) -> str:
         return f"√{_bracketed(_read_one(tokens))}"
     if name in ("bar", "hat"):
         return unicodedata.normalize("NFC", _read_one(tokens) + ("\u0304" if name == "bar" else "\u0302"))
-    return greek(name) or _SIGNS.get(name, token[1:]) + (" " if name in _SPACED and token.endswith(" ") else "")
+    return greek(name) or _SIGNS.get(name, token[1:]) + (" " if name in _OPERATORS and token.endswith(" ") else "")
 
 
 def _bracketed(text: str) -> str:

@@ -15,14 +15,14 @@ _NUMBER = re.compile(r"-?[\d.]+(?:e[+-]?\d+)?")
 Matrix = tuple[float, float, float, float, float, float]  # in SVG's order, which is also Qt's
 Element = tuple[str, dict[str, str], Any]  # its tag, its attributes, and its children or its text
 Point = tuple[float, float]
-Box = tuple[float, float, float, float]  # left, top, width, height
+Area = tuple[float, float, float, float]  # left, top, width, height
 
 
 class Shape(NamedTuple):
     path: str  # SVG path data
     matrix: Matrix
     color: str  # empty for that of the text around it
-    clip: Box | None = None  # before the matrix is applied
+    clip: Area | None = None  # before the matrix is applied
     stroke: float = 0  # the width of its line, or 0 if it is filled
     dashed: bool = False
     is_glyph: bool = False
@@ -38,7 +38,7 @@ class Letters(NamedTuple):
 
 
 class Outlines(NamedTuple):
-    box: Box
+    box: Area
     shapes: tuple[Shape, ...]
     letters: tuple[Letters, ...]
 
@@ -75,7 +75,7 @@ def segments(path: str) -> Iterator[tuple[str, list[Point]]]:
         yield command, points
 
 
-def _marks(element: Element, matrix: Matrix, color: str, clip: Box | None) -> Iterator[Shape | Letters]:
+def _marks(element: Element, matrix: Matrix, color: str, clip: Area | None) -> Iterator[Shape | Letters]:
     tag, attributes, children = element
 
     def length(name: str) -> float:

@@ -98,13 +98,10 @@ def _look_up(known: Mapping[str, Any], path: str) -> object:
     value: Any = known
     for name in path.split("."):
         value = dict(value) if isinstance(value, Model) else value.tolist() if hasattr(value, "tolist") else value
+        is_place = re.fullmatch(r"-?\d{1,9}", name)
         if isinstance(value, Mapping) and name in value:
             value = value[name]
-        elif (
-            isinstance(value, list | tuple)
-            and re.fullmatch(r"-?\d{1,9}", name)
-            and -len(value) <= int(name) < len(value)
-        ):
+        elif isinstance(value, list | tuple) and is_place and -len(value) <= int(name) < len(value):
             value = value[int(name)]
         else:
             return _MISSING

@@ -22,8 +22,6 @@ def to_csv(numbers: Numbers) -> Iterator[bytes | None]:
 
 def _cell(value: object) -> object:
     """A leading apostrophe is a spreadsheet's own way to say that text is not a formula."""
-    if isinstance(value, str):
-        return (
-            f"'{value}" if value.lstrip().startswith(tuple("=+-@＝＋－＠")) or value.startswith(("\t", "\r")) else value
-        )
+    if isinstance(value, str) and (value.lstrip().startswith(tuple("=+-@＝＋－＠")) or value.startswith(("\t", "\r"))):
+        return f"'{value}"
     return plain(value)

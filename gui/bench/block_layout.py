@@ -8,7 +8,6 @@ from PySide6.QtCore import QMarginsF, QRectF, QSizeF
 from shatterlab.engine.text.blocks import (
     Block,
     Blocks,
-    Box,
     Code,
     DisplayFormula,
     Heading,
@@ -19,6 +18,7 @@ from shatterlab.engine.text.blocks import (
     Span,
     Spans,
     Table,
+    TitledBox,
     parse_inline,
 )
 from shatterlab.gui.widgets.theme import SMALLEST_TEXT, Role
@@ -69,7 +69,7 @@ def with_lead_in(lead: Spans, blocks: Blocks) -> Blocks:
     return (Paragraph(lead), *blocks)
 
 
-def box_heading(box: Box) -> Spans:
+def box_heading(box: TitledBox) -> Spans:
     kind = box.kind.capitalize()
     if box.name:
         return (Span("text", kind, bold=True), Span("text", " ("), *box.name, Span("text", "). "))
@@ -94,11 +94,11 @@ def _block(block: Block, room: float, style: TextStyle, depth: int) -> TextLayou
             return _code(text, room, style)
         case Quote(inner):
             return _quote(inner, room, style)
-        case Box(kind="proof"):
+        case TitledBox(kind="proof"):
             return _proof(block, room, style)
-        case Box(kind="algorithm"):
+        case TitledBox(kind="algorithm"):
             return _algorithm(block, room, style)
-        case Box():
+        case TitledBox():
             return _box(block, room, style)
     raise TypeError(block)
 
@@ -184,7 +184,7 @@ def _quote(blocks: Blocks, room: float, style: TextStyle) -> TextLayout:
     return layout
 
 
-def _proof(box: Box, room: float, style: TextStyle) -> TextLayout:
+def _proof(box: TitledBox, room: float, style: TextStyle) -> TextLayout:
     side = 0.5 * style.size
     layout = stack(with_lead_in(box_heading(box), box.blocks), room - 2 * side, style)
     layout.fills.append(Fill(QRectF(room - side, layout.height - 1.6 * side, side, side), "muted"))
@@ -192,12 +192,12 @@ def _proof(box: Box, room: float, style: TextStyle) -> TextLayout:
     return layout
 
 
-def _box(box: Box, room: float, style: TextStyle) -> TextLayout:
+def _box(box: TitledBox, room: float, style: TextStyle) -> TextLayout:
     content = stack(with_lead_in(box_heading(box), box.blocks), room - 2 * _BOX_INSET * style.size, style)
     return _framed(content, room, style, "accent" if box.kind == "definition" else "bound")
 
 
-def _algorithm(box: Box, room: float, style: TextStyle) -> TextLayout:
+def _algorithm(box: TitledBox, room: float, style: TextStyle) -> TextLayout:
     """As in print, its lines are numbered straight through, down the left, and a loop's body is indented."""
     size, content, number = style.size, TextLayout(), 0
     width, lit = room - 2 * _BOX_INSET * size, {style.algorithm_line} if style.algorithm_line else box.lit

@@ -11,7 +11,17 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from shatterlab.engine.lessons.attachments import Attachment
 from shatterlab.engine.text import blocks
-from shatterlab.engine.text.blocks import Blocks, Box, Code, DisplayFormula, Heading, Image, Paragraph, Span, Spans
+from shatterlab.engine.text.blocks import (
+    Blocks,
+    Code,
+    DisplayFormula,
+    Heading,
+    Image,
+    Paragraph,
+    Span,
+    Spans,
+    TitledBox,
+)
 from shatterlab.engine.text.formula_text import pieces_of
 from shatterlab.engine.text.typesetter import typeset
 from shatterlab.gui.widgets.theme import STYLES, Role, look
@@ -73,7 +83,7 @@ def _own_spans(block: blocks.Block) -> list[Spans]:
             return [(Span("code", text),)]
         case blocks.Table(header, rows):
             return [cell for row in (header, *rows) for cell in row]
-        case Box():
+        case TitledBox():
             return [box_heading(block)]
         case Image(alt=caption):
             return [blocks.parse_inline(caption)]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from shatterlab.engine.lab import Result
 from shatterlab.engine.lessons import beats
 from shatterlab.engine.text import blocks
-from shatterlab.engine.text.blocks import Blocks, Box, DisplayFormula, ListBlock, Paragraph, Span, Spans
+from shatterlab.engine.text.blocks import Blocks, DisplayFormula, ListBlock, Paragraph, Span, Spans, TitledBox
 from shatterlab.gui.bench.block_layout import with_lead_in
 from shatterlab.gui.bench.prose import Passage
 from shatterlab.gui.lessons.offscreen_slide import ComputedSlide, compute_slide
@@ -132,7 +132,7 @@ def _printed(written: Blocks) -> Blocks:
     for block in blocks.with_spans(written, printed_spans):
         if isinstance(block, ListBlock) and block.start is None:
             block = ListBlock(tuple(filter(None, map(_printed, block.items))), None)
-        if isinstance(block, Box):
+        if isinstance(block, TitledBox):
             block = replace(block, lit=frozenset())  # paper has no player for a line of pseudocode to follow
         if block not in (Paragraph(()), ListBlock((), None)):
             kept.append(block)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, 
 from shatterlab.engine import VERSION, bundled
 from shatterlab.engine.exercises import catalog
 from shatterlab.engine.exercises.problem import Kind
-from shatterlab.engine.search.entry import Entry
+from shatterlab.engine.search.entry import SearchEntry
 from shatterlab.engine.search.index import Index
 from shatterlab.engine.text import blocks
 from shatterlab.gui.bench.prose import Passage, Prose
@@ -86,7 +86,7 @@ class Browser(QDialog):
         self.prose.set_passages(Passage.of(name, strong=True), Passage(blocks.parse(text)))
 
     def _filter(self, typed: str) -> None:
-        listed = [Entry("lesson", each.name, about=each.text, within=each.place) for each in self._entries]
+        listed = [SearchEntry("lesson", each.name, about=each.text, within=each.place) for each in self._entries]
         found = [listed.index(each) for each in (Index(listed).find(typed) if typed.strip() else listed)]
         for row in range(self.titles.count()):
             self.titles.setRowHidden(row, row not in found)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from shatterlab.engine import labs
 from shatterlab.engine.exercises import catalog
 from shatterlab.engine.search import sources
-from shatterlab.engine.search.entry import Entry
+from shatterlab.engine.search.entry import SearchEntry
 from shatterlab.engine.search.index import Index
 from shatterlab.engine.text import glossary
 from shatterlab.gui.bench import explain
@@ -28,8 +28,8 @@ class SearchDialog(Browser):
     """Lists `first` until something is typed, and then what `find` gives."""
 
     def __init__(
-        self, window: QWidget, title: str, first: Sequence[Entry], find: Callable[[str], Sequence[Entry]],
-        row: int = 0, verb: str = "", go: Callable[[Entry], object] | None = None, waiting: bool = False,
+        self, window: QWidget, title: str, first: Sequence[SearchEntry], find: Callable[[str], Sequence[SearchEntry]],
+        row: int = 0, verb: str = "", go: Callable[[SearchEntry], object] | None = None, waiting: bool = False,
     ) -> None:  # fmt: skip
         self.found, self._first, self._find, self._thumbnail = first, first, find, Thumbnail()
         self.waiting, self._go_asked = waiting, False
@@ -71,7 +71,7 @@ class SearchDialog(Browser):
             super()._go()
 
 
-def _rows(entries: Sequence[Entry]) -> list[BrowserEntry]:
+def _rows(entries: Sequence[SearchEntry]) -> list[BrowserEntry]:
     return [BrowserEntry(each.title, each.about, each.place) for each in entries]
 
 
@@ -108,7 +108,7 @@ class Search:
         here = next(row for row, each in enumerate(examples) if each.lab == self.workspace.lab_stack.bench.lab)
         SearchDialog(self.window, "Examples", examples, Index(examples).find, here, "Open", self.go)
 
-    def show_glossary(self, at: Entry | None = None) -> None:
+    def show_glossary(self, at: SearchEntry | None = None) -> None:
         terms = sources.of_terms(glossary.terms())
         row = [(each.title, each.lab) for each in terms].index((at.title, at.lab)) if at else 0
         SearchDialog(self.window, "Glossary", terms, Index(terms).find, row)
@@ -117,7 +117,7 @@ class Search:
         terms = sources.of_terms(explain.terms_in(words, around) or glossary.terms())
         SearchDialog(self.window, "The terms on show", terms, Index(terms).find)
 
-    def go(self, entry: Entry) -> None:
+    def go(self, entry: SearchEntry) -> None:
         if entry.kind == "command":
             self._give(entry.name)
         elif entry.kind == "term":
@@ -145,7 +145,7 @@ class Search:
         assert self.workspace.practice
         self.workspace.practice.choose(catalog.find(name))
 
-    def _set_up(self, entry: Entry) -> None:
+    def _set_up(self, entry: SearchEntry) -> None:
         """On the user's own points where it can be. Otherwise it is other work, and unsaved work is asked about."""
         assert entry.lab
         bench = self.workspace.show_lab(entry.lab)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from shatterlab.engine import labs
 from shatterlab.engine.search import sources
-from shatterlab.engine.search.entry import Entry
+from shatterlab.engine.search.entry import SearchEntry
 from shatterlab.engine.search.index import Index
 from shatterlab.engine.search.sources import Chart
 from shatterlab.gui import panels
@@ -31,14 +31,14 @@ def charts_of(lab: str) -> list[Chart]:
 
 
 @cache
-def _entries() -> list[Entry]:
+def _entries() -> list[SearchEntry]:
     return sources.everything({lab: charts_of(lab) for lab in labs.TITLES})
 
 
 def build(commands: Mapping[str, str]) -> Index:
     """`commands` has each one's menu and key. Those that only go to a lab are left to the lab's own entry."""
     listed = (name for name in commands if name not in labs.TITLES.values())
-    return Index([*_entries(), *(Entry("command", name, within=commands[name], name=name) for name in listed)])
+    return Index([*_entries(), *(SearchEntry("command", name, within=commands[name], name=name) for name in listed)])
 
 
 class IndexLoader(QObject):

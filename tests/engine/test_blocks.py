@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from shatterlab.engine.text import blocks, prose
 from shatterlab.engine.text.blocks import (
-    Box,
     Code,
     DisplayFormula,
     Heading,
@@ -14,6 +13,7 @@ from shatterlab.engine.text.blocks import (
     Quote,
     Span,
     Table,
+    TitledBox,
 )
 
 
@@ -50,7 +50,7 @@ def formula(latex):
         ),
         (
             "::: theorem\na\n::: proof\nb\n:::\n:::\nc",
-            [Box("theorem", (), (said("a"), Box("proof", (), (said("b"),)))), said("c")],
+            [TitledBox("theorem", (), (said("a"), TitledBox("proof", (), (said("b"),)))), said("c")],
         ),
         ("::: columns\na\n:::", [said("a")]),
     ],
@@ -70,7 +70,7 @@ def test_blocks(text, expected):
     ],
 )
 def test_a_box_can_be_named_as_in_pandoc_or_quarto(opening):
-    assert blocks.parse(f"::: {opening}\na\n:::") == (Box("lemma", words("Sauer's"), (said("a"),)),)
+    assert blocks.parse(f"::: {opening}\na\n:::") == (TitledBox("lemma", words("Sauer's"), (said("a"),)),)
 
 
 def test_spans():
@@ -91,7 +91,7 @@ def test_a_value_is_never_markup():
     filled = prose.fill(blocks.parse("{{name}}\n\n::: lemma {{m}}\n- $${{m}}$$\n:::\n\\{{m}}"), {"name": name, "m": 3})
     assert filled == (
         said(name),
-        Box("lemma", words("3"), (ListBlock(((DisplayFormula("{3}"),),), None),)),
+        TitledBox("lemma", words("3"), (ListBlock(((DisplayFormula("{3}"),),), None),)),
         said("{{m}}"),
     )
 

@@ -82,7 +82,9 @@ def test_ordinary_words_stay_as_they_were_typed():
 def test_a_definition_or_a_theorem_stays_in_its_box(kind):
     step = migrated(kind=kind, text="- a\n:::")
     assert step.kind is None
-    assert blocks.parse(step.text) == (blocks.Box(kind, (), (blocks.Paragraph((blocks.Span("text", "- a\n:::"),)),)),)
+    assert blocks.parse(step.text) == (
+        blocks.TitledBox(kind, (), (blocks.Paragraph((blocks.Span("text", "- a\n:::"),)),)),
+    )
 
 
 @pytest.mark.parametrize("unit", ["* ", "\t", "{{true_error}}"])
