@@ -25,11 +25,15 @@ def compile_loop(loop: Callable[..., Any]) -> Any:
 
 
 def _compile_with_cache(loop: Callable[..., Any]) -> Any:
-    compiled = numba.njit(cache=True, nogil=True, **OPTIONS)(loop)
+    compiled: Any = numba.njit(cache=True, nogil=True, **OPTIONS)(loop)
     folder, name = Path(compiled.stats.cache_path), f"{loop.__module__.rpartition('.')[2]}.{loop.__name__}"
     pattern, checksum = f"{name}-*.nb[ci]", folder / f"{name}.sha256"
     if not checksum.exists() or checksum.read_bytes() != _digest(folder, pattern):
         _remove(folder, pattern)
+    # Before numba reads its cache it imports all that any compilation could need, scipy.linalg too. The loops need
+    # none of it, so skip to the reading: that saves 47 MB. A compilation still does those imports for itself.
+    with contextlib.suppress(AttributeError):
+        compiled._cache.load_overload = compiled._cache._load_overload
     try:
         compiled.compile(_types(loop))
     except Exception:  # such as an older version's index, which names a type that is gone

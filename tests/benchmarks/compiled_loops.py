@@ -18,20 +18,18 @@ from tests.benchmarks.window import open_window, timed_frame
 READY = """
 import time, numpy
 from shatterlab.engine.learners import compiled_loops
-start = time.process_time()
+from tests.benchmarks.window import megabytes
+start, before = time.process_time(), megabytes()
 compiled_loops.ready()
-print(time.process_time() - start)
+print(time.process_time() - start, megabytes() - before)
 """
 
 
 def _alone() -> Row:
-    first, later = (float(subprocess.check_output([sys.executable, "-c", READY])) for _ in range(2))
-    return (
-        "Readying the compiled loops",
-        "1 s from the cache",
-        f"{first:.1f} s to compile, {later:.2f} s to load",
-        later < 1,
-    )
+    outputs = [subprocess.check_output([sys.executable, "-c", READY]) for _ in range(2)]
+    (first, _), (later, memory) = (map(float, output.split()) for output in outputs)
+    measured = f"{first:.1f} s to compile; {later:.2f} s and {memory:.0f} MB to load"
+    return "Readying the compiled loops", "1 s from the cache", measured, later < 1
 
 
 def _in_the_window() -> Iterator[Row]:

@@ -79,7 +79,7 @@ def test_the_deepest_tree_can_be_given_up():
     assert [next(growing)[0] for _ in range(3)] == [[], [], []]
 
 
-def test_a_small_scene_needs_no_numba_and_a_large_one_finds_the_cache():
+def test_a_small_scene_needs_no_numba_and_a_large_one_finds_the_cache_without_the_compiler():
     code = """
 import sys
 from shatterlab.engine import lab, labs
@@ -87,7 +87,8 @@ from shatterlab.engine.learners import compiled_loops
 lab.last(labs.run(labs.opening_scene("boosting").edit(rounds=3)))
 print("numba" in sys.modules)
 lab.last(labs.run(labs.opening_scene("forests")))
-print({sum(loop.stats.cache_hits.values()) for loop in compiled_loops._compiled.values()}, "sklearn" in sys.modules)
+print({sum(loop.stats.cache_hits.values()) for loop in compiled_loops._compiled.values()})
+print("scipy.linalg" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout.split() == ["False", "{1}", "False"], done.stderr
