@@ -2,7 +2,7 @@
 
 import inspect
 
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 from . import online_loops, svm_loops, tree_loops
 from .compiler import OPTIONS, compile_loop
@@ -12,9 +12,10 @@ _CALLED_FROM_PYTHON = (
     online_loops.train_on_random_mistakes, online_loops.winnow_and_perceptron, svm_loops.smo,
 )  # fmt: skip
 
+overload(tree_loops.quick_view, jit_options=OPTIONS)(lambda array: lambda array: array)
 for _module in (tree_loops, online_loops):
     for _, _function in inspect.getmembers(_module, inspect.isfunction):
-        if _function not in _CALLED_FROM_PYTHON:
+        if _function not in (*_CALLED_FROM_PYTHON, tree_loops.quick_view):
             register_jitable(**OPTIONS)(_function)
 
 COMPILED = {loop: compile_loop(loop) for loop in _CALLED_FROM_PYTHON}

@@ -106,11 +106,20 @@ class TreeBatch(NamedTuple):
     ends: _IntRows  # where each tree's nodes, offers and boxes end
 
 
+def quick_view(array: Any) -> Any:
+    """Plain Python indexes a memoryview about three times as fast as an array. Compiled, this is the array itself."""
+    return memoryview(array)
+
+
 def _score_cuts(
-    table: Presorted, buffers: TreeBuffers, feature: int, rows: Rows, total: int, weight: int, by_error: bool
-) -> int:
-    """The gain of a cut after each of `rows`, which are in the feature's order, and the best. −1 is no cut."""
-    units, gains, best = buffers.units, buffers.gains, -1
+    table: Presorted, buffers: TreeBuffers, feature: int, rows: Rows, total: int, weight: int, by_error: bool,
+    rival: int,
+) -> int:  # fmt: skip
+    """The gain of a cut after each of `rows`, which are in the feature's order, and the best. −1 is no cut.
+
+    Cuts between equal values are struck out only if the feature could otherwise match the gain `rival`.
+    """
+    rows, units, gains, best = quick_view(rows), quick_view(buffers.units), quick_view(buffers.gains), -1
     if by_error:
         # A cut's error is half the weight, less how far the signed weight below it lies from half their sum.
         signed_weight = -(total // 2)
@@ -131,8 +140,8 @@ def _score_cuts(
             gains[place] = gain
             best = max(best, gain)
     gap = table.gaps[feature]
-    if gap != DISTINCT:
-        values, best = table.values[feature], -1
+    if gap != DISTINCT and best >= rival - _TIE_UNITS:
+        values, best = quick_view(table.values[feature]), -1
         for place in range(len(rows) - 1):
             gain = gains[place] | -int(values[rows[place + 1]] <= values[rows[place]] + gap)
             gains[place] = gain
@@ -212,7 +221,7 @@ def _grow(budget: int, table: Presorted, buffers: TreeBuffers, predictions: _Boo
                 rows = lists[pool[drawn], start:end]
             else:
                 _sort(table, pool[drawn], rows, buffers.spare)
-            buffers.best_gains[drawn] = _score_cuts(table, buffers, pool[drawn], rows, total, weight, by_error)
+            buffers.best_gains[drawn] = _score_cuts(table, buffers, pool[drawn], rows, total, weight, by_error, best)
             best = max(best, buffers.best_gains[drawn])
             drawn += 1
         budget -= (drawn + 1) * (end - start + _NODE_COST) * (1 if in_order else 3)
@@ -232,7 +241,7 @@ def _grow(budget: int, table: Presorted, buffers: TreeBuffers, predictions: _Boo
                 rows = lists[feature, start:end]
             else:
                 _sort(table, feature, rows, buffers.spare)
-            _score_cuts(table, buffers, feature, rows, total, weight, by_error)
+            _score_cuts(table, buffers, feature, rows, total, weight, by_error, -1)
         signed_weight, mass, taken = units[rows[0]], abs(units[rows[0]]), 1
         while buffers.gains[taken - 1] < needed:
             signed_weight += units[rows[taken]]
@@ -279,6 +288,7 @@ def midpoint(low: float, high: float) -> float:
 
 
 def _mark(marks: _Bools, rows: Rows, taken: int, first: bool, rest: bool) -> None:
+    marks, rows = quick_view(marks), quick_view(rows)
     for place in range(len(rows)):
         marks[rows[place]] = first if place < taken else rest
 
@@ -288,7 +298,7 @@ def _partition(rows: Rows, last: _Bools, spare: Rows) -> int:
 
     Every row is written to both sides, which is quicker than a branch that cannot be foreseen.
     """
-    back = 0
+    rows, last, spare, back = quick_view(rows), quick_view(last), quick_view(spare), 0
     for place in range(len(rows)):
         row = rows[place]
         rows[place - back] = spare[back] = row
@@ -392,16 +402,19 @@ def grow_trees(budget: int, table: Presorted, buffers: TreeBuffers, positive: _B
 
 def _start_on_sample(table: Presorted, buffers: TreeBuffers, positive: _Bools, batch: TreeBatch, tree: int) -> None:
     """Begin a tree on its sample."""
-    draws, counts, route, others, sampled = batch.draws[tree], batch.counts[tree], batch.routes[0], 0, 0
+    draws, counts, route, others, sampled = batch.draws[tree], quick_view(batch.counts[tree]), batch.routes[0], 0, 0
     for place in range(len(draws)):
         counts[draws[place]] += 1
+    outside = quick_view(batch.others)
     for row in range(len(counts)):
         buffers.units[row] = counts[row] * (buffers.unit if positive[row] else -buffers.unit)
-    for row in range(len(positive)):
-        batch.others[others] = row
-        others += int(row >= len(counts) or counts[row] == 0)
+        outside[others] = row
+        others += int(counts[row] == 0)
+    for test_row in range(len(counts), len(positive)):
+        outside[others] = test_row
+        others += 1
     for feature in range(len(buffers.lists)):
-        order, listed, sampled = table.order[feature], buffers.lists[feature], 0
+        order, listed, sampled = quick_view(table.order[feature]), buffers.lists[feature], 0
         for place in range(len(order)):
             listed[np.uint64(sampled)] = order[place]
             sampled += int(counts[order[place]] > 0)
@@ -413,10 +426,10 @@ def _start_on_sample(table: Presorted, buffers: TreeBuffers, positive: _Bools, b
 
 def _route(budget: int, table: Presorted, buffers: TreeBuffers, batch: TreeBatch, predictions: _Bools) -> int:
     """Send the rows outside the sample, and the map's cells, down the newest tree."""
-    progress, spare = buffers.progress[0], buffers.spare[0]
+    progress, spare, marks = buffers.progress[0], buffers.spare[0], quick_view(predictions)
     while progress["routes"] and budget > 0:
         node, route = buffers.nodes[progress["routed"]], batch.routes[progress["routes"] - 1]
-        rows = batch.others[route["start"] : route["end"]]
+        rows = quick_view(batch.others[route["start"] : route["end"]])
         progress["routed"] += 1
         budget -= len(rows) + _NODE_COST
         if node["feature"] == LEAF:
@@ -427,9 +440,10 @@ def _route(budget: int, table: Presorted, buffers: TreeBuffers, batch: TreeBatch
                 box[0], box[1], box[2], box[3] = route["x0"], route["x1"], route["y0"], route["y1"]
                 progress["boxes"] += 1
             continue
-        values, threshold, left = table.values[node["feature"]], node["threshold"], batch.routes[progress["routes"]]
-        for place in range(len(rows)):
-            predictions[rows[place]] = values[rows[place]] > threshold
+        values, threshold = quick_view(table.values[node["feature"]]), float(node["threshold"])
+        for row in rows:
+            marks[row] = values[row] > threshold
+        left = batch.routes[progress["routes"]]
         progress["routes"] += 1
         left["start"], left["end"] = route["start"], route["start"] + _partition(rows, predictions, spare)
         left["x0"], left["x1"], left["y0"], left["y1"] = route["x0"], route["x1"], route["y0"], route["y1"]
@@ -460,9 +474,10 @@ def count_votes(
     `votes` has for each row the trees that say +1, the trees that did not draw it, and those of them that say +1.
     Pairs of trees are counted on the test rows, or among each training row's out-of-bag trees if there are none.
     """
-    plus, oob_trees, oob_plus, rows = votes[0], votes[1], votes[2], counts.shape[1]
+    plus, oob_trees, oob_plus = quick_view(votes[0]), quick_view(votes[1]), quick_view(votes[2])
+    positive, rows = quick_view(positive), counts.shape[1]
     for tree in range(len(tallies)):
-        predicted, drawn, mistaken = predictions[tree], counts[tree], wrong[tree]
+        predicted, drawn, mistaken = quick_view(predictions[tree]), quick_view(counts[tree]), quick_view(wrong[tree])
         tally, trees = tallies[tree], before + tree + 1
         train_wrong = oob_rows = oob_wrong = pairs = split_pairs = own_out = own_wrong = 0
         for row in range(rows):

@@ -19,6 +19,7 @@ from .scene import ForestsScene
 
 SMALL_TABLE = 50_000  # values in a table whose first tree comes at once
 FIRST_RESULT = 0.02  # seconds that the first result waits for more trees
+PLAIN_RESULTS = 0.8  # seconds between new results while trees grow as plain Python, which drawing would hold up
 EDIT_VALUES = 500_000  # the work that an edit of the points waits for, in values searched
 TREE_VALUES = 600  # any tree's overhead, likewise
 
@@ -55,6 +56,7 @@ def run(scene: ForestsScene, earlier: ForestsResult | None) -> Iterator[ForestsR
     sparse = any(sorts_at_nodes(data.width, settings.offered) for settings in forest_settings.values())
     table = yield from yield_progress(presort(values, data.rows, places=sparse), lambda _: first)
     rounds = grow_adaboost(data, scene.trees, scene.weak_learner)
+    shown, renewal = first, Pacer(PLAIN_RESULTS)
     for most, silent in ((awaited_trees, True), (scene.trees, False)):
         sizes = {key: min(size, most) for key, size in wanted_sizes.items()}
         growers = {
@@ -63,7 +65,9 @@ def run(scene: ForestsScene, earlier: ForestsResult | None) -> Iterator[ForestsR
         }
         while waiting := [key for key, size in sizes.items() if _missing(ensembles[key], size)]:
             if not silent and pacer.due():
-                yield result()
+                if compiled_loops.is_ready() or renewal.due():
+                    shown = result()
+                yield shown
                 pacer = Pacer()
             shortest = min(waiting, key=lambda key: len(ensembles[key].members))
             ensembles[shortest] = next(growers[shortest])
