@@ -170,7 +170,7 @@ def load(scene: DataScene, earlier: tuple[DataScene, Dataset] | None = None) -> 
     table = rows_of(scene.data, scene.seed, "points")
     preset = _preset(scene.data)
     ids = np.array(scene.row_ids, dtype=np.int64) if scene.row_ids else np.arange(len(table.x))
-    flipped = uniform_per_row(scene.seed, "noise", ids) < scene.noise
+    flipped = uniform_per_row(scene.seed, "noise", ids) < scene.noise if scene.noise else np.zeros(len(ids), bool)
     y = np.where(table.positive != flipped, 1, -1)
     held = _held_out(scene, len(y))
     test = scene.test
@@ -184,7 +184,9 @@ def load(scene: DataScene, earlier: tuple[DataScene, Dataset] | None = None) -> 
         tested_on = words.count(len(test_x), "fresh point" if source and source.shape else "test row")
         if source and source is not preset:
             tested_on += f" of “{source.title}”"
-    test_y = np.where(positive != (stream(scene.seed, "test noise").random(len(test_x)) < scene.noise), 1, -1)
+    if scene.noise:
+        positive = positive != (stream(scene.seed, "test noise").random(len(test_x)) < scene.noise)
+    test_y = np.where(positive, 1, -1)
     drawn = (scene.drawn[0] - 1, scene.drawn[1] - 1) if scene.drawn else _most_informative_features(table)
     across = table.x[:, drawn[0]].clip(-MAX_COORDINATE, MAX_COORDINATE)
     up = (
@@ -254,16 +256,18 @@ def _most_informative_features(table: LabelledPoints) -> tuple[int, ...]:
     if width <= 2 or rows < 2:
         return (0, 1)[:width]
     some = slice(None, None, 1 + table.x.size // 200_000)
-    x = table.x[some] / np.maximum(np.abs(table.x[some]).max(axis=0), 1e-300)
-    x -= x.mean(axis=0)
+    columns = table.x[some].T.copy()
+    columns /= np.maximum(np.abs(columns).max(axis=1, keepdims=True), 1e-300)
+    columns -= columns.mean(axis=1, keepdims=True)
     chosen: list[int] = []
     for _ in range(2):
-        lengths = np.linalg.norm(x, axis=0)
-        x /= np.where(lengths > 1e-12, lengths, np.inf)
-        scores = np.abs(x[table.positive[some]].sum(axis=0)).round(9)
+        if chosen:
+            columns -= np.outer(columns @ columns[chosen[0]], columns[chosen[0]])
+        lengths = np.linalg.norm(columns, axis=1, keepdims=True)
+        columns /= np.where(lengths > 1e-12, lengths, np.inf)
+        scores = np.abs(columns @ table.positive[some]).round(9)
         scores[chosen] = -1
         chosen.append(int(scores.argmax()))
-        x -= np.outer(x[:, chosen[-1]], x[:, chosen[-1]] @ x)
     return tuple(chosen)
 
 

@@ -24,11 +24,10 @@ def presort(values: Floats, rows: int, gaps: Floats | None = None, places: bool 
             yield
         some = slice(start, start + height)
         table.order[some] = order = values[some, :rows].argsort()
-        features = np.arange(start, start + len(order))[:, None]
-        rising = values[features, order]
+        rising = np.sort(values[some, :rows])
         table.gaps[some][(rising[:, 1:] > rising[:, :-1] + table.gaps[some, None]).all(axis=1)] = DISTINCT
         if places:
-            table.places[features, order] = np.arange(rows)
+            np.put_along_axis(table.places[some], order, np.arange(rows), axis=1)
     return table
 
 

@@ -58,10 +58,10 @@ class WeakLearner:
             if feature == LEAF:
                 found.append(_PLUS if positive else _MINUS)
             elif (below := found.pop()) != (above := found[-1]):
-                if len(below) == len(above) == 1:
-                    found[-1] = make(Stump, (feature, threshold, above[0], slack))
+                if type(below) is type(above) is ConstantRule:
+                    found[-1] = make(Stump, (feature, threshold, above.sign, slack))
                 else:
-                    found[-1] = make(TreeRule, (make(Stump, (feature, threshold, 1, slack)), below, above))
+                    found[-1] = make(TreeRule, (feature, threshold, slack, below, above))
         return found[::-1]
 
     def _sort(self) -> Work[Presorted]:

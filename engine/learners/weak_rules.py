@@ -4,7 +4,7 @@
 """
 
 import math
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, final
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from .tree_loops import midpoint
 _ON_THE_LINE = 1e-12  # a sum this near a slanted line's threshold equals it but for rounding
 
 
+@final
 class ConstantRule(NamedTuple):
     sign: int
 
@@ -25,6 +26,7 @@ class ConstantRule(NamedTuple):
         return ConstantRule(-self.sign)
 
 
+@final
 class Stump(NamedTuple):
     """`sign` where the feature exceeds the threshold, and the other label elsewhere."""
 
@@ -78,31 +80,34 @@ class SlantedLine(NamedTuple):
         return slope, second.centre + self.threshold / second.factor * second.reach - slope * first.centre
 
 
+@final
 class TreeRule(NamedTuple):
-    """`above` decides where `cut` is positive, and `below` elsewhere."""
+    """`above` decides where the feature exceeds the threshold, and `below` elsewhere."""
 
-    cut: Stump
+    feature: int
+    threshold: float
+    slack: float
     below: "AxisAligned"
     above: "AxisAligned"
 
     def positive(self, columns: Floats) -> Bools:
-        past = self.cut.positive(columns)
+        past: Bools = columns[self.feature] > self.threshold
         return (past & self.above.positive(columns)) | (~past & self.below.positive(columns))
 
     def flipped(self) -> "TreeRule":
-        return TreeRule(self.cut, self.below.flipped(), self.above.flipped())
+        return self._replace(below=self.below.flipped(), above=self.above.flipped())
 
 
 AxisAligned: TypeAlias = ConstantRule | Stump | TreeRule  # rules whose cuts are parallel to the axes
 Rule: TypeAlias = AxisAligned | SlantedLine
-Box: TypeAlias = tuple[float, float, float, float]  # x0 < x ≤ x1 and y0 < y ≤ y1, as (x0, x1, y0, y1)
+Bounds: TypeAlias = tuple[float, float, float, float]  # x0 < x ≤ x1 and y0 < y ≤ y1, as (x0, x1, y0, y1)
 
-PLANE: Box = (-math.inf, math.inf, -math.inf, math.inf)
+PLANE: Bounds = (-math.inf, math.inf, -math.inf, math.inf)
 
 
 def features_of(rule: Rule) -> set[int]:
     if isinstance(rule, TreeRule):
-        return {rule.cut.feature} | features_of(rule.below) | features_of(rule.above)
+        return {rule.feature} | features_of(rule.below) | features_of(rule.above)
     if isinstance(rule, SlantedLine):
         return {rule.first.feature, rule.second.feature}
     return {rule.feature} if isinstance(rule, Stump) else set()
@@ -111,22 +116,24 @@ def features_of(rule: Rule) -> set[int]:
 def is_positive_at(rule: Rule, point: list[float]) -> bool:
     """`positive` for one point, without numpy's overhead."""
     while type(rule) is TreeRule:
-        cut = rule.cut
-        rule = rule.above if (point[cut.feature] > cut.threshold) == (cut.sign > 0) else rule.below
+        rule = rule.above if point[rule.feature] > rule.threshold else rule.below
     if type(rule) is Stump:
         return (point[rule.feature] > rule.threshold) == (rule.sign > 0)
     return rule.sign > 0 if type(rule) is ConstantRule else bool(rule.positive(np.array(point)))
 
 
-def leaves(rule: AxisAligned, across: int, box: Box = PLANE) -> list[tuple[Box, int]]:
-    """The boxes into which a rule on two features cuts the plane, each with its label. `across` is the first."""
-    if isinstance(rule, ConstantRule):
-        return [(box, rule.sign)]
-    (x0, x1, y0, y1), (feature, at, sign, _) = box, rule if isinstance(rule, Stump) else rule.cut
-    low, high = ((x0, at, y0, y1), (at, x1, y0, y1)) if feature == across else ((x0, x1, y0, at), (x0, x1, at, y1))
-    if isinstance(rule, Stump):
-        return [(low, -sign), (high, sign)]
-    return leaves(rule.below, across, low) + leaves(rule.above, across, high)
+def boxes_with_label(rule: AxisAligned, label: int, across: int = 0, within: Bounds = PLANE) -> list[Bounds]:
+    """The boxes in which a rule on two features gives a label. `across` is the first feature."""
+    if type(rule) is ConstantRule:
+        return [within] if rule.sign == label else []
+    (x0, x1, y0, y1), at = within, rule.threshold
+    if rule.feature == across:
+        low, high = (x0, at, y0, y1), (at, x1, y0, y1)
+    else:
+        low, high = (x0, x1, y0, at), (x0, x1, at, y1)
+    if type(rule) is Stump:
+        return [high if rule.sign == label else low]
+    return boxes_with_label(rule.below, label, across, low) + boxes_with_label(rule.above, label, across, high)
 
 
 def scaled_features(columns: Floats) -> list[ScaledFeature]:

@@ -51,6 +51,11 @@ def rows() -> Iterator[Row]:
         rivals = {"OpenCV": (targets[2], _opencv(x, y, 3))}
         yield from against(f"AdaBoost, depth 3, {size}", _ours(x, y, ROUNDS, 3), rivals, repeats)
 
+    x, y = table(2500, 12)
+    for kind, values in (("", x), (" with tied values", x.round(1))):
+        rivals = {"scikit-learn": (80, _scikit_learn(values, y))}
+        yield from against(f"AdaBoost, stumps, 2,500 × 12{kind}, {ROUNDS} rounds", _ours(values, y, ROUNDS), rivals, 3)
+
     usual = _ours(*table(20_000, 2), 1000)
     for name, grown, most_memory in (
         ("from 20,000 rows to 200,000", _ours(*table(200_000, 2), 1000), 11),

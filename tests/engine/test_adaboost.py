@@ -203,7 +203,7 @@ def test_trees_cut_first_as_scikit_learns_do_and_end_no_worse(levels):
         ours = fit(f"tree-{levels}", x, y, weights)
         theirs = DecisionTreeClassifier(max_depth=levels, random_state=0).fit(x, y, weights)
         assert depth(ours) <= levels
-        assert ours.cut[:2] == (theirs.tree_.feature[0], pytest.approx(theirs.tree_.threshold[0]))
+        assert ours[:2] == (theirs.tree_.feature[0], pytest.approx(theirs.tree_.threshold[0]))
         assert weights[labels_by(ours, x) != y].sum() <= weights[theirs.predict(x) != y].sum() + 1e-12
 
 

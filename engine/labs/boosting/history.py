@@ -64,7 +64,7 @@ class BoostingHistory:
     @cached_property
     def curves(self) -> RoundValues:
         _, *columns = zip(*self.rounds, strict=True) if self.rounds else [()] * len(Round._fields)
-        error, alpha, log_z, _, train_error = np.array(columns, dtype=float)
+        error, alpha, log_z, _, train_error = (np.fromiter(column, float) for column in columns)
         return RoundValues(error, alpha, train_error, log_z.cumsum(), -2 * ((0.5 - error) ** 2).cumsum())
 
     def votes(self, after: int) -> Floats:
@@ -113,12 +113,11 @@ class BoostingHistory:
         point, curves = self.data.x[row].tolist(), self.curves
         positive = np.array([is_positive_at(done.rule, point) for done in self.rounds], dtype=bool)
         votes = np.where(positive, curves.alpha, -curves.alpha).cumsum()
-        finite = np.isfinite(votes)
-        # D(i) = e^(−yF) / (m ΠZ), so no other point is needed.
-        logs = np.append(0, -self.data.y[row] * votes[finite] - curves.log_product[finite])
-        return PointHistory(
-            row, positive, votes, np.exp(np.append(logs, logs[-1:].repeat((~finite).sum()))) / self.data.rows
-        )
+        # D(i) = e^(−yF) / (m ΠZ), so no other point is needed. A perfect rule leaves the weights as they were.
+        logs, finite = np.zeros(self.played + 1), self.played - bool(self.rounds and self.rounds[-1].perfect)
+        logs[1 : finite + 1] = -self.data.y[row] * votes[:finite] - curves.log_product[:finite]
+        logs[-1] = logs[finite]
+        return PointHistory(row, positive, votes, np.exp(logs) / self.data.rows)
 
     def _remember(self, after: int, votes: Floats) -> None:
         self._recent.pop(after, None)

@@ -16,17 +16,17 @@ def sign_text(sign: float) -> str:
     return "+" if sign > 0 else "−"
 
 
-def tidy_threshold(stump: Stump) -> tuple[float, int]:
+def tidy_threshold(cut: Stump | TreeRule) -> tuple[float, int]:
     """The threshold and its figures: in full if it is short, or else rounded so as to separate the same points."""
-    short = math.isclose(float(f"{stump.threshold:.7g}"), stump.threshold, rel_tol=1e-14)
+    short = math.isclose(float(f"{cut.threshold:.7g}"), cut.threshold, rel_tol=1e-14)
     for digits in range(7 if short else 4, 18):
-        if abs((rounded := float(f"{stump.threshold:.{digits}g}")) - stump.threshold) <= stump.slack / 2:
+        if abs((rounded := float(f"{cut.threshold:.{digits}g}")) - cut.threshold) <= cut.slack / 2:
             break
     return rounded, digits
 
 
-def threshold_text(stump: Stump) -> str:
-    return words.decimal(*tidy_threshold(stump))
+def threshold_text(cut: Stump | TreeRule) -> str:
+    return words.decimal(*tidy_threshold(cut))
 
 
 def rule_text(rule: Rule, features: Sequence[str]) -> str:
@@ -37,7 +37,7 @@ def rule_text(rule: Rule, features: Sequence[str]) -> str:
             sign_text(side.sign) if isinstance(side, ConstantRule) else f"({rule_text(side, features)})"
             for side in (rule.above, rule.below)
         )
-        return f"if {features[rule.cut.feature]} > {threshold_text(rule.cut)}: {above}, else {below}"
+        return f"if {features[rule.feature]} > {threshold_text(rule)}: {above}, else {below}"
     side = ">" if rule.sign > 0 else "≤"
     if isinstance(rule, Stump):
         return f"+ if {features[rule.feature]} {side} {threshold_text(rule)}"
@@ -59,8 +59,7 @@ def rule_report(rule: Rule, features: Sequence[str]) -> dict[str, Any]:
         names = {"feature": features[rule.second.feature], "against": features[rule.first.feature]}
         line = {"slope": slope, "intercept": intercept}
         return {"kind": "line", **names, **line, "above": rule.sign, "below": -rule.sign}
-    cut = rule.cut if isinstance(rule, TreeRule) else rule
-    place = {"feature": features[cut.feature], "column": cut.feature + 1, "threshold": cut.threshold}
+    place = {"feature": features[rule.feature], "column": rule.feature + 1, "threshold": rule.threshold}
     if isinstance(rule, Stump):
         return {"kind": "stump", **place, "above": rule.sign, "below": -rule.sign}
     above, below = (

@@ -9,7 +9,7 @@ from shatterlab.engine.data.dataset import Dataset
 from shatterlab.engine.data.presets import ViewRange
 from shatterlab.engine.lab import Bools, Floats
 from shatterlab.engine.learners.adaboost import says_positive
-from shatterlab.engine.learners.weak_rules import Rule, SlantedLine, features_of, leaves
+from shatterlab.engine.learners.weak_rules import Rule, SlantedLine, boxes_with_label, features_of
 from shatterlab.engine.polygons import clip_polygon
 
 from .votemap import VoteMap
@@ -63,7 +63,8 @@ def rule_picture(rule: Rule, data: Dataset, view: ViewRange) -> RulePicture | No
         return _slanted(rule, data, view)
     boxes = [
         (_share(x0, *view[:2]), _share(x1, *view[:2]), _share(y0, *view[2:]), _share(y1, *view[2:]), sign)
-        for (x0, x1, y0, y1), sign in leaves(rule, data.drawn[0])
+        for sign in (-1, 1)
+        for x0, x1, y0, y1 in boxes_with_label(rule, sign, data.drawn[0])
     ]
     boxes = [box for box in boxes if box[0] < box[1] and box[2] < box[3]]
     outline = []

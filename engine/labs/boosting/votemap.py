@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Self, cast
 
 import numpy as np
@@ -15,9 +16,11 @@ from shatterlab.engine.learners.weak_rules import (
     ScaledFeature,
     SlantedLine,
     Stump,
-    leaves,
+    boxes_with_label,
     scaled_features,
 )
+
+Shape = tuple[float, float, float, float]
 
 MOST_TRACED = 250  # slanted rules whose boundary is traced exactly; with more it is read off the map
 _UPRIGHT = 1e-200  # stands in for the second factor of a line that runs straight up
@@ -35,11 +38,13 @@ class VoteMap:
         return replace(self, pieces=self.pieces[:end], alphas=self.alphas[:rounds])
 
     def extended(self, rounds: Sequence[Round]) -> Self:
-        numbered = enumerate(rounds, len(self.alphas) + 1)
-        shapes = {rule: self._shapes(rule) for rule in {done.rule for done in rounds}}
-        rows = [(number, done.alpha, *shape) for number, done in numbered for shape in shapes[done.rule]]
-        pieces = np.vstack([self.pieces, np.array(rows).reshape(-1, self.pieces.shape[1])])
-        return replace(self, pieces=pieces, alphas=np.append(self.alphas, [done.alpha for done in rounds]))
+        shapes = self._shapes([done.rule for done in rounds])
+        alphas = np.concatenate([self.alphas, [done.alpha for done in rounds]])
+        places = np.arange(len(self.alphas), len(alphas)).repeat(list(map(len, shapes)))
+        pieces = np.empty((len(places), 6))
+        pieces[:, 0], pieces[:, 1] = places + 1, alphas[places]
+        pieces[:, 2:] = np.fromiter(chain.from_iterable(chain.from_iterable(shapes)), float).reshape(-1, 4)
+        return replace(self, pieces=np.concatenate([self.pieces, pieces]), alphas=alphas)
 
     def votes(self, xs: Floats, ys: Floats) -> Floats:
         """Σ α h, indexed [y, x], on a grid of rising values of features 0 and 1."""
@@ -49,7 +54,7 @@ class VoteMap:
         """Segments (x0, y0, x1, y1) as shares of a view, where a grid would show them as stairs."""
         return None
 
-    def _shapes(self, rule: Rule) -> list[tuple[float, ...]]:
+    def _shapes(self, rules: list[Rule]) -> list[list[Shape]]:
         raise NotImplementedError
 
     def _voting_shapes(self) -> tuple[Floats, Floats, float]:
@@ -77,8 +82,8 @@ class BoxMap(VoteMap):
         steps[0, 0] -= total
         return steps.cumsum(axis=1, out=steps).cumsum(axis=0, out=steps)[:-1, :-1]
 
-    def _shapes(self, rule: Rule) -> list[tuple[float, ...]]:
-        return [box for box, sign in leaves(cast(AxisAligned, rule), 0) if sign > 0]
+    def _shapes(self, rules: list[Rule]) -> list[list[Shape]]:
+        return [boxes_with_label(rule, 1) for rule in cast(list[AxisAligned], rules)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,13 +138,16 @@ class SlantedMap(VoteMap):
         lines[:, 1] = np.maximum(lines[:, 1], _UPRIGHT)
         return lines, np.bincount(which.ravel(), alphas * shapes[:, 3], len(lines)).astype(float)
 
-    def _shapes(self, rule: Rule) -> list[tuple[float, ...]]:
+    def _shapes(self, rules: list[Rule]) -> list[list[Shape]]:
+        return [[self._line(rule)] for rule in rules]
+
+    def _line(self, rule: Rule) -> Shape:
         if isinstance(rule, SlantedLine):
-            return [(rule.first.factor, rule.second.factor, rule.threshold, rule.sign)]
+            return rule.first.factor, rule.second.factor, rule.threshold, rule.sign
         if isinstance(rule, Stump):
             place = float(self.terms[rule.feature].of(np.array(rule.threshold)))
-            return [(0, 1, place, rule.sign) if rule.feature else (1, 0, place, rule.sign)]
-        return [(0, 1, -1e300, cast(ConstantRule, rule).sign)]
+            return (0, 1, place, rule.sign) if rule.feature else (1, 0, place, rule.sign)
+        return 0, 1, -1e300, cast(ConstantRule, rule).sign
 
 
 def empty_map(columns: Floats, slanted: bool) -> VoteMap:

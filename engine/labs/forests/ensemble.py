@@ -112,8 +112,8 @@ def grow_adaboost(data: Dataset, rounds: int, weak_learner: str) -> Iterator[Ens
             score = forest.EnsembleErrors(
                 done.train_error, int(np.count_nonzero(wrong)) / len(wrong) if len(wrong) else None
             )
-            leaves = weak_rules.leaves(cast(weak_rules.AxisAligned, done.rule), across) if data.planar else []
-            edges = np.reshape([box for box, sign in leaves if sign > 0], (-1, 4))
+            rule = cast(weak_rules.AxisAligned, done.rule)
+            edges = np.reshape(weak_rules.boxes_with_label(rule, 1, across) if data.planar else [], (-1, 4))
             boxes = np.hstack([xs.searchsorted(edges[:, :2], "right"), ys.searchsorted(edges[:, 2:], "right")])
             # A rule without a mistake decides alone.
             weight = 1 + 2 * sum(member.weight for member in ensemble.members) if done.perfect else done.alpha
