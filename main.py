@@ -83,9 +83,9 @@ def _warn(message: str) -> None:
 
 
 def _read_input() -> bytes:
-    from shatterlab.engine import scenefile
+    from shatterlab.engine import storage
 
-    return sys.stdin.buffer.read(scenefile.MAX_BYTES)
+    return sys.stdin.buffer.read(storage.MAX_BYTES)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from shatterlab.engine import opening, scenefile
+from shatterlab.engine import opening, storage
 from shatterlab.engine.checker.checking import FatalFault
 
 from .calling import Reply
@@ -20,7 +20,7 @@ GRACE = 2  # seconds for the child to say where it was stopped, before it is kil
 class StudentFile:
     def __init__(self, path: Path, time_limit: float) -> None:
         with opening.naming(path):
-            self._source = scenefile.read_bytes(path, MOST_BYTES)
+            self._source = storage.read_bytes(path, MOST_BYTES)
         self._path, self._time_limit = path.absolute(), time_limit
         self._deadline = time.monotonic() + IN_ALL * time_limit
         self._child = Child("student")

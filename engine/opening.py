@@ -22,7 +22,7 @@ def is_table(path: Path) -> bool:
     """Scenes and lessons are JSON objects, PDFs, or Markdown that is more than a table. Any other file is a table."""
     if path.suffix.lower() in DOCUMENT_SUFFIXES or not path.is_file():
         return False
-    with naming(path), scenefile.opened(path) as file:
+    with naming(path), storage.opened(path) as file:
         start = file.read(65536).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
     return _is_only_a_table(start) if is_markdown(path) else not start.startswith(b"{")
 
@@ -54,7 +54,7 @@ def fields_of(source: str, read_input: Callable[[], bytes] = bytes) -> tuple[dic
     if is_table(path):
         return {"lab": "boosting", "data": {"file": source}}, Path()
     with naming(path):
-        return lessonfile.decode(scenefile.read_bytes(path)), path.parent
+        return lessonfile.decode(storage.read_bytes(path)), path.parent
 
 
 def scene_or_lesson(

@@ -3,42 +3,23 @@
 import json
 import math
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
-from . import labs
+from . import labs, storage
 from .lessons import backslashes
 from .rules import stored
 from .scene import FORMAT, Model, Refusal, Scene, quote
 
 LESSON_FORMAT = 3
-MAX_BYTES = 400_000_000
 MAX_VALUES = 45_000_000
 MAX_FIELDS = 200
 MAX_LISTS = 5_000_000
 
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-
-
-@contextmanager
-def opened(path: Path) -> Iterator[BinaryIO]:
-    try:
-        with path.open("rb") as file:
-            yield file
-    except OSError as error:
-        raise Refusal(f"cannot be read: {error.strerror}") from None
-
-
-def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
-    with opened(path) as file:
-        # A pipe reports no size, so the read is limited too.
-        if path.stat().st_size > limit or len(content := file.read(limit + 1)) > limit:
-            raise Refusal(f"is larger than the limit of {limit // 10**6} MB")
-    return content
 
 
 def decode(content: bytes | str, limited: bool = True) -> dict[str, Any]:
@@ -145,8 +126,8 @@ def _json_pieces(value: object) -> Iterator[str]:
 
 def encode(text: str) -> bytes:
     """A file's bytes, unless it could not be opened again."""
-    if len(content := text.encode()) > MAX_BYTES:
-        raise Refusal(f"the file would be larger than the limit of {MAX_BYTES // 10**6} MB")
+    if len(content := text.encode()) > storage.MAX_BYTES:
+        raise Refusal(f"the file would be larger than the limit of {storage.MAX_BYTES // 10**6} MB")
     _check_count(content)
     return content
 

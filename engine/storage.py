@@ -1,4 +1,4 @@
-"""Writing a file, or a set of files that belong together, so that it is either whole or untouched."""
+"""Reading a file of limited size, and writing one or several so that they are either whole or untouched."""
 
 import contextlib
 import errno
@@ -11,13 +11,13 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from .scene import Refusal
 
 Content = bytes | Iterable[bytes]
 
-_LARGEST_DIGESTED = 500_000_000  # bytes; a larger file is refused by every reader, and should be so at once
+MAX_BYTES = 400_000_000  # of any file that is read
 
 
 class Origin(NamedTuple):
@@ -29,7 +29,7 @@ class Origin(NamedTuple):
     @classmethod
     def of(cls, path: Path) -> "Origin":
         try:
-            if path.stat().st_size > _LARGEST_DIGESTED:
+            if path.stat().st_size > MAX_BYTES:  # every reader refuses it, and should do so at once
                 return cls(path.absolute(), None)
             with path.open("rb") as file:
                 return cls(path.absolute(), hashlib.file_digest(file, "sha256").hexdigest())
@@ -39,6 +39,28 @@ class Origin(NamedTuple):
     def changed(self) -> bool:
         """Whether writing there would destroy what something else has written since."""
         return self.path.is_file() and Origin.of(self.path).digest != self.digest
+
+
+@contextlib.contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise Refusal(f"cannot be read: {error.strerror}") from None
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    with opened(path) as file:
+        check_bytes(path.stat().st_size, limit)
+        content = file.read(limit + 1)
+    check_bytes(len(content), limit)  # a pipe reports no size
+    return content
+
+
+def check_bytes(size: int, limit: int) -> None:
+    if size > limit:
+        raise Refusal(f"is larger than the limit of {limit // 10**6} MB")
 
 
 def refuse_if_input(path: Path, inputs: Iterable[Path]) -> None:

@@ -15,7 +15,7 @@ from typing import Any, Literal
 
 from pydantic_core import CoreSchema, core_schema
 
-from shatterlab.engine import scenefile
+from shatterlab.engine import storage
 from shatterlab.engine.scene import Refusal
 
 from . import pdf
@@ -74,7 +74,7 @@ class Attachment:
 def load(path: Path) -> Attachment:
     if not os.path.isfile(path):  # noqa: PTH113, since Path.is_file raises for a name that is too long
         raise Refusal("is not an ordinary file" if os.path.exists(path) else "there is no such file")  # noqa: PTH110
-    return Attachment.of(scenefile.read_bytes(path, MAX_BYTES))
+    return Attachment.of(storage.read_bytes(path, MAX_BYTES))
 
 
 def is_address(name: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from shatterlab.engine import scenefile
+from shatterlab.engine import scenefile, storage
 from shatterlab.engine.scene import Model, Refusal, Scene, quote
 
 from .lesson import Lesson, Step
@@ -16,7 +16,7 @@ _SAVED_IN_FORMAT_1 = re.compile(rb'\{"format": ?1, ?"lesson"')
 
 
 def load(path: Path) -> Lesson:
-    return parse(decode(scenefile.read_bytes(path)))
+    return parse(decode(storage.read_bytes(path)))
 
 
 def decode(content: bytes, limited: bool = True) -> dict[str, Any]:

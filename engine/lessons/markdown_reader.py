@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from shatterlab.engine import scenefile
+from shatterlab.engine import storage
 from shatterlab.engine.scene import Refusal, quote
 from shatterlab.engine.text import syntax
 
@@ -36,7 +36,7 @@ def load(path: Path, naming_files: Callable[[list[Path]], object] = len) -> Read
         naming_files([file.absolute()])
         return attachments.load(file)
 
-    content = scenefile.read_bytes(path, MAX_BYTES)
+    content = storage.read_bytes(path, MAX_BYTES)
     try:
         text = content.decode(json.detect_encoding(content))  # the encodings of a .lesson
     except UnicodeDecodeError as error:

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 DecimalMark = Literal[".", ","]
@@ -21,7 +22,7 @@ _PLAIN_FORMS = {
     **dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000"), 0x20),
     **dict.fromkeys(map(ord, "−–"), 0x2D),
 }
-_BARE = re.compile(r"[+-]?\d{1,99}(?:\.\d{1,99})?(?:[eE][+-]?\d\d?)?", re.ASCII)
+_BARE = re.compile(r"[+-]?\d{1,99}(?:[.,]\d{1,99})?(?:[eE][+-]?\d\d?)?", re.ASCII)
 _UNIT = re.compile(rf"([+-]?)([$€£¥]) ?(.+)|(.*\d) ?([%$€£¥]|{UNITS})")
 _ACCOUNTING_NEGATIVE = re.compile(r"\(([^()]+)\)|(.+)-")
 _GARBLED = re.compile(r"(?i)[-+().,\d ]+|[-+]?inf(inity)?|#[A-Z/0]+[!?]")
@@ -69,6 +70,7 @@ def readings(text: str) -> NumberReadings | None:
     return None if math.isnan(point) and math.isnan(comma) else NumberReadings(point, comma, unit)
 
 
+@lru_cache(maxsize=2**14)  # each guess at the layout looks at the same first rows again
 def is_number(text: str) -> bool:
     return not text[:1].isalpha() and (bool(_BARE.fullmatch(text)) or readings(text) is not None)
 

@@ -1,9 +1,12 @@
 """From the bytes of a file to its lines. The content decides the format, since names often mislead."""
 
 import codecs
+import io
 import re
 from itertools import islice
+from pathlib import Path
 
+from shatterlab.engine import storage
 from shatterlab.engine.data import MAX_ROWS, MAX_TABLE_BYTES
 from shatterlab.engine.scene import Refusal, quote
 from shatterlab.engine.work import Work
@@ -37,10 +40,10 @@ _LIBSVM_LINE = re.compile(r"([-+.\deE]+)(?:\s+qid:\d+)?((?:\s+\d{1,10}:[^\s:,;#]
 _CLOCK_TIME = re.compile(r"\S+\s+[012]\d:[0-5]\d")
 
 
-def read(content: bytes | str, options: FileData, as_test: bool) -> Work[RawTable]:
-    """`content` is a file's bytes, or pasted text."""
-    if len(content) > MAX_TABLE_BYTES:
-        raise Refusal(f"is larger than the limit of {MAX_TABLE_BYTES // 10**6} MB")
+def read(source: Path | str, options: FileData, as_test: bool) -> Work[RawTable]:
+    """`source` is a file, or pasted text."""
+    content = storage.read_bytes(source, MAX_TABLE_BYTES) if isinstance(source, Path) else source
+    storage.check_bytes(len(content), MAX_TABLE_BYTES)
     encoding = ""
     if isinstance(content, bytes):
         if array_files.recognises(content):
@@ -52,7 +55,7 @@ def read(content: bytes | str, options: FileData, as_test: bool) -> Work[RawTabl
                 raise Refusal(f"is {kind}, not a table")
         content, encoding = _decode(content, options.encoding)
     text = content.removeprefix("\ufeff").rstrip("\x1a").replace("\0", " ")  # pandas would end a cell at a null
-    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     texts = text.split("\n", 11 * MAX_ROWS)  # a spreadsheet may add a million empty rows
     check_size(rows=len(texts) - 10 * MAX_ROWS)
     yield 0.5

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -43,15 +43,27 @@ def columns(
     numeric = {index for index in everything if _BARE[mark].fullmatch(layout.sample[index])}
     numeric -= {index for index in lines.decimal_point_columns if mark == ","} | lines.listed.keys()
     found = yield from within(_read(lines, layout, mark, sure, numeric, everything - numeric), 0, 0.8)
-    for index in numeric & found.keys():  # only the text can tell whether equal values were written alike
+    suspects: dict[int, Floats] = {}  # long numbers, of which only the text can tell whether equal ones are the same
+    for index in numeric & found.keys():
         values = np.asarray(found[index])
         largest = np.fmax.reduce(np.abs(values))
         is_long = largest >= 10**FLOAT_DIGITS or _LONG.search(layout.sample[index])
         if np.isinf(largest) or (is_long and not np.diff(np.sort(values)).all()):
+            suspects[index] = values
             del found[index]
     if again := everything - found.keys():
         found |= yield from within(_read(lines, layout, mark, sure, set(), again), 0.8, 1)
+    for index, values in suspects.items():
+        if _is_written_alike(values, found[index]):
+            found[index] = values
     return [found[index] for index in range(layout.length)]
+
+
+def _is_written_alike(values: Floats, texts: Floats | TextCells) -> bool:
+    """Whether each value has one spelling, and is small enough to keep its whole digits."""
+    assert isinstance(texts, TextCells)
+    distinct = np.unique(values[~np.isnan(values)])
+    return len(distinct) == len(texts.distinct) - 1 and bool((np.abs(distinct) < 10**FLOAT_DIGITS).all())
 
 
 def _read(
@@ -59,31 +71,37 @@ def _read(
 ) -> Work[dict[int, Floats | TextCells]]:
     """Without those of `numeric` that turn out not to be."""
     rows, step = len(lines.texts), max(_LEAST_ROWS_AT_ONCE, _CELLS_AT_ONCE // layout.length)
-    values, texts = np.empty((layout.length, rows)), {index: np.empty(rows, object) for index in as_text}
-    kept = sorted(numeric)
+    columns = dict(zip(numeric, np.empty((len(numeric), rows)), strict=True))  # one large block is quicker to get
+    columns |= {index: np.empty(rows, object) for index in as_text}
     for start in range(0, rows, step):
         frame = _frame(lines, layout, range(start, min(rows, start + step)), mark, as_text)
-        kinds = [dtype.kind for dtype in frame.dtypes]
-        kept = [index for index in kept if kinds[index] == "i" or (kinds[index] == "f" and index in sure)]
-        values[kept, start : start + step] = frame[kept].to_numpy(float).T[:, 1:]
-        for index, cells in texts.items():
-            cells[start : start + step] = frame[index].to_numpy()[1:]
+        for index, part in frame.items():
+            kind = part.dtype.kind
+            if index in as_text or (index in columns and (kind == "i" or (kind == "f" and index in sure))):
+                columns[index][start : start + step] = np.asarray(part.array)[1:]
+            else:
+                columns.pop(index, None)
         yield start / rows
-    return {**{index: values[index] for index in kept}, **{index: TextCells.of(texts.pop(index)) for index in as_text}}
+    texts = {index: TextCells.of(columns.pop(index)) for index in as_text}
+    return {**columns, **texts}
 
 
-def _frame(lines: RawTable, layout: TableLayout, places: range, mark: DecimalMark, as_text: Iterable[int]) -> Any:
-    """Under a row of zeros, by which pandas knows a row that is too long, and takes no word for a number."""
+def _frame(lines: RawTable, layout: TableLayout, places: range, mark: DecimalMark, as_text: set[int]) -> Any:
+    """Under an added row, from which pandas learns a row's length, and which columns are text.
+
+    That is quicker than naming the columns' types, and its zeros keep pandas from reading words as true and false.
+    """
     import pandas
 
     separator = SEPARATORS[lines.separator]
+    added = separator.join("text" if index in as_text else "0" for index in range(layout.length))
 
     def parse() -> Any:
-        text = "\n".join([separator.join("0" * layout.length), *lines.texts[places.start : places.stop]])
+        text = "\n".join([added, *lines.texts[places.start : places.stop]])
         return pandas.read_csv(
             io.BytesIO(text.encode(errors="replace")), sep=separator, quotechar=lines.quote, header=None, decimal=mark,
-            dtype=dict.fromkeys(as_text, object) or None, na_values=_MISSING_SPELLINGS, keep_default_na=False,
-            skipinitialspace=True, skip_blank_lines=False, low_memory=False,
+            na_values=_MISSING_SPELLINGS, keep_default_na=False, skip_blank_lines=False, low_memory=False,
+            skipinitialspace=" " in text,  # it slows the parser down
         )  # fmt: skip
 
     try:
@@ -95,7 +113,9 @@ def _frame(lines: RawTable, layout: TableLayout, places: range, mark: DecimalMar
             lines.texts[place] = join_cells(_checked_cells(lines, layout, place), separator, lines.quote)
         return parse()
     for row in np.flatnonzero(frame[layout.least - 1].isna()).tolist():  # pandas pads a short row in silence
-        _checked_cells(lines, layout, places[row - 1])
+        text = lines.texts[places[row - 1]]
+        if text.count(separator) + 1 < layout.least or lines.quote in text or separator == " ":
+            _checked_cells(lines, layout, places[row - 1])
     return frame
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -30,7 +31,7 @@ class ImportPlan:
     categories: dict[int, dict[str, str]]  # of each feature that is text: the name for each key
     others_negative: bool  # whether a label that the training table lacks is a negative one
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         names: list[str] = []
         for index in self.features:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from shatterlab.engine.data import MAX_TABLE_BYTES
 from shatterlab.engine.scene import Refusal, quote
 from shatterlab.engine.work import Work, within
 
@@ -57,8 +56,7 @@ def load(
 ) -> Work[ParsedTable]:
     """Read a file, or pasted text. The `training` table settles what a test table leaves open."""
     usual_mark, known = (training.mark, [column.name for column in training.columns]) if training else (None, [])
-    content = _bytes(source) if isinstance(source, Path) else source
-    lines = yield from within(formats.read(content, options, as_test), 0, 0.3)
+    lines = yield from within(formats.read(source, options, as_test), 0, 0.3)
     found = layout.find(lines, options.header, known)
     check_size(rows=len(lines.texts), cells=len(lines.texts) * found.least)
     shown = parsing.shown_marks(found.sample)
@@ -102,14 +100,6 @@ def load(
 def name_of(source: Path | str) -> str:
     # A name that is not valid Unicode could not be saved in a scene.
     return source.name.encode(errors="replace").decode() if isinstance(source, Path) else "Pasted table"
-
-
-def _bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_TABLE_BYTES + 1)
-    except OSError as error:
-        raise Refusal(f"cannot be read: {error.strerror}") from None
 
 
 def _one_of(marks: set[DecimalMark], otherwise: DecimalMark | None) -> DecimalMark | None:

@@ -53,7 +53,7 @@ class RecordStore(QObject):
 
     def _stored(self) -> Record:
         try:
-            return Record.parse(scenefile.decode(scenefile.read_bytes(self._path))) if self._path.exists() else Record()
+            return Record.parse(scenefile.decode(storage.read_bytes(self._path))) if self._path.exists() else Record()
         except Refusal as refusal:
             self.warned.emit(
                 f"Your progress could not be read ({refusal}), and has been set aside as "

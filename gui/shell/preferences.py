@@ -54,7 +54,7 @@ class Preferences(QObject):
 
     def _read(self) -> None:
         with contextlib.suppress(Refusal):
-            self.now = Settings.parse(scenefile.decode(scenefile.read_bytes(self._path)))
+            self.now = Settings.parse(scenefile.decode(storage.read_bytes(self._path)))
 
     def change(self, **changes: object) -> None:
         self._update(lambda: changes)

@@ -217,7 +217,7 @@ def _take_lock(path: Path) -> int | None:
 def _read(path: Path, parse: Callable[[dict[str, Any]], T]) -> T | Refusal:
     """The limits on a stranger's file do not apply: whatever was written here must come back."""
     try:
-        with scenefile.opened(path) as file:
+        with storage.opened(path) as file:
             return parse(lessonfile.decode(file.read(), limited=False))
     except Refusal as refusal:
         return refusal
@@ -258,7 +258,7 @@ def _parse_lesson(folder: Path, fields: dict[str, Any]) -> Lesson:
         held = {path.name: path for path in folder.glob("*")}
         if missing := [name for name, digest in digests.items() if str(digest) not in held]:
             raise Refusal(f"its copy of {missing[0]} is missing")
-        fields["files"] = {name: Attachment.of(scenefile.read_bytes(held[digest])) for name, digest in digests.items()}
+        fields["files"] = {name: Attachment.of(storage.read_bytes(held[digest])) for name, digest in digests.items()}
     return lessonfile.parse(fields)
 
 

@@ -6,12 +6,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas
 
 from shatterlab.engine import labs, scenefile
+from shatterlab.engine.tables import cells
 
 IN_THE_WINDOW = """
 import resource, sys
@@ -59,24 +61,32 @@ def _mixed(rows):
     return table.assign(label=np.where(table["label"], "yes", "no"))
 
 
+def _labelled(rows, features):
+    table = _numbers(rows, features)
+    return table.assign(label=np.where(table["label"], "benign", "malignant"))
+
+
 def _read(path):
+    cells.is_number.cache_clear()  # as for a table that is new
     return labs.opening_scene("forests").edit(data={"file": path.name}).with_tables(path.parent)
 
 
 def rows() -> Iterator[tuple[str, str, str, bool]]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
-        tables = {"100,000 × 10 numbers": _numbers(100_000, 10), "2,000 × 999 numbers": _numbers(2000, 999)}
-        for name, table in (tables | {"100,000 × 10 with text and gaps": _mixed(100_000)}).items():
-            table.to_csv(path, index=False)
-            pairs = [(_timed(lambda: _read(path))[1], _timed(lambda: pandas.read_csv(path))[1]) for _ in range(4)]
-            ours, theirs = np.min(pairs, axis=0)
-            yield (
-                f"Read a CSV table of {name}",
-                "3× pandas.read_csv",
-                f"{ours / theirs:.1f}× ({ours:.2f} s)",
-                ours <= 3 * theirs,
-            )
+        european = {"sep": ";", "decimal": ","}
+        for name, table, form, target in (
+            ("60,000 × 25 numbers with a text label", _labelled(60_000, 25), {}, 2.5),
+            ("100,000 × 10 numbers", _numbers(100_000, 10), {}, 3),
+            ("2,000 × 999 numbers", _numbers(2000, 999), {}, 3),
+            ("100,000 × 10 with text and gaps", _mixed(100_000), {}, 3),
+            ("50,000 × 20 with semicolons and decimal commas", _labelled(50_000, 20), european, 3),
+        ):
+            table.to_csv(path, index=False, **form)
+            turns = partial(_read, path), partial(pandas.read_csv, path, **form)
+            ours, theirs = np.min([[_timed(work)[1] for work in turns] for _ in range(5)], axis=0)
+            found = f"{ours / theirs:.1f}× ({ours:.2f} s)"
+            yield f"Read a CSV table of {name}", f"{target}× pandas.read_csv", found, ours <= target * theirs
         _numbers(200_000, 10).to_csv(path, index=False)
         scene = _read(path)
         _, editing = _timed(lambda: [scene.edit(seed=seed) == scene for seed in range(100)])

@@ -15,7 +15,7 @@ from shatterlab.engine.tables import points
 from shatterlab.engine.tables.options import FileData
 from shatterlab.engine.tables.table import load
 from shatterlab.engine.work import finish
-from tests.tables import LABELS, NAMES, POINTS, ROWS, imported, read, text, tuples, workbook
+from tests.tables import LABELS, NAMES, POINTS, ROWS, imported, read, save, text, tuples, workbook
 
 CLEAN, BARE = text(), text(ROWS)
 GERMAN = text(separator=";", mark=",")
@@ -189,7 +189,7 @@ def test_utf_16_without_a_mark_can_be_named(tmp_path, encoding):
     assert tuples(read(tmp_path, BARE.encode(encoding), encoding=encoding).data.points) == POINTS
 
 
-def test_random_tables_in_random_forms_are_never_misread():
+def test_random_tables_in_random_forms_are_never_misread(tmp_path):
     chance, asked = random.Random(1), 0
     for _ in range(400):
         width, rows = chance.randint(1, 4), chance.choice([2, 3, 5, 12, 40])
@@ -209,9 +209,8 @@ def test_random_tables_in_random_forms_are_never_misread():
         content = text(table, separator, end=chance.choice(["\n", "\r\n", "\r"]))
         options = FileData.parse({"file": "-"})
         try:
-            found = points.training(
-                finish(load(content.encode(chance.choice(["utf-8", "utf-16"])), options)), options, 9
-            )
+            path = save(tmp_path, content.encode(chance.choice(["utf-8", "utf-16"])))
+            found = points.training(finish(load(path, options)), options, 9)
         except Refusal as refusal:
             assert "thousands" in str(refusal), content
             asked += 1
@@ -402,6 +401,17 @@ PIECES = [
 def test_any_text_is_read_or_refused(start, pieces, header):
     options = FileData.parse({"file": "-", "header": header})
     with contextlib.suppress(Refusal):
-        found = points.training(finish(load((start + "".join(pieces)).encode(), options)), options, 1000)
+        found = points.training(finish(load(start + "".join(pieces), options)), options, 1000)
         data = PointsData.parse(found.fields)
         assert type(data).parse(data.model_dump()) == data
+
+
+@pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ",")])
+def test_long_numbers_may_repeat_only_if_they_are_written_alike(tmp_path, separator, mark):
+    def table(last):
+        rows = [("a", "kind"), (repr(1 / 7), "yes"), (repr(2 / 7), "no"), ("NA", "no"), (last, "no")]
+        return text(rows, separator).replace(".", mark)
+
+    assert tuples(read(tmp_path, table(repr(1 / 7))).data.points) == ((1 / 7,), (2 / 7,), (1 / 7,))
+    with pytest.raises(Refusal, match="row 5"):
+        read(tmp_path, table(f"{1 / 7!r}01"))
