@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
@@ -36,7 +37,7 @@ def decode(content: bytes | str, limited: bool = True) -> dict[str, Any]:
         if "escape" in error.msg:
             backslashes.locate_invalid_escape(error.doc)
             raise Refusal(f"line {error.lineno}, column {error.colno}: JSON needs doubled backslashes") from None
-        raise Refusal(f"is not JSON: {error.msg} at line {error.lineno}, column {error.colno}") from None
+        raise Refusal(f"is not JSON: {_syntax_fault(error)} at line {error.lineno}, column {error.colno}") from None
     except UnicodeDecodeError:
         raise Refusal("is not JSON: it is not Unicode text") from None
     except (ValueError, ArithmeticError, RecursionError):
@@ -49,6 +50,15 @@ def decode(content: bytes | str, limited: bool = True) -> dict[str, Any]:
     backslashes.check_steps(fields)
     stored.migrate(fields)
     return fields
+
+
+def _syntax_fault(error: json.JSONDecodeError) -> str:
+    """Python says what it expected, which does not name the usual slips."""
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if before.endswith(",") and after.startswith(("}", "]")):
+        return "a comma before the closing bracket"
+    slips = {"//|/[*]|#": "a comment", "```": "a Markdown fence", "['‘“„«]": 'a quotation mark other than "'}
+    return next((slip for start, slip in slips.items() if re.match(start, after)), error.msg)
 
 
 def is_lesson(fields: dict[str, Any]) -> bool:

@@ -47,6 +47,7 @@ def test_a_right_file_passes_whatever_it_prints_and_finds_its_neighbours(check, 
         ("x = 1\ndef interval(x, y)\n", "my answer.py, line 2: SyntaxError"),
         ("import sys\nsys.exit(0)\n", "Your file called sys.exit at line 2"),
         ("def fit(x, y): pass\n", "no function named interval"),
+        ("x = 1\n".encode("utf-16-le").decode(), "my answer.py holds null bytes"),
     ],
 )
 def test_a_fault_gives_a_clear_message_and_a_scene(check, source, words):

@@ -27,7 +27,9 @@ def serve() -> None:
 
     reply = _within(seconds, lambda: calling.guarded(load, str(path), "Your file"), path)
     function = getattr(module, name, None)
-    if not reply.fault and not callable(function):
+    if b"\0" in source:  # PowerShell's > writes UTF-16, which Python does not read
+        reply = Reply(fault=f"{path.name} holds null bytes, as a file in UTF-16 does. Save it as UTF-8.")
+    elif not reply.fault and not callable(function):
         reply = Reply(fault=f"{path.name} defines no function named {name}. `--starter` prints a file to fill in.")
     parent.reply(reply)
     for arguments, seconds in requests:

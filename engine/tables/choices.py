@@ -29,8 +29,8 @@ def label(table: ParsedTable, wanted: str | int | None, positive: Sequence[str] 
     columns = table.columns
     filled = [index for index, column in enumerate(columns) if not column.empty] or [len(columns) - 1]
     declared = [index for index in filled if columns[index].role == "label"]
-    named = [index for index in filled if _LABEL_NAME.fullmatch(name_key(columns[index].name))]
-    named = [index for index in named if index == filled[-1] or columns[index].few_classes(_FEW)]
+    titled = [index for index, column in enumerate(columns) if _LABEL_NAME.fullmatch(name_key(column.name))]
+    named = [index for index in titled if index == filled[-1] or columns[index].few_classes(_FEW)]
     arff_last = [index for index in filled[-1:] if table.lines.format == "ARFF" and columns[index].role == "category"]
     pairs = _two_valued(table)
     last_pair = [index for index in pairs[-1:] if index == filled[-1]]
@@ -49,6 +49,8 @@ def label(table: ParsedTable, wanted: str | int | None, positive: Sequence[str] 
     if positive and len(few) == 1:
         return few[0]
     cause = "several columns could be the label" if pairs else "no column has just two values to be the label"
+    if empty := [columns[index].name for index in titled if columns[index].empty]:
+        cause = f"{quote(empty[0])} is empty, and {cause}"
     listing = "; ".join(describe(table, index) for index in (few or filled[-1:])[:12])
     more = f"; and {len(few) - 12:,} more" if len(few) > 12 else ""
     advice = "to a column's name or number, and data.positive to the values that count as positive."

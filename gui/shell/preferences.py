@@ -53,8 +53,12 @@ class Preferences(QObject):
         self._read()
 
     def _read(self) -> None:
-        with contextlib.suppress(Refusal):
-            self.now = Settings.parse(scenefile.decode(storage.read_bytes(self._path)))
+        with contextlib.suppress(Refusal):  # there is no file yet
+            content = storage.read_bytes(self._path)
+            try:
+                self.now = Settings.parse(scenefile.decode(content))
+            except Refusal:  # the next change would overwrite the lessons' progress in it
+                storage.set_aside(self._path)
 
     def change(self, **changes: object) -> None:
         self._update(lambda: changes)

@@ -346,3 +346,8 @@ def test_a_scene_that_may_not_read_files_is_refused(tmp_path):
 def test_the_test_file_beside_a_table_is_found(tmp_path, training, test):
     assert preview.sibling(save(tmp_path, "", training)) is None
     assert save(tmp_path, "", test) == preview.sibling(tmp_path / training)
+
+
+def test_an_empty_label_is_named_as_the_cause(tmp_path):
+    with pytest.raises(Refusal, match="'class' is empty"):
+        read(tmp_path, "a,b,class\n1.5,7,\n2.5,8,\n4,3,\n")

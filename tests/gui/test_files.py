@@ -117,6 +117,7 @@ def test_damaged_settings_and_recovery_files_do_not_stop_the_start(start, rubbis
     assert user.result.scene.m == 20
     assert "interval.damaged" in user.message
     assert (home() / "recovery" / "interval.damaged").read_bytes() == rubbish
+    assert (home() / "preferences.damaged").read_bytes() == rubbish
 
 
 def test_an_example_is_pictured_before_it_is_opened(user):
