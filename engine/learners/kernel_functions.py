@@ -21,18 +21,20 @@ class Kernel:
     g: float
     centre: Floats
     spread: Floats
+    all_near: bool  # a Gaussian's values among the data are all close to 1, so taking 1 off saves digits
 
     @classmethod
     def for_data(cls, x: Floats, name: str, degree: int, g: float, standardise: bool) -> Self:
         """Only a polynomial's boundary depends on the origin. The others are centred, which saves digits."""
         centre, spread = np.zeros(x.shape[1]), np.ones(x.shape[1])
-        if len(x) and (standardise or name != "polynomial"):
+        if standardise:
             size = np.maximum(np.abs(x).max(axis=0), 1e-300)
-            centre = (x / size).mean(axis=0) * size
-            if standardise:
-                deviation = (x / size).std(axis=0)
-                spread = np.where(deviation > 1e-14, np.maximum(deviation * size, 1e-300), size)
-        return cls(name, degree, g, centre, spread)
+            centre, deviation = (x / size).mean(axis=0) * size, (x / size).std(axis=0)
+            spread = np.where(deviation > 1e-14, np.maximum(deviation * size, 1e-300), size)
+        elif name != "polynomial":
+            centre = x.sum(axis=0) / len(x)
+        all_near = name == "gaussian" and g * np.square((x - centre) / spread).max() < 0.1
+        return cls(name, degree, g, centre, spread, all_near)
 
     def inputs(self, x: Floats, feature: int | slice = slice(None)) -> Floats:
         with np.errstate(over="ignore"):
@@ -40,16 +42,32 @@ class Kernel:
         return scaled
 
     def between(self, these: Floats, those: Floats) -> Floats:
-        """For each pair of inputs. A Gaussian's values are less 1, which Σαy = 0 cancels, to save digits."""
-        values: Floats = these @ those.T
+        """For each pair of inputs. A Gaussian's values may all be less 1, which Σαy = 0 cancels."""
+        return self.apply(self.left_factor(these) @ self.right_factor(those))
+
+    def left_factor(self, inputs: Floats) -> Floats:
+        """A row for each input. Times the right factor it gives x·x′, or for a Gaussian ‖x − x′‖²."""
+        if self.name != "gaussian":
+            return inputs
+        return np.column_stack([-2 * inputs, np.square(inputs).sum(axis=1), np.ones(len(inputs))])
+
+    def right_factor(self, inputs: Floats) -> Floats:
+        if self.name != "gaussian":
+            return inputs.T
+        return np.vstack([inputs.T, np.ones(len(inputs)), np.square(inputs).sum(axis=1)])
+
+    def apply(self, products: Floats) -> Floats:
+        """Turn products of the two factors into the kernel's values, in place."""
         if self.name == "polynomial":
-            return math.prod([values + 1] * self.degree, start=np.ones_like(values))
-        if self.name == "gaussian":
-            values *= 2
-            values -= np.square(these).sum(axis=1)[:, None]
-            values -= np.square(those).sum(axis=1)
-            np.expm1(self.g * values.clip(-50 / self.g, 0, out=values), out=values)
-        return values
+            products += 1
+            base = products.copy()
+            for _ in range(self.degree - 1):  # far quicker than a power
+                products *= base
+        elif self.name == "gaussian":
+            products *= -self.g
+            products.clip(-50.0, 0.0, out=products)
+            (np.expm1 if self.all_near else np.exp)(products, out=products)
+        return products
 
     def on_grid(self, points: Floats, signed_alphas: Floats, across: Floats, up: Floats) -> Floats:
         """Σ yα K(point, ·) for inputs of two features, indexed [up, across]. Each kernel splits by axis."""

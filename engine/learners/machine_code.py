@@ -4,12 +4,12 @@ import inspect
 
 from numba.extending import overload, register_jitable
 
-from . import online_loops, svm_loops, tree_loops
+from . import online_loops, tree_loops
 from .compiler import OPTIONS, compile_loop
 
 _CALLED_FROM_PYTHON = (
     tree_loops.boost, tree_loops.grow_trees, tree_loops.count_votes, online_loops.cycle,
-    online_loops.train_on_random_mistakes, online_loops.winnow_and_perceptron, svm_loops.smo,
+    online_loops.train_on_random_mistakes, online_loops.winnow_and_perceptron,
 )  # fmt: skip
 
 overload(tree_loops.quick_view, jit_options=OPTIONS)(lambda array: lambda array: array)

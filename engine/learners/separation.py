@@ -11,6 +11,8 @@ import numpy as np
 
 from shatterlab.engine.lab import Bools, Floats, Ints
 
+from .nonnegative import nonnegative_least_squares
+
 _JOINING = 60  # rows in each round
 _ROUNDS = 200
 _NOTHING = 1e-13  # of the radius
@@ -59,20 +61,15 @@ def _widest(
     signed: Floats, meanwhile: Separation, least: Floats | None = None
 ) -> Generator[Separation, None, tuple[Floats | None, Ints | None]]:
     """The shortest w that scores at least 1 everywhere, or each row's `least`; or else the rows that clash."""
-    from scipy.optimize import nnls
-
     least = np.ones(len(signed)) if least is None else least
     goal = np.append(np.zeros(signed.shape[1]), 1)
     working, found = np.arange(0, len(signed), 1 + len(signed) // _JOINING), None
     for _ in range(_ROUNDS):
-        try:
-            shares = nnls(np.vstack([signed[working].T, least[working]]), goal, maxiter=30 * len(working))[0]
-        except RuntimeError:  # rounding sent it in circles
-            break
+        shares = nonnegative_least_squares(np.vstack([signed[working].T, least[working]]), goal)
         support = working[shares > 0]
         if least[support].any() and np.linalg.norm(shares @ signed[working]) <= _NOTHING:
             return None, working[shares > _NOTHING]
-        w = np.linalg.lstsq(signed[support], least[support])[0]
+        w = np.asarray(np.linalg.lstsq(signed[support], least[support])[0], float)
         scores = signed @ w
         found = w if scores.min() > 0 else found
         short = np.setdiff1d(np.flatnonzero(scores < least - 1e-9), working, assume_unique=True)

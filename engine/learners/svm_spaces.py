@@ -1,7 +1,6 @@
 """Two ways to do the linear algebra of the SVM's dual problem: with the kernel matrix, or with the features.
 
-Both are scaled so that the largest kernel value is 1. A Newton step changes the signed α of some rows, keeping their
-sum, so that the gradient becomes the same on them all.
+A Newton step changes the signed α of some rows, keeping their sum, so that the gradient becomes the same on them all.
 """
 
 import math
@@ -12,11 +11,10 @@ import numpy as np
 from shatterlab.engine.lab import Floats, Ints
 from shatterlab.engine.work import Work
 
-from . import compiled_loops, svm_loops
+from . import svm_guess
 from .decimals import ROUNDING
+from .kernel_matrix import KernelMatrix
 
-_SMO_SPEED = 300  # steps times points, in a unit of `step_work`
-_MOST_SMO_WORK = 4e6
 _DEPENDENT = 1e-11  # a point this near the span of others, in features of size 1, lies in it
 
 
@@ -26,48 +24,31 @@ class NewtonStep(NamedTuple):
     w_direction: Floats | float = 0.0  # what it does to w, where that is kept
 
 
-def step_work(rows: int, free: int) -> float:
-    """About the microseconds of a Newton step. Limits count this, since a clock would make results vary."""
-    return 100 + rows * (10 + free) / 500 + free**2 / 50 + free**3 / 50_000
-
-
 class KernelSpace:
     """For any kernel. It keeps the sums Σ yα K(point, ·), which are the scores without b."""
 
     w = None
 
-    def __init__(self, gram: Floats) -> None:
-        self.size = max(float(gram.max()), -float(gram.min()), 1e-100)
-        self._gram, self.sums = gram / self.size, np.zeros(len(gram))
+    def __init__(self, matrix: KernelMatrix) -> None:
+        self._matrix, self.size, self.sums = matrix, matrix.size, np.zeros(len(matrix))
 
-    def first_guess(self, y: Floats, low: Floats, high: Floats) -> Work[Floats]:
-        """By SMO. A small problem starts from 0, since its Newton steps are over before numba would have loaded."""
-        rows = len(y)
-        signed_alphas, gradient, diagonal = np.zeros(rows), y.copy(), self._gram.diagonal().copy()
-        if self._gram.size <= compiled_loops.SMALL:
-            return signed_alphas
-        steps, arguments = 0, (rows, self._gram, diagonal, low, high, signed_alphas, gradient)
-        while not compiled_loops.call(svm_loops.smo, self._gram.size, *arguments):
-            # SMO ends slowly, so stop once it has cost as much as a Newton step for each free point would.
-            steps, free = steps + rows, int(((low < signed_alphas) & (signed_alphas < high)).sum())
-            if steps >= 3 * rows and steps * rows / _SMO_SPEED > min(free * self.step_work(free), _MOST_SMO_WORK):
-                break
-            yield
-        return signed_alphas
+    def first_guess(self, y: Floats, c: float) -> Work[Floats]:
+        return svm_guess.first_guess(self._matrix, y, c)
 
     def start(self, signed_alphas: Floats) -> None:
-        self.sums = self._gram @ signed_alphas
+        support = signed_alphas.nonzero()[0]
+        self.sums = self._matrix.combine(support, signed_alphas[support])
 
     def finish(self, signed_alphas: Floats) -> None:
         """Drop the rounding that the steps have gathered."""
         self.start(signed_alphas)
 
     def move(self, rows: Ints, change: Floats, w_change: Floats | float) -> None:
-        self.sums += change @ self._gram[rows]
+        self.sums += self._matrix.combine(rows, change)
 
     def terms(self, signed_alphas: Floats) -> float:
         """How large the terms of a sum can be in all, which decides its rounding."""
-        return float(np.abs(signed_alphas).sum())
+        return self.size * float(np.abs(signed_alphas).sum())
 
     def squared_lengths(self, signed_alphas: Floats) -> tuple[float, float]:
         """‖w‖² for the scores, and for the α."""
@@ -75,28 +56,26 @@ class KernelSpace:
         return squared, squared
 
     def step_work(self, free: int) -> float:
-        return step_work(len(self._gram), free)
-
-    def independent(self, rows: Ints) -> Ints:
-        from scipy.linalg.lapack import dpstrf
-
-        _, order, rank, _ = dpstrf(self._curvature(rows), tol=1e-13)
-        return np.append(rows[0], rows[order[:rank]])  # LAPACK counts from 1
+        """About the microseconds of a Newton step. Limits count this, since a clock would make results vary."""
+        return 100 + len(self.sums) * (10 + free) / 500 + free**2 / 50 + free**3 / 50_000
 
     def newton(self, rows: Ints, slope: Floats) -> NewtonStep:
-        from scipy.linalg.lapack import dposv
-
-        curvature, ridge, failed = self._curvature(rows), 4 * ROUNDING, True
-        while failed:
-            _, direction, failed = dposv(curvature + ridge * np.eye(len(slope)), slope)
-            ridge *= 10
-        bend = float(direction @ curvature @ direction)
-        return NewtonStep(_balanced(direction), float(direction @ slope) / bend if bend > 0 else math.inf)
-
-    def _curvature(self, rows: Ints) -> Floats:
-        """Of the objective, as the first row's α makes up for changes in the others'."""
-        block = self._gram[rows[:, None], rows]
-        return np.asarray(block[1:, 1:] - block[:1, 1:] - block[1:, :1] + block[0, 0])
+        # The objective's curvature, as the first row's α makes up for changes in the others'.
+        block = self._matrix.block(rows)
+        block[1:] -= block[0]
+        curvature = block[1:, 1:]
+        curvature -= block[1:, :1].copy()
+        diagonal, ridge = curvature.diagonal().copy(), 4 * ROUNDING * self.size
+        while True:
+            curvature.flat[:: len(rows)] = diagonal + ridge
+            try:
+                direction = np.asarray(np.linalg.solve(curvature, slope), float)
+                break
+            except np.linalg.LinAlgError:
+                ridge *= 10
+        curvature.flat[:: len(rows)] = diagonal
+        rise, bend = float(direction @ slope), float(direction @ curvature @ direction)
+        return NewtonStep(_balanced(direction if rise > 0 else -direction), abs(rise) / bend if bend > 0 else math.inf)
 
 
 class FeatureSpace:
@@ -109,13 +88,13 @@ class FeatureSpace:
 
     def __init__(self, points: Floats) -> None:
         self.size = max(float(np.square(points).sum(axis=1).max()), 1e-100)
-        self._points, self.w = points / math.sqrt(self.size), np.zeros(points.shape[1])
+        self._points, self.w = points, np.zeros(points.shape[1])
         self._magnitudes = np.abs(self._points)
         self._scales = np.maximum(self._magnitudes.max(axis=0), 1e-300)
         self._largest_first = np.argsort(-self._scales)
         self.sums = np.zeros(len(points))
 
-    def first_guess(self, y: Floats, low: Floats, high: Floats) -> Work[Floats]:
+    def first_guess(self, y: Floats, c: float) -> Work[Floats]:
         """SMO would see only the largest features."""
         yield
         return np.zeros(len(y))
@@ -139,10 +118,6 @@ class FeatureSpace:
 
     def step_work(self, free: int) -> float:
         return 250 + self._points.size / 500 + free**2 * len(self.w) / 2000
-
-    def independent(self, rows: Ints) -> Ints:
-        _, order, rank = self._rank(self._differences(rows))
-        return np.append(rows[0], rows[1:][order[:rank]])
 
     def newton(self, rows: Ints, slope: Floats) -> NewtonStep:
         from scipy.linalg import qr, solve_triangular
@@ -171,4 +146,4 @@ class FeatureSpace:
 
 
 def _balanced(direction: Floats) -> Floats:
-    return np.append(-direction.sum(), direction)
+    return np.concatenate(([-direction.sum()], direction))

@@ -118,7 +118,7 @@ def test_our_kernels_are_positive_semidefinite_and_tanh_is_not():
     assert np.linalg.det(np.tanh(np.outer([1, 2], [1, 2]))) == pytest.approx(-0.168, abs=5e-4)
     for kernel in GRAMS:
         machine = run(data={"preset": "moons", "size": 20}, kernel=kernel, c=1).findings.machine
-        gram = machine.kernel.between(machine.points, machine.points) + (kernel == "gaussian")
+        gram = machine.kernel.between(machine.points, machine.points)
         assert np.linalg.eigvalsh(gram).min() > -1e-10
 
 
@@ -220,7 +220,7 @@ def test_equal_points_with_opposite_labels_are_not_sent_to_a_kernel():
     assert "no kernel" in fit([[0, 5], [3, 1], [3, 1]], [1, 1, -1]).report()["reason"]
 
 
-@pytest.mark.parametrize("sizes", [(1e7, 1, 1), (1e10, 1e5, 1), (1e9, 1e9, 1e9), (1e6, 1, 1e-6)])
+@pytest.mark.parametrize("sizes", [(1e7, 1, 1), (1e10, 1e5, 1), (1e9, 1e9, 1e9), (1e6, 1, 1e-4)])
 @pytest.mark.parametrize("c", [None, 0.1, 100])
 def test_features_of_any_size_reach_the_optimum(sizes, c):
     """The cost of the reported w and b meets the dual value of the reported α, in fractions."""

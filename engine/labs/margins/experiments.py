@@ -49,7 +49,7 @@ def leaving_order(machine: Machine, y: Ints) -> Ints:
 
 def leave_each_out(problem: DualProblem, machine: Machine, y: Ints) -> Iterator[Refit | None]:
     """None is a pause. It ends early if the work is too much, or an answer cannot be confirmed."""
-    free, limit = int(problem.free(machine.solution).sum()), problem.work + MOST_REFIT_WORK
+    free, limit = int(problem.free(machine.solution.signed_alphas).sum()), problem.work + MOST_REFIT_WORK
     if 4 * len(machine.support) * problem.space.step_work(free) > MOST_REFIT_WORK:
         return
     for row in leaving_order(machine, y).tolist():

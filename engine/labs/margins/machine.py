@@ -13,6 +13,7 @@ from shatterlab.engine.lab import Bools, Floats, Ints
 from shatterlab.engine.learners.decimals import ROUNDING
 from shatterlab.engine.learners.hull_overlap import HullOverlap, find_hull_overlap
 from shatterlab.engine.learners.kernel_functions import FARTHEST, Kernel
+from shatterlab.engine.learners.kernel_matrix import KernelMatrix
 from shatterlab.engine.learners.svm import DualProblem, DualSolution
 from shatterlab.engine.learners.svm_spaces import FeatureSpace, KernelSpace
 from shatterlab.engine.scene import Refusal
@@ -129,33 +130,42 @@ class TrainingOutcome:
     fixed_offset: bool = True  # some point has 0 < α < C, so that no point with α = 0 limits b
 
 
-def train(scene: MarginsScene, data: Dataset) -> Work[tuple[TrainingOutcome, DualProblem | None]]:
-    """Also gives the problem, for training again without a point. It is too large to keep in a result."""
-    if len(np.unique(data.y)) < 2:
+def train(
+    scene: MarginsScene, data: Dataset, start: Floats | None = None
+) -> Work[tuple[TrainingOutcome, DualProblem | None]]:
+    """Also gives the problem, for training again without a point. It is too large to keep in a result.
+
+    With a `start`, the signed α of a similar machine, it soon gives up, and does not look for the reason.
+    """
+    if abs(data.y.sum()) == data.rows:
         return TrainingOutcome("one-label"), None
     if not scene.standardise and np.abs(data.x).max() >= FARTHEST / 2:
         raise Refusal("The features are too large for a margin to be computed. Standardise them.")
-    kernel = Kernel.for_data(data.x, scene.kernel, scene.degree, scene.g, scene.standardise)
-    if scene.c is None and (clash := find_hull_overlap(kernel, data.x, data.y)):
+    x = np.asfortranarray(data.x)  # which makes sums over the rows of a few features several times as fast
+    kernel = Kernel.for_data(x, scene.kernel, scene.degree, scene.g, scene.standardise)
+    if scene.c is None and start is None and (clash := find_hull_overlap(kernel, x, data.y)):
         return TrainingOutcome("inseparable", clash=clash), None
     yield
-    points = kernel.inputs(data.x)
+    points = kernel.inputs(x)
     for space in _spaces(kernel, points, scene.c):
-        problem = DualProblem(space, data.y, scene.c or math.inf)
-        if solution := (yield from problem.solve()):
-            fixed_offset = bool(problem.free(solution).any())
+        problem = DualProblem(space, data.y, scene.cap)
+        if solution := (yield from problem.solve() if start is None else problem.solve_from(start)):
+            fixed_offset = bool(problem.free(solution.signed_alphas).any())
             return TrainingOutcome("solved", Machine(kernel, points, solution), fixed_offset=fixed_offset), problem
+        if start is not None:
+            break
     return TrainingOutcome("unsettled"), None
 
 
 def _spaces(kernel: Kernel, points: Floats, c: float | None) -> Iterator[KernelSpace | FeatureSpace]:
     """The ways to solve the problem, in the order in which to try them. Steps among many features are slow."""
-    sizes = np.ptp(points, axis=0) / 2
-    uneven = sizes.max() > _UNEVEN * sizes[sizes > 0].min(initial=math.inf)
-    badly_scaled = uneven or (c or 0) * sizes.max() ** 2 > _LARGE_C
-    if kernel.name == "linear" and badly_scaled and len(sizes) <= _FEW_FEATURES:
+    is_linear = kernel.name == "linear"
+    if not (is_linear and points.shape[1] <= _FEW_FEATURES and _is_badly_scaled(points, c)):
+        yield KernelSpace(KernelMatrix(kernel, points))
+    if is_linear:
         yield FeatureSpace(points)
-        return
-    yield KernelSpace(kernel.between(points, points))
-    if kernel.name == "linear":
-        yield FeatureSpace(points)
+
+
+def _is_badly_scaled(points: Floats, c: float | None) -> bool:
+    sizes: list[float] = [size / 2 for size in np.ptp(points, axis=0).tolist() if size] or [0]
+    return max(sizes) > _UNEVEN * min(sizes) or (c or 0) * max(sizes) ** 2 > _LARGE_C

@@ -53,6 +53,11 @@ class MarginsScene(DataScene):
     trials: int = number(100, "Samples", "How many fresh samples are drawn.", 1, 2_000, slider=(10, 1000), log=True)
 
     @property
+    def cap(self) -> float:
+        """The most that a multiplier α can be."""
+        return self.c or math.inf
+
+    @property
     def can_be_redrawn(self) -> bool:
         """Whether the points are a sample of a known distribution."""
         return isinstance(self.data, PresetData) and PRESETS[self.data.preset].shape is not None

@@ -25,7 +25,8 @@ def caption(scene: MarginsScene, findings: Findings, step: int, comparison: Othe
         answer = f"The maximum margin is γ = {largest}. Turned by {turn}°, "
         best = comparison.margin
         answer += f"the best margin is {decimal(best)}." if best else "no line separates the points."
-    position = "Play to leave out each point" if findings.refits else "All the points"
+    can_play = findings.refits or (findings.machine and not findings.refits_done)
+    position = "Play to leave out each point" if can_play else "All the points"
     return Caption(QUESTION, answer, _objective(scene, findings), position)
 
 
@@ -148,7 +149,7 @@ def leave_one_out_title(findings: Findings, step: int) -> str:
 def no_refits(findings: Findings) -> str:
     if findings.machine is None:
         return "" if findings.training.status == "solving" else "There is no boundary to test."
-    return "Too many points lie on the margin boundaries, or the margin is too narrow." if findings.refits_done else ""
+    return "Too many points lie on the margin boundaries, or the margin is too narrow."
 
 
 def no_samples(scene: MarginsScene, findings: Findings) -> str:

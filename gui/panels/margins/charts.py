@@ -41,7 +41,7 @@ PICTURES["lift"] = lift.PICTURE
 
 def show_leave_one_out(card: Card, result: MarginsResult, step: int, seek: Callable[[int], object]) -> None:
     card.set_texts(wording.leave_one_out_title(result.findings, step))
-    if not result.findings.refits:
+    if not result.findings.refits and (result.findings.refits_done or not result.findings.machine):
         card.plot.display(None, _paint_message, wording.no_refits(result.findings))
         return
     rows = result.findings.data.rows
@@ -69,7 +69,7 @@ def _paint_refits(canvas: Canvas, result: MarginsResult, step: int, seek: Callab
         centred = canvas.pixel(edge, 0).x() - canvas.rect.left() - width / 2
         canvas.in_pixels().text(max(0, min(centred, canvas.width - width)), -3, text, SUPPORT.role, "strong", (0, 1))
     refits = findings.refits[: step or None]
-    rows, places = np.array([refit.row for refit in refits]), np.arange(1, len(refits) + 1)
+    rows, places = np.array([refit.row for refit in refits], int), np.arange(1, len(refits) + 1)
     margins = np.clip([refit.margin for refit in refits], LOWEST, HIGHEST)
     size = float(np.clip(0.8 * canvas.width / findings.data.rows, 6, 20))
     with canvas.part(LEFT_OUT):
