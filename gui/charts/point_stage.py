@@ -69,12 +69,13 @@ def draw_axes(picture: Canvas, data: Dataset) -> None:
 
     marks, under = axes.x.marks(axes.x.span, ticks_that_fit), picture.height + _TICK + 2
     ticks = [picture.pixel(place, axes.y.low).x() - picture.rect.left() for place, _ in marks]
+    around.segments(ticks, picture.height, ticks, picture.height + _TICK, "neutral", 1.2, background=True)
     for x, (_, text) in zip(ticks, marks, strict=True):
-        around.segments(x, picture.height, x, picture.height + _TICK, "neutral", 1.2)
         around.text(max(x, picture.text_width(text) / 2 - left), under, text, "muted", anchor=(0.5, 0))
-    for place, text in [] if axes.y.hidden else axes.y.marks(axes.y.span, lambda texts: picture.height / _TICK_SPACING):
-        y = picture.pixel(axes.x.low, place).y() - picture.rect.top()
-        around.segments(-_TICK, y, 0, y, "neutral", 1.2)
+    marks = [] if axes.y.hidden else axes.y.marks(axes.y.span, lambda texts: picture.height / _TICK_SPACING)
+    heights = [picture.pixel(axes.x.low, place).y() - picture.rect.top() for place, _ in marks]
+    around.segments(-_TICK, heights, 0, heights, "neutral", 1.2, background=True)
+    for y, (_, text) in zip(heights, marks, strict=True):
         around.text(-_TICK - 3, y, text, "muted", anchor=(1, 0.5))
     if _named_by_letters(axes):
         between = sum(ticks[len(ticks) // 2 - 1 :][:2]) / 2 if len(ticks) > 1 else picture.width + 22

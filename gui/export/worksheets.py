@@ -165,5 +165,4 @@ def paint_figure(painter: QPainter, problem: Problem, answer: str | None) -> Non
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     surface = Surface(painter, drawn := FrameRecord(area), Visibility())
     drawing.paint(Canvas(surface, area, Axis(0, 1), Axis(0, 1)), problem.figure, problem.answer, answer)
-    for place in drawn.labels:
-        place()
+    drawn.place_labels()

@@ -32,7 +32,7 @@ class Axis:
 
     @property
     def span(self) -> tuple[float, float]:
-        low, high = self.scaled((self.low, self.high)).tolist()
+        low, high = self.scaled((self.low, self.high)).tolist() if self.log else (float(self.low), float(self.high))
         return (low, high) if high != low else (low - max(0.5, abs(low) / 2), high + max(0.5, abs(low) / 2))
 
     def joined(self, other: "Axis") -> "Axis":

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache, lru_cache, partial
 from typing import Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen
 
 from shatterlab.engine.lab import Floats
 from shatterlab.engine.text.formula_text import split_lines
@@ -37,6 +38,7 @@ class Canvas:
     def __init__(self, surface: Surface, rect: QRectF, x: Axis, y: Axis) -> None:
         self._surface, self.rect, self.x, self.y = surface, rect, x, y
         self.width, self.height = rect.width(), rect.height()
+        self._left, self._bottom = rect.left(), rect.bottom()
         self._x_span, self._y_span = x.span, y.span
 
     @property
@@ -68,18 +70,25 @@ class Canvas:
     # Coordinates
 
     def pixels(self, xs: ArrayLike, ys: ArrayLike) -> tuple[Floats, Floats]:
+        across, down = self._pixel_rows(xs, ys)
+        return across, down
+
+    def _pixel_rows(self, *coordinates: ArrayLike) -> Floats:
+        """A row for each of x, y, x, y and so on. A single number is repeated to the length of the others."""
+        rows = np.empty((len(coordinates), np.broadcast(*coordinates).size))
+        for number, values in enumerate(coordinates):
+            rows[number] = (self.y if number % 2 else self.x).scaled(values)
         (left, right), (bottom, top) = self._x_span, self._y_span
         with np.errstate(over="ignore"):
-            across = self.rect.left() + (self.x.scaled(xs) - left) / (right - left) * self.width
-            down = self.rect.bottom() - (self.y.scaled(ys) - bottom) / (top - bottom) * self.height
-        across, down = np.broadcast_arrays(np.atleast_1d(across), down)
-        return across.clip(-_FAR, _FAR), down.clip(-_FAR, _FAR)
+            rows[::2] = self._left + (rows[::2] - left) / (right - left) * self.width
+            rows[1::2] = self._bottom - (rows[1::2] - bottom) / (top - bottom) * self.height
+        return np.minimum(np.maximum(rows, -_FAR), _FAR)
 
     def pixel(self, x: float, y: float) -> QPointF:
         (left, right), (bottom, top) = self._x_span, self._y_span
         x, y = float(self.x.scaled(x) if self.x.log else x), float(self.y.scaled(y) if self.y.log else y)
-        across = self.rect.left() + (x - left) / (right - left) * self.width
-        down = self.rect.bottom() - (y - bottom) / (top - bottom) * self.height
+        across = self._left + (x - left) / (right - left) * self.width
+        down = self._bottom - (y - bottom) / (top - bottom) * self.height
         return QPointF(max(-_FAR, min(_FAR, across)), max(-_FAR, min(_FAR, down)))
 
     def data(self, point: QPointF) -> tuple[float, float]:
@@ -117,23 +126,21 @@ class Canvas:
         alpha: float = 1, label: str = "", at: float = 0.6,
     ) -> None:  # fmt: skip
         """A line that breaks at NaN, with its label as near the share `at` of its length as is clear."""
-        across, down = _thinned(*self.pixels(xs, ys))
-        known = np.isfinite(across) & np.isfinite(down)
-        if known.sum() < 2:
+        across, down = _thinned(*self._pixel_rows(xs, ys))
+        known = ~np.isnan(across + down)
+        if np.count_nonzero(known) < 2:
             return
         if len(across) > 250 and dash == "solid":
             # Qt strokes a long, thick path far more slowly than its pieces.
             pieces = np.column_stack([across[:-1], down[:-1], across[1:], down[1:]])
-            self._pieces(pieces[known[:-1] & known[1:]], self._pen(role, width, dash, alpha))
+            self._pieces(pieces[known[:-1] & known[1:]], _pen(role, width, dash, alpha))
         else:
             with self.clipped():
-                path = pg.arrayToQPath(across, down, connect="finite")
-                self.painter.strokePath(path, self._pen(role, width, dash, alpha))
-        area = self.rect.adjusted(-1, -1, 1, 1)
-        points = placement.along(across[known], down[known].clip(area.top() - 9, area.bottom() + 9))
-        points = points[self._within(points[:, 0], points[:, 1], area)]
-        self._record.marks.append(points)
-        if label and len(points):
+                path = pg.arrayToQPath(across, down, connect="all" if known.all() else "finite", finiteCheck=False)
+                self.painter.strokePath(path, _pen(role, width, dash, alpha))
+        points_on_line = cache(partial(placement.on_line, across[known], down[known], self.rect))
+        self._record.marks.append(points_on_line)
+        if label and len(points := points_on_line()):
             order = np.linspace(0, 1, 13)[np.argsort(np.abs(np.linspace(0, 1, 13) - at), kind="stable")]
             self._place(label, points[(order * (len(points) - 1)).astype(int)], role, "strong", 5)
 
@@ -142,10 +149,10 @@ class Canvas:
         width: float = 2.2, dash: Dash = "solid", alpha: float = 1, background: bool = False,
     ) -> None:  # fmt: skip
         """Many separate lines at once. Labels avoid them, unless they are a `background`."""
-        ends = np.column_stack(np.broadcast_arrays(*self.pixels(x0, y0), *self.pixels(x1, y1)))
-        self._pieces(ends, self._pen(role, width, dash, alpha))
+        ends = self._pixel_rows(x0, y0, x1, y1).T
+        self._pieces(ends, _pen(role, width, dash, alpha))
         if not background and role not in _BACKGROUND:
-            self._record.strokes.append((ends, self.rect))
+            self._record.marks.append(partial(placement.on_stroke, ends, self.rect))
 
     def segment_rows(
         self, rows: ArrayLike, role: Role = "ink", width: float = 2.2, dash: Dash = "solid", alpha: float = 1
@@ -196,11 +203,11 @@ class Canvas:
             if fill:
                 self.painter.fillPath(path, look.color(fill, alpha))
             if edge:
-                self.painter.strokePath(path, self._pen(edge, width, dash, 1))
+                self.painter.strokePath(path, _pen(edge, width, dash, 1))
             if hatch:
                 self._hatch(path, hatch)
         if edge and edge not in _BACKGROUND:
-            self._record.strokes.append((path, self.rect))
+            self._record.marks.append(partial(placement.on_stroke, path, self.rect))
 
     def polygon(
         self, xs: ArrayLike, ys: ArrayLike, fill: Role | None = None, alpha: float = 1,
@@ -233,7 +240,7 @@ class Canvas:
         gap: float = 0,
     ) -> None:  # fmt: skip
         """Many bars or cells at once, `gap` pixels apart across. Labels keep clear of them."""
-        ax, ay, bx, by = np.broadcast_arrays(*self.pixels(x0, y0), *self.pixels(x1, y1))
+        ax, ay, bx, by = self._pixel_rows(x0, y0, x1, y1)
         left, top, wide, high = np.minimum(ax, bx), np.minimum(ay, by), np.abs(bx - ax), np.abs(by - ay)
         inset = np.minimum(gap, wide / 3)
         rects = PrimitiveArray(QRectF, 4)
@@ -243,8 +250,7 @@ class Canvas:
             self.painter.setPen(Qt.PenStyle.NoPen)
             self.painter.setBrush(look.color(fill, alpha))
             self.painter.drawRects(*rects.drawargs())
-        for share in np.linspace(0, 1, 8 if len(left) < 100 else 1):
-            self._record.marks.append(np.column_stack([left + wide / 2, top + share * high]))
+        self._record.marks.append(partial(placement.on_bars, left + wide / 2, top, high))
 
     def image(self, rgba: NDArray[np.uint8], x0: float, y0: float, x1: float, y1: float) -> None:
         """Pixels of shape (rows, columns, 4), with row 0 at the top. `tint` makes them."""
@@ -262,16 +268,13 @@ class Canvas:
         edge: Role | None = "card", width: float = 1.2, alpha: float = 1,
     ) -> None:  # fmt: skip
         """Markers whose area goes with the square of `size`. With alpha 0 only the edge is drawn."""
-        across, down = self.pixels(xs, ys)
-        inside = self._within(across, down, self.rect.adjusted(-2, -2, 2, 2))
-        sizes = np.broadcast_to(np.asarray(size, dtype=float), across.shape)[inside]
-        across, down = across[inside], down[inside]
-        fill, outline = look.color(role, alpha), look.ink(edge or role)
-        markers.draw(self.painter, across, down, sizes, shape, fill, outline, width if edge else 0)
-        points = np.column_stack([across, down])
-        self._record.marks.append(points)
-        if len(points) < 100:
-            self._record.marks += [points + np.outer(sizes / 2, way) for way in ((1, 0), (-1, 0), (0, 1), (0, -1))]
+        across, down = self._pixel_rows(xs, ys)
+        inside = placement.within(across, down, self.rect.adjusted(-2, -2, 2, 2))
+        across, down, sizes = across[inside], down[inside], np.full(len(inside), size, dtype=float)[inside]
+        if len(across):
+            fill, outline = look.color(role, alpha), look.ink(edge or role)
+            markers.draw(self.painter, across, down, sizes, shape, fill, outline, width if edge else 0)
+            self._record.marks.append(partial(placement.on_markers, across, down, sizes))
 
     def examples(
         self, xs: ArrayLike, ys: ArrayLike, positive: ArrayLike, size: ArrayLike = 13,
@@ -312,7 +315,7 @@ class Canvas:
         size: int | None = None,
     ) -> None:
         """Text near a point, placed after all else is drawn, where it covers least."""
-        self._place(text, np.column_stack(self.pixels(x, y)), role, style, gap, size)
+        self._place(text, self._pixel_rows(x, y).T, role, style, gap, size)
 
     def keep_labels_above(self, y: float) -> None:
         """For a picture that paints an axis of its own."""
@@ -352,14 +355,11 @@ class Canvas:
     def _place(self, text: str, anchors: Floats, role: Role, style: Style, gap: float, size: int | None = None) -> None:
         record, opacity = self._record, self.painter.opacity()
 
-        def place() -> None:
-            record.marks += [placement.on_stroke(*stroke) for stroke in record.strokes]
-            record.strokes.clear()
+        def place(marks: Floats) -> None:
             metrics, rows = font_metrics(style, size), split_lines(text)
-            area = placement.clearest(
-                max(line_width(row, metrics) for row in rows), metrics.height() * len(rows), anchors, gap, record.area,
-                np.concatenate([np.empty((0, 2)), *record.marks]), [shown.area for shown in record.texts],
-            )  # fmt: skip
+            width, height = max(line_width(row, metrics) for row in rows), metrics.height() * len(rows)
+            texts = [shown.area for shown in record.texts]
+            area = placement.clearest(width, height, anchors, gap, record.area, marks, texts)
             self.painter.setOpacity(opacity)
             self._write(area, rows, role, style, size, 0.5, True)
 
@@ -394,7 +394,7 @@ class Canvas:
         high = np.minimum(starts - area.top(), area.right()) + 1
         self.painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
         ends = np.column_stack([low, starts - low, high, starts - high])
-        self._pieces(ends[low < high], self._pen(role, 1.3, "solid", 1))
+        self._pieces(ends[low < high], _pen(role, 1.3, "solid", 1))
 
     def _pieces(self, ends: Floats, pen: QPen) -> None:
         lines = PrimitiveArray(QLineF, 4)
@@ -406,22 +406,26 @@ class Canvas:
             if upright and self.painter.paintEngine().type() == QPaintEngine.Type.Raster:
                 # Grids and outlines are crisper on whole pixels, and several times quicker.
                 self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+                pen = QPen(pen)
                 pen.setWidthF(max(1, round(pen.widthF() * zoom)) / zoom)
             self.painter.setPen(pen)
             self.painter.drawLines(*lines.drawargs())
 
-    @staticmethod
-    def _within(across: Floats, down: Floats, area: QRectF) -> NDArray[np.bool_]:
-        return (across >= area.left()) & (across <= area.right()) & (down >= area.top()) & (down <= area.bottom())
 
-    @staticmethod
-    def _pen(role: Role, width: float, dash: Dash, alpha: float) -> QPen:
-        pen = QPen(look.color(role, alpha) if role == "neutral" else look.ink(role, alpha), width)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        pen.setCapStyle(Qt.PenCapStyle.SquareCap if dash == "solid" and width < 4 else Qt.PenCapStyle.FlatCap)
-        if dash != "solid":
-            pen.setDashPattern(_DASHES[dash])
-        return pen
+def _pen(role: Role, width: float, dash: Dash, alpha: float) -> QPen:
+    """It is shared: do not change it."""
+    color = look.color(role, alpha) if role == "neutral" else look.ink(role, alpha)
+    return _pen_of(color.rgba(), width, dash)
+
+
+@lru_cache(maxsize=256)
+def _pen_of(rgba: int, width: float, dash: Dash) -> QPen:
+    pen = QPen(QColor.fromRgba(rgba), width)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    pen.setCapStyle(Qt.PenCapStyle.SquareCap if dash == "solid" and width < 4 else Qt.PenCapStyle.FlatCap)
+    if dash != "solid":
+        pen.setDashPattern(_DASHES[dash])
+    return pen
 
 
 def _thinned(across: Floats, down: Floats) -> tuple[Floats, Floats]:

@@ -6,19 +6,41 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainterPath
 
-from shatterlab.engine.lab import Floats
+from shatterlab.engine.lab import Bools, Floats, Ints
 
 _SIDES = np.array([(1, -1), (1, 0), (0, -1), (-1, 1), (0, 1), (-1, -1), (1, 1), (-1, 0)], dtype=float)
+_CENTRE_AND_EDGE = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])[:, None]
+_SPACING, _MOST_ON_A_LINE = 5, 400  # pixels between the points that stand for a line, and how many there may be
+_FEW = 100
+_FIRST_TRIED = 32
 
 
-def along(xs: Floats, ys: Floats, spacing: float = 5) -> Floats:
-    """Evenly spaced points on a line, as rows."""
-    travelled = np.concatenate([[0], np.cumsum(np.hypot(np.diff(xs), np.diff(ys)))])
-    stops = np.linspace(0, travelled[-1], int(min(travelled[-1] / spacing, 400)) + 2)
-    return np.column_stack([np.interp(stops, travelled, xs), np.interp(stops, travelled, ys)])
+def within(xs: Floats, ys: Floats, area: QRectF) -> Bools:
+    return (xs >= area.left()) & (xs <= area.right()) & (ys >= area.top()) & (ys <= area.bottom())
 
 
-def on_stroke(stroke: Floats | QPainterPath, clip: QRectF, spacing: float = 5) -> Floats:
+def on_line(xs: Floats, ys: Floats, clip: QRectF) -> Floats:
+    """Evenly spaced points on a line, as far as it shows."""
+    ys = np.minimum(np.maximum(ys, clip.top() - 10), clip.bottom() + 10)
+    travelled = np.concatenate([[0], np.hypot(xs[1:] - xs[:-1], ys[1:] - ys[:-1]).cumsum()])
+    stops = np.linspace(0, travelled[-1], int(min(travelled[-1] / _SPACING, _MOST_ON_A_LINE)) + 2)
+    points = np.array([np.interp(stops, travelled, xs), np.interp(stops, travelled, ys)])
+    return points.T[within(points[0], points[1], clip.adjusted(-1, -1, 1, 1))]
+
+
+def on_markers(xs: Floats, ys: Floats, sizes: Floats) -> Floats:
+    """Their centres, and where they are few, four points on the edge of each."""
+    centres = np.array([xs, ys]).T
+    return centres if len(xs) >= _FEW else (centres + _CENTRE_AND_EDGE * sizes[:, None] / 2).reshape(-1, 2)
+
+
+def on_bars(middles: Floats, tops: Floats, heights: Floats) -> Floats:
+    """Their tops, and where they are few, points all the way down."""
+    shares = np.arange(8 if len(middles) < _FEW else 1)[:, None] / 7
+    return np.array([np.tile(middles, len(shares)), (tops + shares * heights).ravel()]).T
+
+
+def on_stroke(stroke: Floats | QPainterPath, clip: QRectF) -> Floats:
     """Evenly spaced points on an outline, or on segments given as rows of x0, y0, x1, y1, as far as they show."""
     if isinstance(stroke, QPainterPath):
         rings = [np.array([(point.x(), point.y()) for point in ring.toList()]) for ring in stroke.toSubpathPolygons()]
@@ -32,7 +54,7 @@ def on_stroke(stroke: Floats | QPainterPath, clip: QRectF, spacing: float = 5) -
     starts, spans, enter, leave = starts[inside], spans[inside], enter[inside, None], leave[inside, None]
     starts, spans = starts + enter * spans, (leave - enter) * spans
     travelled = np.concatenate([[0], np.cumsum(np.hypot(*spans.T))])
-    stops = np.linspace(0, travelled[-1], min(math.ceil(travelled[-1] / spacing), 400), endpoint=False)
+    stops = np.linspace(0, travelled[-1], min(math.ceil(travelled[-1] / _SPACING), _MOST_ON_A_LINE), endpoint=False)
     segment = np.searchsorted(travelled, stops, "right") - 1
     shares = (stops - travelled[segment]) / np.diff(travelled)[segment]
     points: Floats = starts[segment] + shares[:, None] * spans[segment]
@@ -53,11 +75,20 @@ def clearest(
     cost = rank * 0.04 + side % 8 * 0.01 + (side // 8) ** 2 * 1.2 + np.abs(centres - wanted).sum(axis=1) * 0.02
     near = marks[((marks > centres.min(axis=0) - half - 3) & (marks < centres.max(axis=0) + half + 3)).all(axis=1)]
     near = near[:: len(near) // 600 + 1].astype(np.float32)
-    x, y = centres.astype(np.float32).T[:, :, None]
-    cost += ((np.abs(x - near[:, 0]) < half[0] + 3) & (np.abs(y - near[:, 1]) < half[1] + 1)).sum(axis=1)
-    if texts:
-        boxes = np.array([(t.center().x(), t.center().y(), t.width() / 2, t.height() / 2) for t in texts]).T
-        across, down = np.abs(x - boxes[0]) < half[0] + boxes[2] + 5, np.abs(y - boxes[1]) < half[1] + boxes[3]
-        cost += 1000 * (across & down).sum(axis=1)
+    boxes = np.reshape([text.getCoords() for text in texts], (-1, 4)).T
+
+    def covered(places: Ints) -> Floats:
+        x, y = centres[places].astype(np.float32).T[:, :, None]
+        on_marks = (np.abs(x - near[:, 0]) < half[0] + 3) & (np.abs(y - near[:, 1]) < half[1] + 1)
+        across = (x > boxes[0] - half[0] - 5) & (x < boxes[2] + half[0] + 5)
+        down = (y > boxes[1] - half[1]) & (y < boxes[3] + half[1])
+        return np.asarray(on_marks.sum(axis=1) + 1000 * (across & down).sum(axis=1))
+
+    # One of the best few places is usually clear, and then the others need not be looked at.
+    best_first = np.argsort(cost, kind="stable")
+    first, others = best_first[:_FIRST_TRIED], best_first[_FIRST_TRIED:]
+    cost[first] += covered(first)
+    if len(others := others[cost[others] <= cost[first].min()]):
+        cost[others] += covered(others)
     left, top = centres[np.argmin(cost)] - half
     return QRectF(left, top, width, height)

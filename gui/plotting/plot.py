@@ -181,7 +181,7 @@ class Plot(TouchArea):
             self._frame = whole.adjusted(2, 2, -2, -2) if min(whole.width(), whole.height()) > 5 else whole
             self._shown = Axis(0, self._frame.width()), Axis(self._frame.height(), 0)
             return
-        x, y, width_of = axes.x, axes.y, font_metrics("small").horizontalAdvance
+        x, y, width_of = axes.x, axes.y, font_metrics("small").width_of
         top = axes.top + (2 if y.hidden else 10)
         bottom = (2 if y.hidden else 10) if x.hidden else _TICK + _LINE + (_LINE if x.title else 0)
         height = max(10.0, whole.height() - top - bottom)
@@ -242,9 +242,7 @@ class Plot(TouchArea):
         surface.dim()
         if self._picture:
             self._picture(canvas)
-        for place in record.labels:
-            place()
-        record.labels.clear()
+        record.place_labels()
         canvas = surface.main or canvas
         # Or these would close a cycle, and keep each frame for the collector.
         surface.record, surface.main = FrameRecord(record.area), None

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainterPath
 
 from shatterlab.engine.lab import Floats
 
@@ -30,7 +30,13 @@ class FrameRecord:
     area: QRectF  # where labels may go
     texts: list[Shown] = field(default_factory=list)
     touchables: list[Touchable] = field(default_factory=list)
-    marks: list[Floats] = field(default_factory=list)  # points that labels keep clear of
-    strokes: list[tuple[Floats | QPainterPath, QRectF]] = field(default_factory=list)  # lines too, each with its clip
-    labels: list[Callable[[], None]] = field(default_factory=list)
+    marks: list[Callable[[], Floats]] = field(default_factory=list)  # each gives points that labels keep clear of
+    labels: list[Callable[[Floats], None]] = field(default_factory=list)  # each places itself, given all those points
     parts: set[Part] = field(default_factory=set)
+
+    def place_labels(self) -> None:
+        if self.labels:
+            points = np.concatenate([np.empty((0, 2)), *(points_of() for points_of in self.marks)])
+            for place in self.labels:
+                place(points)
+            self.labels.clear()

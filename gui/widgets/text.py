@@ -24,7 +24,7 @@ _BY_WORDS.setUseDesignMetrics(True)
 
 def line_width(line: str, metrics: Metrics) -> float:
     if not isinstance(line, FormulaText):
-        return metrics.horizontalAdvance(line)
+        return metrics.width_of(line)
     return sum(_box(piece, metrics).width() for piece in line.pieces)
 
 
@@ -52,8 +52,11 @@ def elided(line: str, metrics: Metrics, width: float) -> str:
 
 def wrap(text: str, metrics: Metrics, width: float, most: int = 1000) -> list[str]:
     """Qt's line breaks, but none inside "m = 30". What is left after `most` lines is cut with an ellipsis."""
+    paragraphs = split_lines(text)
+    if len(paragraphs) <= most and all(line_width(paragraph, metrics) <= width for paragraph in paragraphs):
+        return paragraphs
     lines: list[str] = []
-    for paragraph in split_lines(text):
+    for paragraph in paragraphs:
         if isinstance(paragraph, FormulaText):
             lines += _wrap_formulas(paragraph, metrics, width, most - len(lines))
             continue
@@ -97,7 +100,7 @@ def _box(piece: Piece, metrics: Metrics) -> QRectF:
     size = metrics.font.pixelSize()
     if piece.kind == "formula":
         return drawing_or_source(piece.text).box(BESIDE_TEXT * size)
-    return QRectF(0, -size, metrics.horizontalAdvance(piece.text), LINE_HEIGHT * size)
+    return QRectF(0, -size, metrics.width_of(piece.text), LINE_HEIGHT * size)
 
 
 def _baselines(lines: list[str], metrics: Metrics) -> tuple[list[float], float]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
@@ -84,22 +84,26 @@ class Look(QObject):
             self.theme, self.scale = before
 
     def color(self, role: Role, alpha: float = 1.0) -> QColor:
-        color = QColor(THEMES[self.theme][role])
-        color.setAlphaF(max(0.0, min(1.0, alpha)))
-        return color
+        """It is shared: do not change it."""
+        return _color(THEMES[self.theme][role], alpha)
 
     def ink(self, role: Role, alpha: float = 1.0) -> QColor:
         """A role's colour for text and lines."""
         colors = THEMES[self.theme]
-        color = QColor(colors.get(f"{role}-ink", colors[role]))
-        color.setAlphaF(max(0.0, min(1.0, alpha)))
-        return color
+        return _color(colors.get(f"{role}-ink", colors[role]), alpha)
 
     def px(self, size: float) -> int:
         return round(size * self.scale)
 
 
 look = Look()
+
+
+@lru_cache(maxsize=512)
+def _color(name: str, alpha: float) -> QColor:
+    color = QColor(name)
+    color.setAlphaF(max(0.0, min(1.0, alpha)))
+    return color
 
 
 @cache
@@ -120,6 +124,7 @@ class Metrics(QFontMetricsF):
     def __init__(self, font: QFont) -> None:
         super().__init__(font)
         self.font = font
+        self.width_of = lru_cache(maxsize=512)(self.horizontalAdvance)  # each frame measures the same labels again
 
 
 @cache
