@@ -15,7 +15,7 @@ from functools import partial
 from typing import Any
 
 import shiboken6
-from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from shatterlab.engine.learners import compiled_loops, cores
 from shatterlab.engine.resources import RESOURCES
@@ -46,9 +46,18 @@ class _Courier(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self._after_painting: list[Callable[[], None]] = []
 
     def _call(self, call: Callable[[], None]) -> None:
         call()
+
+    def call_after_painting(self, call: Callable[[], None]) -> None:
+        """Qt paints on an event of low priority, which a timer of 0 would overtake."""
+        self._after_painting.append(call)
+        QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), Qt.EventPriority.LowEventPriority.value - 1)
+
+    def customEvent(self, event: QEvent) -> None:
+        self._after_painting.pop(0)()
 
 
 _courier = _Courier()
@@ -158,7 +167,7 @@ class Runner(QObject):
         elif value is not _NOTHING:
             self.produced.emit(value)
         if not job.go_on.is_set():
-            QTimer.singleShot(0, _courier, job.go_on.set)
+            _courier.call_after_painting(job.go_on.set)
         if ended and newest and not self.busy:
             self.finished.emit()
 

@@ -150,6 +150,7 @@ class NumberRow(_TypedRow):
     def __init__(self, control: Number) -> None:
         super().__init__(control)
         self.entry.setProperty("kind", "value")
+        self.entry.fit_to_text()
         self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.label.setWordWrap(True)  # the box beside it grows with its value
         self.slider = Slider(control.label)
@@ -172,7 +173,6 @@ class NumberRow(_TypedRow):
         written = Decimal(repr(value)) * (100 if self.control.percent else 1)
         plain = f"{written.normalize():,f}" if abs(written) >= Decimal("1e-6") or not written else f"{value:g}"
         self.show_text(f"{plain}%" if self.control.percent and "e" not in plain else plain)
-        self.entry.fit_to_text()
         self.slider.setVisible(self.control.slider is not None)
         self.slider.show_value(min(bisect.bisect_left(places, value), len(places) - 1), len(places) - 1)
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from functools import cache, lru_cache, partial
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -22,6 +22,7 @@ from . import markers, placement
 from .axes import Axis
 from .markers import Shape
 from .parts import Part
+from .placement import Stroke
 from .record import FrameRecord, Shown, Touchable
 from .spot import Spot
 from .surface import Surface
@@ -29,6 +30,7 @@ from .surface import Surface
 Dash = Literal["solid", "dashed", "dotted"]
 _DASHES = {"dashed": [3.2, 2.0], "dotted": [1.0, 1.8]}
 _BACKGROUND = ("grid", "border", "density", "selection", "card")  # the roles of lines that a label may lie on
+_LABEL_PLACES = np.linspace(0, 1, 13)  # as shares of a line's length
 _FAR = 1e6  # Qt's rasteriser misdraws coordinates much beyond this
 
 
@@ -127,22 +129,22 @@ class Canvas:
     ) -> None:  # fmt: skip
         """A line that breaks at NaN, with its label as near the share `at` of its length as is clear."""
         across, down = _thinned(*self._pixel_rows(xs, ys))
-        known = ~np.isnan(across + down)
-        if np.count_nonzero(known) < 2:
+        pieces = np.array([across[:-1], down[:-1], across[1:], down[1:]]).T
+        if broken := np.isnan(pieces).any():
+            pieces = pieces[~np.isnan(pieces).any(axis=1)]
+        if not len(pieces):
             return
         if len(across) > 250 and dash == "solid":
             # Qt strokes a long, thick path far more slowly than its pieces.
-            pieces = np.column_stack([across[:-1], down[:-1], across[1:], down[1:]])
-            self._pieces(pieces[known[:-1] & known[1:]], _pen(role, width, dash, alpha))
+            self._pieces(pieces, _pen(role, width, dash, alpha))
         else:
             with self.clipped():
-                path = pg.arrayToQPath(across, down, connect="all" if known.all() else "finite", finiteCheck=False)
+                path = pg.arrayToQPath(across, down, connect="finite" if broken else "all", finiteCheck=False)
                 self.painter.strokePath(path, _pen(role, width, dash, alpha))
-        points_on_line = cache(partial(placement.on_line, across[known], down[known], self.rect))
-        self._record.marks.append(points_on_line)
-        if label and len(points := points_on_line()):
-            order = np.linspace(0, 1, 13)[np.argsort(np.abs(np.linspace(0, 1, 13) - at), kind="stable")]
-            self._place(label, points[(order * (len(points) - 1)).astype(int)], role, "strong", 5)
+        self._record.strokes.append(stroke := Stroke(pieces, self.rect))
+        if label and len(points := placement.on_strokes([stroke])):
+            shares = _LABEL_PLACES[np.argsort(np.abs(_LABEL_PLACES - at), kind="stable")]
+            self._place(label, points[(shares * (len(points) - 1)).astype(int)], role, "strong", 5)
 
     def segments(
         self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, role: Role = "ink",
@@ -152,7 +154,7 @@ class Canvas:
         ends = self._pixel_rows(x0, y0, x1, y1).T
         self._pieces(ends, _pen(role, width, dash, alpha))
         if not background and role not in _BACKGROUND:
-            self._record.marks.append(partial(placement.on_stroke, ends, self.rect))
+            self._record.strokes.append(Stroke(ends, self.rect))
 
     def segment_rows(
         self, rows: ArrayLike, role: Role = "ink", width: float = 2.2, dash: Dash = "solid", alpha: float = 1
@@ -207,13 +209,13 @@ class Canvas:
             if hatch:
                 self._hatch(path, hatch)
         if edge and edge not in _BACKGROUND:
-            self._record.marks.append(partial(placement.on_stroke, path, self.rect))
+            self._record.strokes.append(Stroke(path, self.rect))
 
     def polygon(
         self, xs: ArrayLike, ys: ArrayLike, fill: Role | None = None, alpha: float = 1,
         edge: Role | None = None, width: float = 2.2, dash: Dash = "solid", hatch: Role | None = None,
     ) -> None:  # fmt: skip
-        path = pg.arrayToQPath(*self.pixels(xs, ys))
+        path = pg.arrayToQPath(*self._pixel_rows(xs, ys))
         path.closeSubpath()
         self.shape(path, fill, alpha, edge, width, dash, hatch)
 
@@ -250,7 +252,7 @@ class Canvas:
             self.painter.setPen(Qt.PenStyle.NoPen)
             self.painter.setBrush(look.color(fill, alpha))
             self.painter.drawRects(*rects.drawargs())
-        self._record.marks.append(partial(placement.on_bars, left + wide / 2, top, high))
+        self._record.marks.append(placement.on_bars(left + wide / 2, top, high))
 
     def image(self, rgba: NDArray[np.uint8], x0: float, y0: float, x1: float, y1: float) -> None:
         """Pixels of shape (rows, columns, 4), with row 0 at the top. `tint` makes them."""
@@ -268,22 +270,28 @@ class Canvas:
         edge: Role | None = "card", width: float = 1.2, alpha: float = 1,
     ) -> None:  # fmt: skip
         """Markers whose area goes with the square of `size`. With alpha 0 only the edge is drawn."""
-        across, down = self._pixel_rows(xs, ys)
-        inside = placement.within(across, down, self.rect.adjusted(-2, -2, 2, 2))
-        across, down, sizes = across[inside], down[inside], np.full(len(inside), size, dtype=float)[inside]
-        if len(across):
-            fill, outline = look.color(role, alpha), look.ink(edge or role)
-            markers.draw(self.painter, across, down, sizes, shape, fill, outline, width if edge else 0)
-            self._record.marks.append(partial(placement.on_markers, across, down, sizes))
+        self._markers(self._marker_rows(xs, ys, size), role, shape, edge, width, alpha)
 
     def examples(
         self, xs: ArrayLike, ys: ArrayLike, positive: ArrayLike, size: ArrayLike = 13,
         edge: Role | None = "card", width: float = 1.2, alpha: float = 1,
     ) -> None:  # fmt: skip
         """Labelled points: blue circles where `positive` is true, and vermilion squares elsewhere."""
-        x, y, plus, sizes = np.broadcast_arrays(np.atleast_1d(xs), ys, np.asarray(positive, dtype=bool), size)
-        self.dots(x[~plus], y[~plus], "negative", sizes[~plus], "square", edge, width, alpha)
-        self.dots(x[plus], y[plus], "positive", sizes[plus], "circle", edge, width, alpha)
+        rows = self._marker_rows(xs, ys, size)
+        plus = np.full(rows.shape[1], positive, dtype=bool)
+        self._markers(rows[:, ~plus], "negative", "square", edge, width, alpha)
+        self._markers(rows[:, plus], "positive", "circle", edge, width, alpha)
+
+    def _marker_rows(self, xs: ArrayLike, ys: ArrayLike, size: ArrayLike) -> Floats:
+        across, down = self._pixel_rows(xs, ys)
+        return np.array([across, down, np.full(len(across), size)])
+
+    def _markers(self, rows: Floats, role: Role, shape: Shape, edge: Role | None, width: float, alpha: float) -> None:
+        if rows.size:
+            across, down, sizes = rows[:, placement.within(rows[0], rows[1], self.rect.adjusted(-2, -2, 2, 2))]
+            fill, outline = look.color(role, alpha), look.ink(edge or role)
+            markers.draw(self.painter, across, down, sizes, shape, fill, outline, width if edge else 0)
+            self._record.marks.append(placement.on_markers(across, down, sizes))
 
     # Text
 

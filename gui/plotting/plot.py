@@ -48,6 +48,7 @@ class Plot(TouchArea):
         self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # The scene reports moved axes late, which would paint each such picture twice. `redraw` asks instead.
         self._view.setViewportUpdateMode(pg.GraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self._view.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # the scene fills its background
         self._root = QGraphicsWidget()
         self._view.addItem(self._root)
         self._box = pg.ViewBox(self._root, enableMouse=False, enableMenu=False, defaultPadding=0)

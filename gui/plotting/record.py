@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from shatterlab.engine.lab import Floats
 
 from .parts import Part
+from .placement import Stroke, on_strokes
 from .spot import Spot
 
 
@@ -30,13 +31,16 @@ class FrameRecord:
     area: QRectF  # where labels may go
     texts: list[Shown] = field(default_factory=list)
     touchables: list[Touchable] = field(default_factory=list)
-    marks: list[Callable[[], Floats]] = field(default_factory=list)  # each gives points that labels keep clear of
-    labels: list[Callable[[Floats], None]] = field(default_factory=list)  # each places itself, given all those points
+    marks: list[Floats] = field(default_factory=list)  # points that labels keep clear of
+    strokes: list[Stroke] = field(default_factory=list)  # and lines
+    labels: list[Callable[[Floats], None]] = field(
+        default_factory=list
+    )  # each places itself, given points on all of those
     parts: set[Part] = field(default_factory=set)
 
     def place_labels(self) -> None:
         if self.labels:
-            points = np.concatenate([np.empty((0, 2)), *(points_of() for points_of in self.marks)])
+            points = np.concatenate([*self.marks, on_strokes(self.strokes)])
             for place in self.labels:
                 place(points)
             self.labels.clear()

@@ -102,7 +102,6 @@ class Field(QLineEdit):
     def __init__(self) -> None:
         super().__init__()
         self._snug = self._tracked = False
-        self.textEdited.connect(self.updateGeometry)
         self.textEdited.connect(self._note_change)
         self.editingFinished.connect(self._note_change)
 
@@ -128,7 +127,7 @@ class Field(QLineEdit):
     def fit_to_text(self) -> None:
         self._snug = True
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self.updateGeometry()
+        self.textChanged.connect(self.updateGeometry)
 
     def sizeHint(self) -> QSize:
         usual, needed = super().sizeHint(), self.fontMetrics().horizontalAdvance(self.text()) + look.px(20)

@@ -68,7 +68,7 @@ def test_each_chart_can_be_enlarged_by_key(user, lab):
         user.keys("E")
         assert (user.bench.panel.enlarged, card.geometry()) == (card, user.bench.panel.rect())
         assert user.layout_faults() == []
-        assert card.plot.texts or card.plot.record.marks
+        assert card.plot.texts or card.plot.record.marks or card.plot.record.strokes
     user.keys("E")
     assert user.bench.panel.enlarged is None
 

@@ -113,8 +113,8 @@ def test_a_label_avoids_every_kind_of_line(prepared, qtbot, draw):
 
 
 def test_the_points_on_segments_lie_on_them_and_inside_the_picture():
-    points = placement.on_stroke(
-        np.array([[-1e6, -1e6, 1e6, 1e6], [5, 5, 5, 5], [200, 0, 200, 99]]), QRectF(0, 0, 99, 99)
+    points = placement.on_strokes(
+        [placement.Stroke(np.array([[-1e6, -1e6, 1e6, 1e6], [5, 5, 5, 5], [200, 0, 200, 99]]), QRectF(0, 0, 99, 99))]
     )
     assert points[:, 0] == pytest.approx(points[:, 1])
     assert -2 < points.min() < 5 and 95 < points.max() < 101
