@@ -16,7 +16,7 @@ _SLANT = np.where(np.abs(_SIDES).sum(axis=1, keepdims=True) == 2, 0.6, 1)  # a c
 _DISTANCES = np.array([0, 9, 20, 42])[:, None, None]
 _OFFSET_COSTS = (1.2 * np.arange(len(_DISTANCES))[:, None] ** 2 + 0.01 * np.arange(len(_SIDES))).ravel()
 _CENTRE_AND_EDGE = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])[:, None]
-_SPACING, _MOST_ON_LINES = 5, 4000  # pixels between the points that stand for lines, and how many there may be
+_SPACING, _MOST_ON_A_LINE = 5, 400  # pixels between the points that stand for a line, and how many there may be
 _FEW = 100
 _FIRST_TRIED = 32
 
@@ -55,20 +55,24 @@ def on_strokes(strokes: Sequence[Stroke]) -> Floats:
         return np.empty((0, 2))
     segments = [stroke.segments() for stroke in strokes]
     clips = [stroke.clip.adjusted(-1, -1, 1, 1).getCoords() for stroke in strokes]
-    corners = np.repeat(clips, list(map(len, segments)), axis=0).T.reshape(2, 2, -1)
+    owners = np.arange(len(strokes)).repeat(list(map(len, segments)))
+    corners = np.array(clips)[owners].T.reshape(2, 2, -1)
     starts, ends = np.concatenate(segments).T.reshape(2, 2, -1)
     spans = ends - starts
     # Of each segment, keep the part that is inside its clip.
     with np.errstate(divide="ignore", invalid="ignore"):
         crossings = (corners - starts) / spans
         enter, leave = crossings.min(axis=0).max(axis=0, initial=0), crossings.max(axis=0).min(axis=0, initial=1)
-    inside = enter < leave
+    inside = (enter < leave) & spans.any(axis=0)
     starts, spans, enter, leave = starts[:, inside], spans[:, inside], enter[inside], leave[inside]
     starts, spans = starts + enter * spans, (leave - enter) * spans
     lengths = np.hypot(*spans)
-    travelled, total = lengths.cumsum(), lengths.sum()
-    count = min(math.ceil(total / _SPACING), _MOST_ON_LINES)
-    stops = (np.arange(count) + 0.5) * total / max(count, 1)
+    # Each stroke is divided by itself, so that its points stay while another moves.
+    totals = np.bincount(owners[inside], lengths)
+    counts = np.minimum(np.ceil(totals / _SPACING), _MOST_ON_A_LINE).astype(int)
+    owners = np.arange(len(counts)).repeat(counts)
+    from_end = (counts.cumsum()[owners] - np.arange(len(owners)) - 0.5) / counts[owners]
+    stops, travelled = totals.cumsum()[owners] - from_end * totals[owners], lengths.cumsum()
     segment = np.searchsorted(travelled, stops)
     shares = 1 - (travelled[segment] - stops) / lengths[segment]
     return np.asarray(starts[:, segment] + shares * spans[:, segment]).T
