@@ -1,8 +1,10 @@
 """The only threads. A runner has one job running and the newest one waiting."""
 
 import contextlib
+import ctypes
 import gc
 import os
+import platform
 import subprocess
 import sys
 import threading
@@ -279,3 +281,9 @@ def _collect_garbage() -> None:
     due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
     if due[0]:
         gc.collect(2 if due[2] else 1 if due[1] else 0)
+
+
+def release_free_memory() -> None:
+    """GNU's allocator keeps what workers have freed, and that pool grows with every run unless it is given back."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -15,8 +15,8 @@ Shape = Literal["circle", "square", "diamond"]
 
 CROWD = 60  # more than this are stamped from ready-made pictures
 LARGEST_STAMP = 32  # device pixels
-_SIZES = 3 * LARGEST_STAMP  # three stamps to a pixel of size keep growth smooth
-_CELL = 2 * LARGEST_STAMP
+_STEPS = 3  # stamps to a pixel of size, which keep growth smooth
+_BATCH = 32  # stamps are made this many at a time, as far as the largest that is needed
 _COMPASS = (1, 0), (0, 1), (-1, 0), (0, -1)
 
 
@@ -35,26 +35,28 @@ def draw(
 def _stamp(
     painter: QPainter, xs: Floats, ys: Floats, sizes: Floats, shape: Shape, fill: QColor, edge: QColor, width: float
 ) -> None:
-    zoom = painter.deviceTransform().m11()
-    if len(xs):
-        which = np.clip(np.rint(sizes * zoom * 3), 1, _SIZES)
-        side = np.minimum(2 * np.ceil(which / 3 * 0.65 + width * zoom / 2 + 0.5), _CELL)
-        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-        fragments.resize(len(which))
-        rows = fragments.ndarray()
-        origin = painter.deviceTransform().map(QPointF(0, 0))
-        # Whole device pixels let Qt copy each stamp instead of resampling it.
-        rows[:, 0] = np.rint(xs * zoom + origin.x())
-        rows[:, 1] = np.rint(ys * zoom + origin.y())
-        rows[:, 2] = (which - 0.5) * _CELL - side / 2
-        rows[:, 3] = (_CELL - side) / 2
-        rows[:, 4] = rows[:, 5] = side
-        rows[:, 6:] = 1, 1, 0, 1
-        painter.save()
-        painter.setWorldTransform(painter.deviceTransform().inverted()[0], True)
-        atlas = _stamps(shape, fill.rgba(), edge.rgba(), round(width * zoom, 1))
-        painter.drawPixmapFragments(*fragments.drawargs(), atlas)  # type: ignore[call-arg]
-        painter.restore()
+    if not len(xs):
+        return
+    zoom, origin = painter.deviceTransform().m11(), painter.deviceTransform().map(QPointF(0, 0))
+    width = round(width * zoom, 1)
+    stamps = np.maximum(np.rint(sizes * zoom * _STEPS), 1)
+    largest = _BATCH * math.ceil(stamps.max() / _BATCH)
+    atlas = _atlas(shape, fill.rgba(), edge.rgba(), width, largest)
+    cell, side = atlas.height(), _side(stamps / _STEPS, width)
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(stamps))
+    rows = fragments.ndarray()
+    # Whole device pixels let Qt copy each stamp instead of resampling it.
+    rows[:, 0] = np.rint(xs * zoom + origin.x())
+    rows[:, 1] = np.rint(ys * zoom + origin.y())
+    rows[:, 2] = (stamps - 0.5) * cell - side / 2
+    rows[:, 3] = (cell - side) / 2
+    rows[:, 4] = rows[:, 5] = side
+    rows[:, 6:] = 1, 1, 0, 1
+    painter.save()
+    painter.setWorldTransform(painter.deviceTransform().inverted()[0], True)
+    painter.drawPixmapFragments(*fragments.drawargs(), atlas)  # type: ignore[call-arg]
+    painter.restore()
 
 
 def _draw_each(
@@ -78,13 +80,20 @@ def _draw_each(
             painter.drawPolygon([QPointF(x + dx * reach, y + dy * reach) for dx, dy in _COMPASS])
 
 
+def _side(sizes: Floats, width: float) -> Floats:
+    """Of the squares that hold markers of these sizes: an even number of pixels."""
+    return 2 * np.ceil(0.65 * sizes + width / 2 + 0.5)
+
+
 @lru_cache(maxsize=24)
-def _stamps(shape: Shape, fill: int, edge: int, width: float) -> QPixmap:
-    atlas = QPixmap(_SIZES * _CELL, _CELL)
+def _atlas(shape: Shape, fill: int, edge: int, width: float, count: int) -> QPixmap:
+    """The first `count` stamps, in a row of square cells."""
+    stamps = np.arange(1.0, count + 1)
+    cell = int(_side(stamps / _STEPS, width).max())
+    atlas = QPixmap(count * cell, cell)
     atlas.fill(Qt.GlobalColor.transparent)
     with QPainter(atlas) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        cells = np.arange(1.0, _SIZES + 1)
-        xs, ys = (cells - 0.5) * _CELL, np.full(_SIZES, _CELL / 2)
-        _draw_each(painter, xs, ys, cells / 3, shape, QColor.fromRgba(fill), QColor.fromRgba(edge), width)
+        xs, ys = (stamps - 0.5) * cell, np.full(count, cell / 2)
+        _draw_each(painter, xs, ys, stamps / _STEPS, shape, QColor.fromRgba(fill), QColor.fromRgba(edge), width)
     return atlas

@@ -1,6 +1,5 @@
 """Finding a clear place for a label."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -9,6 +9,7 @@ from shatterlab.engine import labs, scenefile
 from shatterlab.engine.scene import Scene
 from shatterlab.engine.text import prose
 from shatterlab.gui import panels
+from shatterlab.gui.bench import runner
 from shatterlab.gui.bench.workbench import Workbench
 from shatterlab.gui.controls.column import WIDTH
 from shatterlab.gui.widgets import drafts
@@ -50,6 +51,7 @@ class LabStack(QWidget):
         if self.bench is not bench:
             self.unpin()
             self.bench.set_aside()
+            runner.release_free_memory()
         bench.resume()
         self._stack.setCurrentWidget(bench)
         self._controls.setCurrentWidget(bench.controls)
