@@ -10,7 +10,7 @@ from . import point_stage
 # In design pixels.
 _LEGEND_GAP = 22  # between the picture and a legend beside it
 _COLUMN_INSET = 7  # how far such a legend reaches into the right margin
-_RIGHT_MARGIN, _WIDE_RIGHT_MARGIN = 16, 34  # for the last tick's label, which is longer in a user's own units
+_RIGHT_MARGIN, _WIDE_RIGHT_MARGIN = 23, 34  # for the axis's name, or a tick's label in a user's own units
 _SMALLEST_SIDE = 20
 _LONGEST_NAME = 16  # characters
 

@@ -78,8 +78,7 @@ def draw_axes(picture: Canvas, data: Dataset) -> None:
     for y, (_, text) in zip(heights, marks, strict=True):
         around.text(-_TICK - 3, y, text, "muted", anchor=(1, 0.5))
     if _named_by_letters(axes):
-        between = sum(ticks[len(ticks) // 2 - 1 :][:2]) / 2 if len(ticks) > 1 else picture.width + 22
-        around.text(between, under, axes.x.title, "muted", "strong", (0.5, 0))
+        around.text(picture.width + 4, picture.height, axes.x.title, "muted", "strong", (0, 1))
         around.text(-left, picture.height / 2, "" if axes.y.hidden else axes.y.title, "muted", "strong", (0, 0.5))
         return
     below = picture.height + _TICK + _LINE

@@ -116,16 +116,7 @@ def show_lessons(window: QWidget, files: Files, open_lesson: OpenLesson, progres
     steps = [0 if state.finished else state.step for state in states]
     stopped = next((row for row, step in enumerate(steps) if step), None)
     following = next((row for row, state in enumerate(states[:own]) if not state.finished and not state.step), None)
-    marks = [
-        "✓ Finished"
-        if state.finished
-        else f"Stopped at step {state.step + 1}"
-        if state.step
-        else "Suggested next"
-        if row == following
-        else ""
-        for row, state in enumerate(states)
-    ]
+    marks = [_progress_mark(state, row == following) for row, state in enumerate(states)]
     if waiting is not None:
         marks[waiting], stopped = f"Open at step {open_lesson.index + 1}", waiting
     names = [f"{row + 1}. {each.title}" if row < own else each.title for row, each in enumerate(listed)]
@@ -148,6 +139,14 @@ def show_lessons(window: QWidget, files: Files, open_lesson: OpenLesson, progres
         extra = button(text, browser.accept)
         extra.clicked.connect(lambda _=False, action=action: action())
         browser.buttons.insertWidget(0, extra)
+
+
+def _progress_mark(progress: LessonProgress, is_next: bool) -> str:
+    if progress.finished:
+        return "✓ Finished"
+    if progress.step:
+        return f"Stopped at step {progress.step + 1}"
+    return "Suggested next" if is_next else ""
 
 
 def show_exercises(window: QWidget, add: Callable[[Kind], object]) -> None:

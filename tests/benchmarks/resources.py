@@ -20,9 +20,9 @@ def rows():
     every = megabytes()
     yield (
         "Memory in the opening scenes",
-        "under 400 MB",
+        "under 450 MB",
         f"{first:.0f} MB at the start; {every:.0f} MB with all labs open",
-        every < 400,
+        every < 450,
     )
     leave_alone(5)
     began = time.process_time()

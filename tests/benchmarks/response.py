@@ -5,6 +5,7 @@ import tempfile
 import time
 from statistics import median
 
+from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
 from shatterlab.engine import labs
@@ -53,7 +54,8 @@ def response(user, row):
         row.slider.setValue(row.slider.value() + (1 if row.slider.value() < row.slider.maximum() else -1))
     else:
         row.menu.activated.emit((row.menu.currentIndex() + 1) % row.menu.count())
-    user.wait_until(lambda: user.bench.current)
+    while not user.bench.current:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     QApplication.processEvents()
     spent = 1000 * (time.perf_counter() - began)
     user.settle()
