@@ -1,6 +1,5 @@
 """What goes into the folder besides the modules that PyInstaller finds by itself, and what stays out."""
 
-import hashlib
 import py_compile
 import re
 import subprocess
@@ -63,10 +62,6 @@ def bytecode(work: Path) -> list[Entry]:
         py_compile.compile(str(PACKAGE.parent / path), str(work / name), str(path), True, invalidation_mode=unchecked)
         entries.append((name, str(work / name), "DATA"))
     return entries
-
-
-def fingerprint() -> str:
-    return hashlib.sha256(b"".join((PACKAGE.parent / path).read_bytes() for path in _sources())).hexdigest()
 
 
 def solver() -> list[tuple[str, str]]:

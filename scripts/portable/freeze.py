@@ -12,6 +12,11 @@ import PyInstaller.__main__
 HERE = Path(__file__).resolve().parent
 TOP = HERE.parent.parent
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
+PROGRAM = {
+    "windows": "shatterlab-console.exe",
+    "macos": "Shatterlab.app/Contents/MacOS/shatterlab",
+    "linux": "shatterlab",
+}[SYSTEM]
 
 
 def freeze(work: Path) -> Path:
@@ -21,11 +26,14 @@ def freeze(work: Path) -> Path:
     if SYSTEM == "linux":
         strip(folder)
         # A picture needs Qt and the typesetter, so this fails if a library has been trimmed away.
-        subprocess.run([folder / "shatterlab", "render", "interval", "-o", work / "trial.png"], check=True)
+        subprocess.run([folder / PROGRAM, "render", "interval", "-o", work / "trial.png"], check=True)
     if SYSTEM == "macos":
         shutil.rmtree(folder)
         folder.mkdir()
         shutil.move(work / "Shatterlab.app", folder)
+    subprocess.run([folder / PROGRAM, "--compile-loops"], check=True)
+    if not any(folder.rglob("tree_loops.*.nbc")):
+        raise SystemExit("The compiled loops were not kept in the folder.")
     shutil.move(work / "build" / "shatterlab" / "Licences", folder)
     shutil.copy(HERE / "read-me.txt", folder / "Read me.txt")
     return folder

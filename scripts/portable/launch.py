@@ -11,10 +11,9 @@ def launch() -> int:
     if sys.platform == "linux":
         os.environ["LD_LIBRARY_PATH"] = os.environ.pop("LD_LIBRARY_PATH_ORIG", "")
     os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
-    # numba would first try a temporary file in the folder, and on Windows that never ends if the folder is read-only.
-    os.environ.setdefault("NUMBA_CACHE_LOCATOR_CLASSES", "UserWideCacheLocator")
-    if sys.platform == "win32":
-        # So that a child opens no console, and numba, which knows a version by this file, has one cache for both.
+    # The folder comes with its compiled loops, which are made to run on any processor of its architecture.
+    os.environ["NUMBA_CACHE_LOCATOR_CLASSES"], os.environ["NUMBA_CPU_NAME"] = "bundled_cache.BundledCache", "generic"
+    if sys.platform == "win32":  # so that a child opens no console
         sys.executable = str(Path(sys.executable).with_name("Shatterlab.exe"))
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:

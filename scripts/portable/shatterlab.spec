@@ -14,7 +14,7 @@ WHOLE = ("chardet",)  # these load their own parts by name
 work = Path(workpath)
 analysis = Analysis(
     [str(Path(SPECPATH, "launch.py"))],
-    hiddenimports=contents.own_modules() + ["z3", "mathjax"] + [name for each in WHOLE for name in sorted(collect_submodules(each))],
+    hiddenimports=contents.own_modules() + ["z3", "mathjax", "bundled_cache"] + [name for each in WHOLE for name in sorted(collect_submodules(each))],
     binaries=contents.solver() + contents.system_libraries(),
     datas=contents.resources()
     + contents.typesetter()
@@ -32,13 +32,11 @@ licences.write(work / "Licences", [source for _, source, _ in [*analysis.pure, *
 datas += contents.bytecode(work / "bytecode")
 
 modules, icon = PYZ(analysis.pure), str(contents.icon(work))
-# numba tells one frozen version from another by the program's file, so that must change with the source.
-options = [(f"X shatterlab_source={contents.fingerprint()}", None, "OPTION")]
 
 
 def program(name, console):
     return EXE(
-        modules, analysis.scripts, options, exclude_binaries=True, name=name, console=console, upx=False,
+        modules, analysis.scripts, exclude_binaries=True, name=name, console=console, upx=False,
         icon=None if sys.platform == "linux" else icon,
     )
 
