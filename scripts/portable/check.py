@@ -16,7 +16,21 @@ from scipy.io import savemat
 
 SCREENS = ((1366, 768, 100), (1920, 1080, 150))
 STUDENT = "def interval(x, y):\n    return (x[y > 0].min(), x[y > 0].max()) if 1 in y else None\n"
-LESSON = "---\ntitle: A week\n---\n\n## Pictures\n\n![](red.jpg) ![](dot.svg)\n\n---\n\n![](résumé.pdf)\n"
+LESSON = r"""---
+title: A week
+---
+
+## Pictures
+
+- A *sample* of $m \ge \frac{1}{\varepsilon} \ln \frac{1}{\delta}$ points is enough for `[0, a]`.
+- Größe, résumé
+
+![](red.jpg) ![](dot.svg)
+
+---
+
+![](résumé.pdf)
+"""
 ROWS = 60
 TABLE = "größe;Länge;Art\n" + "".join(
     f"{row % 10},5;{row * 7 % 13};{'Möwe' if row % 10 + row * 7 % 13 > 10 else 'Ente'}\n" for row in range(ROWS)
@@ -66,8 +80,8 @@ def check_command_line(hall: Hall) -> list[str]:
     expect(json.loads(output("run", "arrays.mat", "--json"))["rows"] == 3, "a MATLAB file is not read")
     (hall.documents / "mine.py").write_text(STUDENT, "utf-8")
     expect(json.loads(output("check", "interval", "mine.py", "--json"))["passed"], "a right learner does not pass")
-    output("--compile-loops")
-    expect(any(hall.numba_cache.rglob("*.nbc")), "compiled loops are not kept")
+    cache_log = hall.console("--compile-loops", variable="NUMBA_DEBUG_CACHE=1").stdout
+    expect(re.search(rb"data loaded from .*grow_trees", cache_log), "the loops do not come compiled")
     # A typed rule needs the solver's library, which no lab loads at first sight.
     examples = sorted(hall.folder.glob("_internal/shatterlab/resources/examples/shattering-*.json"))
     expect(examples, "the examples are missing")
@@ -93,6 +107,7 @@ class Lecture:
             self._start()
             self._visit(labs)
             self._present()
+            self._open_lesson_files()
             saved = self._open_a_table_and_save()
             self._export()
             self._recover_after_a_kill()
@@ -136,6 +151,19 @@ class Lecture:
         hall.screenshot()
         hall.press("ctrl+w")
         wait_for("the lesson to close", lambda: not self._kept("whereabouts")["lesson"])
+
+    def _open_lesson_files(self) -> None:
+        """Those that `check_command_line` has made: a lesson in Markdown, and its slides as a PDF."""
+        hall = self._hall
+        for name, picture in (("week.md", "markdown"), ("week.pdf", "pdf")):
+            hall.press("ctrl+o")
+            hall.choose_file("Open", hall.documents / name)
+            wait_for(f"the lesson {name}", lambda: self._kept("whereabouts")["lesson"])
+            self._look(picture)
+            hall.press("Next")
+            self._look(f"{picture}-later")
+            hall.press("ctrl+w")
+            wait_for("the lesson to close", lambda: not self._kept("whereabouts")["lesson"])
 
     def _open_a_table_and_save(self) -> Path:
         hall = self._hall

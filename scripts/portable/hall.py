@@ -43,12 +43,10 @@ class Hall:
         self.folder, self.documents = scratch / "Clé USB" / "Shatterlab", scratch / "Mes données"
         self._prefix = CACHE / "prefix-hall"
         self.home = self._prefix / "drive_c/users/root/AppData/Local/Shatterlab/Shatterlab"
-        self.numba_cache = self.home.parents[1] / "numba"
         self._environment = os.environ | {"WINEPREFIX": str(self._prefix), "WINEPATH": "", "DISPLAY": ""}
         with zipfile.ZipFile(archive) as packed:
             packed.extractall(self.folder.parent)
         self.documents.mkdir()
-        shutil.rmtree(self.numba_cache, ignore_errors=True)
         if not (self._prefix / "complete").exists():
             self._run("wineboot", "--init")
             self._run("wineserver", "--wait")
@@ -77,8 +75,9 @@ class Hall:
             self._run("wineboot")  # so that Wine's own start is not counted as Shatterlab's
             yield
 
-    def console(self, *arguments: str, typed: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-        command = self._in_wine("wine", str(self.folder / "shatterlab-console.exe"), *arguments)
+    def console(self, *arguments: str, typed: bytes = b"", variable: str = "") -> subprocess.CompletedProcess[bytes]:
+        """`variable` is one for the environment, as NAME=VALUE."""
+        command = self._in_wine(*variable.split(), "wine", str(self.folder / "shatterlab-console.exe"), *arguments)
         return subprocess.run(
             command, input=typed, capture_output=True, env=self._environment, cwd=self.documents, timeout=2 * PATIENCE
         )
