@@ -1,7 +1,7 @@
 """Discrete AdaBoost (Freund and Schapire, 1997), for labels ±1.
 
 >>> x, y = np.array([[0.0], [1.0], [2.0]]), np.array([-1, 1, -1])
->>> [round(done.error, 4) for done in boost(x, y, rounds=3)]
+>>> [round(done.error, 4) for done in boost(x, y, rounds=3) if done]
 [0.3333, 0.25, 0.1667]
 """
 
@@ -18,9 +18,9 @@ from shatterlab.engine.work import Work, finish, yield_progress
 
 from . import compiled_loops, tree_loops
 from .presorting import tree_buffers
-from .tree_loops import ROUND, TIED_VOTE, TreeBuffers
-from .weak_learners import TIE, WEAK_LEARNERS, WeakLearner
-from .weak_rules import Rule
+from .tree_loops import ROUND, TIE, TIED_VOTE, TreeBuffers
+from .weak_learners import WEAK_LEARNERS, WeakLearner
+from .weak_rules import Rule, Stump
 
 Stop = Literal["rounds", "perfect", "no-edge"]
 
@@ -89,16 +89,14 @@ class Booster:
         count = min(most, MOST_AT_ONCE, 1 + compiled_loops.BUDGET // work if compiled_loops.is_ready() else 1)
         return self._play(count, self._losses)
 
-    def search(self) -> Work[Rule]:
-        """For the weak learner's rule under the present weights, without playing it."""
-        return (yield from self._play(1, self._losses.copy()))[0].rule
+    def try_round(self) -> Work[Round]:
+        """The weak learner's round under the present weights, without playing it."""
+        return (yield from self._play(1, self._losses.copy()))[0]
 
-    def error(self, rule: Rule) -> float:
-        return float(weights_of(-self._losses)[rule.positive(self._columns) != self._positive].sum())
-
-    def add(self, rule: Rule) -> Round:
-        """Play a round with this rule, or with its opposite if it is worse than chance."""
-        return finish(self._play(1, self._losses, rule.flipped() if self.error(rule) > 0.5 + TIE else rule))[0]
+    def add(self, stump: Stump) -> Round:
+        """Play a round with this stump, or with its opposite if it is worse than chance."""
+        error = weights_of(-self._losses)[stump.positive(self._columns) != self._positive].sum()
+        return finish(self._play(1, self._losses, stump.flipped() if error > 0.5 + TIE else stump))[0]
 
     def _play(self, count: int, losses: Floats, given: Rule | None = None) -> Work[list[Round]]:
         table, rounds = (yield from self._learner.table()), np.empty(count, ROUND)
@@ -116,19 +114,16 @@ class Booster:
         return list(map(tuple.__new__, repeat(Round), zip(rules, *columns, strict=True)))
 
 
-def boost(x: ArrayLike, y: ArrayLike, rounds: int, weak_learner: str = "stump") -> Iterator[Round]:
-    """AdaBoost on x (rows × features) and y. It ends early after a perfect rule, or when no rule beats ½."""
-    for some in boost_with_pauses(x, y, rounds, weak_learner):
-        yield from some
+def boost(x: ArrayLike, y: ArrayLike, rounds: int, weak_learner: str = "stump") -> Iterator[Round | None]:
+    """AdaBoost on x (rows × features) and y. It ends early after a perfect rule, or when no rule beats ½.
 
-
-def boost_with_pauses(x: ArrayLike, y: ArrayLike, rounds: int, weak_learner: str) -> Iterator[list[Round]]:
-    """Every few milliseconds, the rounds that have been played meanwhile, if any."""
+    While a round takes long, it yields None every few milliseconds.
+    """
     columns = np.ascontiguousarray(np.asarray(x, dtype=float).T)
     if not columns.size:
         return
     booster = Booster(columns, np.asarray(y) > 0, WEAK_LEARNERS[weak_learner](columns))
     while rounds > 0:
-        played = yield from yield_progress(booster.play(rounds), lambda _: list[Round]())
-        yield [done for done in played if done.alpha > 0]
+        played = yield from yield_progress(booster.play(rounds), lambda _: None)
+        yield from (done for done in played if done.alpha > 0)
         rounds = rounds - len(played) if 0 < played[-1].alpha < math.inf else 0

@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -19,47 +17,20 @@ Integers = NDArray[np.integer[Any]]
 LEAF = tree_loops.LEAF
 
 
-@dataclass(frozen=True, eq=False)
 class DecisionTree:
     """Nodes in depth-first order. Values up to a node's threshold go to the next node, and larger ones to `right`."""
 
-    nodes: NDArray[np.void]  # see tree_loops.NODE
-    offers: Integers | None  # the features offered to each split in turn; None if all were offered everywhere
-
-    @cached_property
-    def feature(self) -> Integers:
-        """LEAF at a leaf."""
-        return self.nodes["feature"]
-
-    @cached_property
-    def threshold(self) -> Floats:
-        return self.nodes["threshold"]
-
-    @cached_property
-    def right(self) -> Integers:
-        return self.nodes["right"]
-
-    @cached_property
-    def depth(self) -> Integers:
-        return self.nodes["depth"]
-
-    @cached_property
-    def plus(self) -> Integers:
-        """How many draws of the label +1 reach each node."""
-        return self.nodes["plus"]
-
-    @cached_property
-    def minus(self) -> Integers:
-        return self.nodes["minus"]
-
-    @property
-    def splits(self) -> int:
-        return len(self.feature) // 2
-
-    @property
-    def positive(self) -> Bools:
-        """Each node's label. A tie is negative."""
-        return self.nodes["positive"]
+    def __init__(self, nodes: NDArray[np.void], offers: Integers | None) -> None:
+        self.nodes = nodes  # see tree_loops.NODE
+        self.offers = offers  # the features offered to each split in turn; None if all were offered everywhere
+        self.splits = len(nodes) // 2
+        self.feature: Integers = nodes["feature"]  # LEAF at a leaf
+        self.threshold: Floats = nodes["threshold"]
+        self.right: Integers = nodes["right"]
+        self.depth: Integers = nodes["depth"]
+        self.plus: Integers = nodes["plus"]  # how many draws of the label +1 reach each node
+        self.minus: Integers = nodes["minus"]
+        self.positive: Bools = nodes["positive"]  # each node's label; a tie is negative
 
     def children(self, node: int) -> tuple[int, int]:
         """Of a split: where its "yes" leads, and where its "no"."""
@@ -84,10 +55,6 @@ class DecisionTree:
         while self.feature[last] != LEAF:
             last = int(self.right[last])
         return (last - node + 1) // 2
-
-    def parent(self, node: int) -> int:
-        """The root is its own parent."""
-        return int(np.flatnonzero(self.depth[:node] < self.depth[node])[-1]) if node else 0
 
     def way_to(self, node: int) -> list[int]:
         """The nodes from the root down to this one."""

@@ -18,7 +18,7 @@ from . import compiled_loops, cores, tree_loops
 from .decision_tree import DecisionTree
 from .presorting import tree_buffers
 
-Bits = NDArray[np.uint8]  # booleans, packed eight to a byte
+PackedBits = NDArray[np.uint8]  # booleans, packed eight to a byte
 
 BATCH_VALUES = 300_000  # rows × features of the trees that are grown in one call
 SHARED_VALUES = 2_000_000  # rows × features × trees, from which other cores are worth waking
@@ -79,11 +79,11 @@ class Member(NamedTuple):
     """One tree, or one rule of another kind, and the vote up to it."""
 
     score: EnsembleErrors
-    wrong: Bits  # the vote's mistakes: out of bag on the training rows, and then on the test rows
+    wrong: PackedBits  # the vote's mistakes: out of bag on the training rows, and then on the test rows
     boxes: NDArray[np.int16]  # the cells of the map in which it says +1, as x0, x1, y0, y1
     weight: float = 1
     tree: DecisionTree | None = None
-    predictions: Bits | None = None  # where it says +1 among the training rows
+    predictions: PackedBits | None = None  # where it says +1 among the training rows
 
 
 def grow(

@@ -248,10 +248,8 @@ def _grow(budget: int, table: Presorted, buffers: TreeBuffers, predictions: _Boo
             mass += abs(units[rows[taken]])
             taken += 1
         low, high = table.values[feature, rows[taken - 1]], table.values[feature, rows[taken]]
-        middle = midpoint(low, high)
-        node["feature"], node["threshold"] = feature, low
-        if low < middle < high:
-            node["threshold"], node["slack"] = middle, min(middle - low, high - middle)
+        node["feature"] = feature
+        node["threshold"], node["slack"] = cut_between(low, high)
         if buffers.offered < width:
             for slot in range(drawn):
                 buffers.offers[progress["offers"] + slot] = pool[slot]
@@ -274,6 +272,12 @@ def _grow(budget: int, table: Presorted, buffers: TreeBuffers, predictions: _Boo
             budget -= width * (end - start) // 2
         _mark(predictions, rows, taken, left["positive"] > 0, right["positive"] > 0)
     return budget
+
+
+def cut_between(low: float, high: float) -> tuple[float, float]:
+    """A threshold and its slack: half-way between two values, or on the lower one if no number lies between them."""
+    middle = midpoint(low, high)
+    return (middle, min(middle - low, high - middle)) if low < middle < high else (low, 0.0)
 
 
 def midpoint(low: float, high: float) -> float:

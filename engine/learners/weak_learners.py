@@ -1,8 +1,4 @@
-"""Weak learners. Each sorts the data once; `tree_loops.boost` then finds its rule for any weights in a few passes.
-
-Errors within TIE of each other are equal: the earlier feature then wins, then the lower threshold, and a constant rule
-comes last.
-"""
+"""Weak learners. Each sorts the data once; `tree_loops.boost` then finds its rule for any weights in a few passes."""
 
 import math
 from collections.abc import Callable
@@ -16,12 +12,9 @@ from numpy.typing import NDArray
 from shatterlab.engine.lab import Floats
 from shatterlab.engine.work import Work
 
-from . import tree_loops
 from .presorting import presort
 from .tree_loops import LEAF, Presorted
 from .weak_rules import ConstantRule, Rule, ScaledFeature, SlantedLine, Stump, TreeRule, scaled_features
-
-TIE = tree_loops.TIE
 
 _LINE_VALUES = 600_000  # directions times rows, beyond which slanted lines try fewer directions
 _COLLINEAR = 1e-9  # projections this close differ only by rounding

@@ -10,8 +10,6 @@ import numpy as np
 
 from shatterlab.engine.lab import Bools, Floats
 
-from .tree_loops import midpoint
-
 _ON_THE_LINE = 1e-12  # a sum this near a slanted line's threshold equals it but for rounding
 
 
@@ -21,9 +19,6 @@ class ConstantRule(NamedTuple):
 
     def positive(self, columns: Floats) -> Bools:
         return np.full(columns.shape[1:], self.sign > 0)
-
-    def flipped(self) -> "ConstantRule":
-        return ConstantRule(-self.sign)
 
 
 @final
@@ -70,9 +65,6 @@ class SlantedLine(NamedTuple):
         edge = self.threshold + _ON_THE_LINE
         return sums > edge if self.sign > 0 else sums <= edge
 
-    def flipped(self) -> "SlantedLine":
-        return self._replace(sign=-self.sign)
-
     def equation(self) -> tuple[float, float]:
         """Slope and intercept, of the second feature against the first, in the data's own units."""
         first, second = self.first, self.second
@@ -94,15 +86,12 @@ class TreeRule(NamedTuple):
         past: Bools = columns[self.feature] > self.threshold
         return (past & self.above.positive(columns)) | (~past & self.below.positive(columns))
 
-    def flipped(self) -> "TreeRule":
-        return self._replace(below=self.below.flipped(), above=self.above.flipped())
-
 
 AxisAligned: TypeAlias = ConstantRule | Stump | TreeRule  # rules whose cuts are parallel to the axes
 Rule: TypeAlias = AxisAligned | SlantedLine
-Bounds: TypeAlias = tuple[float, float, float, float]  # x0 < x ≤ x1 and y0 < y ≤ y1, as (x0, x1, y0, y1)
+PlaneBox: TypeAlias = tuple[float, float, float, float]  # x0 < x ≤ x1 and y0 < y ≤ y1, as (x0, x1, y0, y1)
 
-PLANE: Bounds = (-math.inf, math.inf, -math.inf, math.inf)
+PLANE: PlaneBox = (-math.inf, math.inf, -math.inf, math.inf)
 
 
 def features_of(rule: Rule) -> set[int]:
@@ -122,7 +111,7 @@ def is_positive_at(rule: Rule, point: list[float]) -> bool:
     return rule.sign > 0 if type(rule) is ConstantRule else bool(rule.positive(np.array(point)))
 
 
-def boxes_with_label(rule: AxisAligned, label: int, across: int = 0, within: Bounds = PLANE) -> list[Bounds]:
+def boxes_with_label(rule: AxisAligned, label: int, across: int = 0, within: PlaneBox = PLANE) -> list[PlaneBox]:
     """The boxes in which a rule on two features gives a label. `across` is the first feature."""
     if type(rule) is ConstantRule:
         return [within] if rule.sign == label else []
@@ -141,11 +130,3 @@ def scaled_features(columns: Floats) -> list[ScaledFeature]:
     lows, highs = columns.min(axis=1) / 2, columns.max(axis=1) / 2
     each = enumerate(zip((lows + highs).tolist(), (highs - lows).tolist(), strict=True))
     return [ScaledFeature(feature, centre, reach, 1.0) for feature, (centre, reach) in each if reach > 0]
-
-
-def stump_between(feature: int, low: float, high: float, sign: int) -> Stump:
-    """A cut half-way between two values, or on the lower one if no number lies between them."""
-    middle = midpoint(low, high)
-    if low < middle < high:
-        return Stump(feature, middle, sign, min(middle - low, high - middle))
-    return Stump(feature, low, sign)

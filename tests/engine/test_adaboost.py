@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shatterlab.engine.learners.adaboost import Booster, boost, says_positive, weights_of
+from shatterlab.engine.learners import adaboost
+from shatterlab.engine.learners.adaboost import Booster, says_positive, weights_of
 from shatterlab.engine.learners.weak_learners import WEAK_LEARNERS, WeakLearner
 from shatterlab.engine.learners.weak_rules import (
     ConstantRule,
@@ -43,9 +44,13 @@ def every_stump(x):
     yield from (ConstantRule(1), ConstantRule(-1))
 
 
+def boost(*arguments):
+    return filter(None, adaboost.boost(*arguments))
+
+
 def fit(name, x, y, weights):
     """The weak learner's rule, for votes that give these weights."""
-    return finish(Booster(x.T, y > 0, WEAK_LEARNERS[name](x.T), -y * np.log(weights)).search())
+    return finish(Booster(x.T, y > 0, WEAK_LEARNERS[name](x.T), -y * np.log(weights)).try_round()).rule
 
 
 def labels_by(rule, x):
@@ -243,5 +248,7 @@ def test_freund_and_schapires_cross_validated_errors(real_tables, name, alone, b
 def test_a_search_of_a_large_table_pauses_and_can_be_given_up(name):
     columns = np.random.default_rng(0).normal(size=(6, 30_000))
     positive, learner = columns[4] + columns[5] / 2 > 0, WEAK_LEARNERS[name](columns)
-    next(Booster(columns, positive, learner).search())  # given up while it sorts
-    assert finish(Booster(columns, positive, learner).search()) == next(boost(columns.T, positive, 1, name)).rule
+    next(Booster(columns, positive, learner).try_round())  # given up while it sorts
+    assert (
+        finish(Booster(columns, positive, learner).try_round()).rule == next(boost(columns.T, positive, 1, name)).rule
+    )

@@ -115,6 +115,6 @@ def test_all_the_points_on_a_slanted_line_get_one_label():
     for total in range(26, 35):
         on_line = grid.sum(axis=1) == total
         x, y = grid[~on_line] / 10, np.sign(grid[~on_line].sum(axis=1) - total)
-        (only,) = adaboost.boost(x, y, 1, "line")
+        (only,) = filter(None, adaboost.boost(x, y, 1, "line"))
         assert only.perfect and not only.rule.positive(grid[on_line].T / 10).any()
         assert only.rule.positive(grid[on_line].T / 10 + 1e-10).all()

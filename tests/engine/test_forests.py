@@ -68,7 +68,7 @@ def test_the_maps_are_the_votes_at_their_cells(drawn):
     )
     points = np.column_stack([xs[cells[1]], ys[cells[0]]])[:, result.run.data.drawn]
     says = predictions(result, points)
-    rounds, votes = list(adaboost.boost(result.run.data.x, result.run.data.y, 37)), np.zeros(60)
+    rounds, votes = list(filter(None, adaboost.boost(result.run.data.x, result.run.data.y, 37))), np.zeros(60)
     for trees, done in enumerate(rounds, 1):
         assert result.run.ensemble().vote_map(trees)[*cells] == pytest.approx(
             2 * says[:trees].mean(axis=0) - 1, abs=1e-6

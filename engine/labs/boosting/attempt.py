@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from shatterlab.engine.lab import Bools
-from shatterlab.engine.learners.weak_learners import TIE
+from shatterlab.engine.learners.tree_loops import TIE
 from shatterlab.engine.learners.weak_rules import Stump
 
 from .history import BoostingHistory

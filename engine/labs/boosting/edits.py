@@ -3,7 +3,8 @@
 import numpy as np
 
 from shatterlab.engine.data.dataset import Dataset
-from shatterlab.engine.learners.weak_rules import stump_between
+from shatterlab.engine.learners.tree_loops import cut_between
+from shatterlab.engine.learners.weak_rules import Stump
 
 from .notation import tidy_threshold
 from .scene import BoostingScene, ChosenStump, OwnStump
@@ -23,7 +24,8 @@ def snapped(data: Dataset, draft: OwnStump, gaps: int = 0) -> OwnStump:
     if len(values) < 2 or not (gaps or 0 < below < len(values)):
         return draft
     below = min(max(below, 1), len(values) - 1)
-    return draft.edit(threshold=tidy_threshold(stump_between(0, values.item(below - 1), values.item(below), 1))[0])
+    threshold, slack = cut_between(values.item(below - 1), values.item(below))
+    return draft.edit(threshold=tidy_threshold(Stump(0, threshold, 1, slack))[0])
 
 
 def on_other_feature(data: Dataset, draft: OwnStump) -> OwnStump:

@@ -63,7 +63,7 @@ class Trainer:
     def __init__(self, scene: BoostingScene, start: BoostingHistory) -> None:
         self._scene, self._history = scene, start
         self._rounds, self._test_errors = list(start.rounds), list(start.test_errors)
-        self._rivals, self._test_votes, self._stopped = dict(start.best_errors), start.test_votes, start.stopped
+        self._best_errors, self._test_votes, self._stopped = dict(start.best_errors), start.test_votes, start.stopped
         closest = CLOSEST_CHECKPOINTS * (4 if start.data.rows <= FEW_ROWS else 1)
         self._spacing = max(closest, math.ceil(scene.rounds / CHECKPOINTS))
         # One in each stretch of rounds, however close together a shorter run had them.
@@ -75,8 +75,8 @@ class Trainer:
         last = self._history
         if (len(self._rounds), self._stopped) != (last.played, last.stopped):
             self._history = replace(
-                last, rounds=tuple(self._rounds), test_errors=tuple(self._test_errors), best_errors=dict(self._rivals),
-                checkpoints=self._checkpoints | self._newest, _recent={},
+                last, rounds=tuple(self._rounds), test_errors=tuple(self._test_errors),
+                best_errors=dict(self._best_errors), checkpoints=self._checkpoints | self._newest, _recent={},
                 test_votes=self._test_votes, stopped=self._stopped,
                 vote_map=last.vote_map and last.vote_map.extended(self._rounds[last.played :]),
             )  # fmt: skip
@@ -99,7 +99,7 @@ class Trainer:
         while not self._stopped:
             number, no_edge = len(rounds) + 1, False
             if number in chosen:
-                self._rivals[number] = min(booster.error((yield from booster.search())), 0.5)
+                self._best_errors[number] = (yield from booster.try_round()).error
                 played = [booster.add(own_stump(chosen.pop(number), start.columns))]
             else:
                 checkpoint = math.ceil(number / self._spacing) * self._spacing

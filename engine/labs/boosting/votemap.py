@@ -20,7 +20,7 @@ from shatterlab.engine.learners.weak_rules import (
     scaled_features,
 )
 
-Shape = tuple[float, float, float, float]
+MapShape = tuple[float, float, float, float]
 
 MOST_TRACED = 250  # slanted rules whose boundary is traced exactly; with more it is read off the map
 _UPRIGHT = 1e-200  # stands in for the second factor of a line that runs straight up
@@ -54,7 +54,7 @@ class VoteMap:
         """Segments (x0, y0, x1, y1) as shares of a view, where a grid would show them as stairs."""
         return None
 
-    def _shapes(self, rules: list[Rule]) -> list[list[Shape]]:
+    def _shapes(self, rules: list[Rule]) -> list[list[MapShape]]:
         raise NotImplementedError
 
     def _voting_shapes(self) -> tuple[Floats, Floats, float]:
@@ -82,7 +82,7 @@ class BoxMap(VoteMap):
         steps[0, 0] -= total
         return steps.cumsum(axis=1, out=steps).cumsum(axis=0, out=steps)[:-1, :-1]
 
-    def _shapes(self, rules: list[Rule]) -> list[list[Shape]]:
+    def _shapes(self, rules: list[Rule]) -> list[list[MapShape]]:
         return [boxes_with_label(rule, 1) for rule in cast(list[AxisAligned], rules)]
 
 
@@ -138,10 +138,10 @@ class SlantedMap(VoteMap):
         lines[:, 1] = np.maximum(lines[:, 1], _UPRIGHT)
         return lines, np.bincount(which.ravel(), alphas * shapes[:, 3], len(lines)).astype(float)
 
-    def _shapes(self, rules: list[Rule]) -> list[list[Shape]]:
+    def _shapes(self, rules: list[Rule]) -> list[list[MapShape]]:
         return [[self._line(rule)] for rule in rules]
 
-    def _line(self, rule: Rule) -> Shape:
+    def _line(self, rule: Rule) -> MapShape:
         if isinstance(rule, SlantedLine):
             return rule.first.factor, rule.second.factor, rule.threshold, rule.sign
         if isinstance(rule, Stump):

@@ -105,21 +105,20 @@ def grow_adaboost(data: Dataset, rounds: int, weak_learner: str) -> Iterator[Ens
     """AdaBoost on the same points, likewise."""
     (across, xs, ys), ensemble = _map_grid(data), Ensemble.empty(data)
     columns, votes = np.ascontiguousarray(data.test_x.T), np.zeros(len(data.test_y))
-    for played in adaboost.boost_with_pauses(data.x, data.y, rounds, weak_learner):
-        for done in played:
-            votes = done.added_to(votes, columns)
-            wrong = adaboost.says_positive(votes) != (data.test_y > 0)
-            score = forest.EnsembleErrors(
-                done.train_error, int(np.count_nonzero(wrong)) / len(wrong) if len(wrong) else None
-            )
-            rule = cast(weak_rules.AxisAligned, done.rule)
-            edges = np.reshape(weak_rules.boxes_with_label(rule, 1, across) if data.planar else [], (-1, 4))
-            boxes = np.hstack([xs.searchsorted(edges[:, :2], "right"), ys.searchsorted(edges[:, 2:], "right")])
-            # A rule without a mistake decides alone.
-            weight = 1 + 2 * sum(member.weight for member in ensemble.members) if done.perfect else done.alpha
-            bits = np.packbits(np.append(np.zeros(data.rows, bool), wrong))
-            yield (ensemble := ensemble.extended([Member(score, bits, boxes.astype(np.int16), weight)]))
-        yield ensemble
+    for done in adaboost.boost(data.x, data.y, rounds, weak_learner):
+        if done is None:
+            yield ensemble
+            continue
+        votes = done.added_to(votes, columns)
+        wrong = adaboost.says_positive(votes) != (data.test_y > 0)
+        score = forest.EnsembleErrors(done.train_error, float(wrong.mean()) if len(wrong) else None)
+        rule = cast(weak_rules.AxisAligned, done.rule)
+        edges = np.reshape(weak_rules.boxes_with_label(rule, 1, across) if data.planar else [], (-1, 4))
+        boxes = np.hstack([xs.searchsorted(edges[:, :2], "right"), ys.searchsorted(edges[:, 2:], "right")])
+        # A rule without a mistake decides alone.
+        weight = 1 + 2 * sum(member.weight for member in ensemble.members) if done.perfect else done.alpha
+        bits = np.packbits(np.append(np.zeros(data.rows, bool), wrong))
+        yield (ensemble := ensemble.extended([Member(score, bits, boxes.astype(np.int16), weight)]))
     yield replace(ensemble, ended=len(ensemble.members) < rounds)
 
 

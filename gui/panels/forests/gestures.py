@@ -50,7 +50,7 @@ def walk_nodes(
     if node is None:
         node = focus.root
     elif up > 0:
-        node = tree.parent(node)
+        node = tree.way_to(node)[-2] if node else 0
     elif tree.feature[node] != LEAF:
         node = tree.children(node)[1 if right > 0 else 0]
     in_sight = node in places and (places[node].open or tree.feature[node] == LEAF)
