@@ -10,9 +10,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from hall import Failure, Hall, as_on_windows, wait_for
 from PIL import Image
 from scipy.io import savemat
+from windows_pc import Failure, WindowsPC, as_on_windows, wait_for
 
 SCREENS = ((1366, 768, 100), (1920, 1080, 150))
 STUDENT = "def interval(x, y):\n    return (x[y > 0].min(), x[y > 0].max()) if 1 in y else None\n"
@@ -54,41 +54,41 @@ def has_console(program: Path) -> bool:
     return bool(struct.unpack_from("<H", content, header + 0x5C) == (3,))
 
 
-def check_command_line(hall: Hall) -> list[str]:
+def check_command_line(pc: WindowsPC) -> list[str]:
     """Returns the labs, which the program lists when it is asked for one that it lacks."""
 
     def output(*arguments: str) -> str:
-        done = hall.console(*arguments)
+        done = pc.console(*arguments)
         expect(done.returncode == 0, f"{' '.join(arguments)} failed: {done.stderr.decode(errors='replace')}")
         return done.stdout.decode()
 
-    expect(has_console(hall.folder / "shatterlab-console.exe"), "the second program has no console")
-    expect(not has_console(hall.folder / "Shatterlab.exe"), "a double-click would open a console")
-    expect(any((hall.folder / "Licences").glob("PySide6*")), "Qt's licence is missing")
+    expect(has_console(pc.folder / "shatterlab-console.exe"), "the second program has no console")
+    expect(not has_console(pc.folder / "Shatterlab.exe"), "a double-click would open a console")
+    expect(any((pc.folder / "Licences").glob("PySide6*")), "Qt's licence is missing")
     expect(re.search(r"\d+\.\d+", output("--version")), "--version gives no version")
     expect("ε" in output("run", "interval"), "redirected output is not UTF-8")
     output("render", "interval", "-o", "résumé.pdf")
-    expect((hall.documents / "résumé.pdf").read_bytes().startswith(b"%PDF"), "the PDF is not one")
+    expect((pc.documents / "résumé.pdf").read_bytes().startswith(b"%PDF"), "the PDF is not one")
     # A lesson in Markdown needs its parsers, PDFium, and Qt's readers of JPEG and SVG.
-    expect(any((hall.folder / "Licences").glob("pypdfium2*")), "PDFium's licence is missing")
-    Image.new("RGB", (40, 30), "red").save(hall.documents / "red.jpg")
-    (hall.documents / "dot.svg").write_text('<svg viewBox="0 0 2 2"><circle cx="1" cy="1" r="1"/></svg>', "utf-8")
-    (hall.documents / "week.md").write_text(LESSON, "utf-8")
+    expect(any((pc.folder / "Licences").glob("pypdfium2*")), "PDFium's licence is missing")
+    Image.new("RGB", (40, 30), "red").save(pc.documents / "red.jpg")
+    (pc.documents / "dot.svg").write_text('<svg viewBox="0 0 2 2"><circle cx="1" cy="1" r="1"/></svg>', "utf-8")
+    (pc.documents / "week.md").write_text(LESSON, "utf-8")
     output("render", "week.md", "--slides", "-o", "week.pdf")
-    expect(b"/DCTDecode" in (hall.documents / "week.pdf").read_bytes(), "a JPEG picture does not reach the slides")
-    savemat(hall.documents / "arrays.mat", {"X": [[1, 5], [4, 2], [3, 3]], "y": [1, 0, 1]}, do_compression=True)
+    expect(b"/DCTDecode" in (pc.documents / "week.pdf").read_bytes(), "a JPEG picture does not reach the slides")
+    savemat(pc.documents / "arrays.mat", {"X": [[1, 5], [4, 2], [3, 3]], "y": [1, 0, 1]}, do_compression=True)
     expect(json.loads(output("run", "arrays.mat", "--json"))["rows"] == 3, "a MATLAB file is not read")
-    (hall.documents / "mine.py").write_text(STUDENT, "utf-8")
+    (pc.documents / "mine.py").write_text(STUDENT, "utf-8")
     expect(json.loads(output("check", "interval", "mine.py", "--json"))["passed"], "a right learner does not pass")
-    cache_log = hall.console("--compile-loops", variable="NUMBA_DEBUG_CACHE=1").stdout
+    cache_log = pc.console("--compile-loops", variable="NUMBA_DEBUG_CACHE=1").stdout
     expect(re.search(rb"data loaded from .*grow_trees", cache_log), "the loops do not come compiled")
     # A typed rule needs the solver's library, which no lab loads at first sight.
-    examples = sorted(hall.folder.glob("_internal/shatterlab/resources/examples/shattering-*.json"))
+    examples = sorted(pc.folder.glob("_internal/shatterlab/resources/examples/shattering-*.json"))
     expect(examples, "the examples are missing")
     for example in [example for example in examples if b'"typed"' in example.read_bytes()][:3]:
         expect(json.loads(output("run", as_on_windows(example), "--json"))["count"], f"{example.name} has no labelings")
 
-    refused = hall.console("run", "-", typed=b'{"lab": "?"}')
+    refused = pc.console("run", "-", typed=b'{"lab": "?"}')
     listed = re.search(r"one of (.*), not", refused.stderr.decode())
     if refused.returncode != 2 or not listed:
         raise Failure(f"an unknown lab was not refused: {refused.stderr!r}")
@@ -99,8 +99,8 @@ def check_command_line(hall: Hall) -> list[str]:
 
 
 class Lecture:
-    def __init__(self, hall: Hall, size: str, pictures: Path) -> None:
-        self._hall, self._size, self._pictures = hall, size, pictures
+    def __init__(self, pc: WindowsPC, size: str, pictures: Path) -> None:
+        self._pc, self._size, self._pictures = pc, size, pictures
 
     def give(self, labs: list[str]) -> None:
         try:
@@ -113,147 +113,147 @@ class Lecture:
             self._recover_after_a_kill()
             self._drop(saved)
         except Failure:
-            self._hall.screenshot().save(self._pictures / f"{self._size}-failed.png")
+            self._pc.screenshot().save(self._pictures / f"{self._size}-failed.png")
             raise
 
     def _start(self) -> None:
         began = time.monotonic()
-        self._hall.double_click()
+        self._pc.double_click()
         print(f"{self._size}: the window opened in {time.monotonic() - began:.1f} s", flush=True)
         self._look("first-start")
 
     def _visit(self, labs: list[str]) -> None:
         for row, lab in reversed(list(enumerate(labs, 1))):
-            self._hall.press("alt+l", *["Down"] * row, "Return")  # the menu lists them after "Search…"
+            self._pc.press("alt+l", *["Down"] * row, "Return")  # the menu lists them after "Search…"
             wait_for(f"the lab {lab}", lambda lab=lab: self._kept("whereabouts")["lab"] == lab)  # type: ignore[misc]
             self._look(lab)
 
     def _present(self) -> None:
-        hall = self._hall
-        hall.press("ctrl+l")
-        hall.wait_for_window("Lessons")
+        pc = self._pc
+        pc.press("ctrl+l")
+        pc.wait_for_window("Lessons")
         self._look("lessons")
-        hall.press("Return")
+        pc.press("Return")
         wait_for("the lesson", lambda: self._kept("whereabouts")["lesson"])
-        hall.press("F5")
-        wait_for("the full screen", lambda: hall.window_size() == self._size)
+        pc.press("F5")
+        wait_for("the full screen", lambda: pc.window_size() == self._size)
         self._look("lesson-start")
         for _ in range(30):
-            hall.press("Next")
-            hall.screenshot()
+            pc.press("Next")
+            pc.screenshot()
             if self._kept("whereabouts")["lesson"]["position"] >= 2:
                 break
         else:
             raise Failure("Page Down does not lead on through the lesson")
         self._look("lesson-later")
-        hall.press("F5")
-        wait_for("the window to come back", lambda: hall.window_size() != self._size)
-        hall.screenshot()
-        hall.press("ctrl+w")
+        pc.press("F5")
+        wait_for("the window to come back", lambda: pc.window_size() != self._size)
+        pc.screenshot()
+        pc.press("ctrl+w")
         wait_for("the lesson to close", lambda: not self._kept("whereabouts")["lesson"])
 
     def _open_lesson_files(self) -> None:
         """Those that `check_command_line` has made: a lesson in Markdown, and its slides as a PDF."""
-        hall = self._hall
+        pc = self._pc
         for name, picture in (("week.md", "markdown"), ("week.pdf", "pdf")):
-            hall.press("ctrl+o")
-            hall.choose_file("Open", hall.documents / name)
+            pc.press("ctrl+o")
+            pc.choose_file("Open", pc.documents / name)
             wait_for(f"the lesson {name}", lambda: self._kept("whereabouts")["lesson"])
             self._look(picture)
-            hall.press("Next")
+            pc.press("Next")
             self._look(f"{picture}-later")
-            hall.press("ctrl+w")
+            pc.press("ctrl+w")
             wait_for("the lesson to close", lambda: not self._kept("whereabouts")["lesson"])
 
     def _open_a_table_and_save(self) -> Path:
-        hall = self._hall
-        table, saved = hall.documents / "birds.csv", hall.documents / f"birds {self._size}.json"
+        pc = self._pc
+        table, saved = pc.documents / "birds.csv", pc.documents / f"birds {self._size}.json"
         table.write_text(TABLE, "cp1252")  # as a German Excel saves it
-        hall.press("ctrl+t")
-        hall.choose_file("Open a table", table)
-        hall.wait_for_window("Open a table – Shatterlab")
+        pc.press("ctrl+t")
+        pc.choose_file("Open a table", table)
+        pc.wait_for_window("Open a table – Shatterlab")
         self._look("table-preview")
-        hall.press("Return")
+        pc.press("Return")
         wait_for("the table to reach its lab", lambda: "größe" in str(self._kept(self._kept("whereabouts")["lab"])))
         self._look("table")
-        hall.press("ctrl+s")
-        hall.choose_file("Save", saved)
-        hall.wait_for_window(saved.name)
+        pc.press("ctrl+s")
+        pc.choose_file("Save", saved)
+        pc.wait_for_window(saved.name)
         expect("größe" in str(json.loads(saved.read_bytes())), "the saved scene lacks the table")
         return saved
 
     def _export(self) -> None:
-        hall, picture = self._hall, self._hall.documents / f"picture {self._size}.png"
-        hall.press("ctrl+e")
-        hall.wait_for_window("Export")
+        pc, picture = self._pc, self._pc.documents / f"picture {self._size}.png"
+        pc.press("ctrl+e")
+        pc.wait_for_window("Export")
         self._look("export")
-        hall.press("Return")
-        hall.screenshot()
-        hall.choose_file("Export", picture)
+        pc.press("Return")
+        pc.screenshot()
+        pc.choose_file("Export", picture)
         wait_for("the exported picture", picture.exists)
         with Image.open(picture) as exported:
             expect(exported.size == (1920, 1080) and is_drawn(exported), "the exported picture is wrong")
         shutil.copy(picture, self._pictures / f"{self._size}-exported.png")
-        hall.wait_for_window("– Shatterlab")
+        pc.wait_for_window("– Shatterlab")
 
     def _recover_after_a_kill(self) -> None:
-        hall, lab = self._hall, self._kept("whereabouts")["lab"]
+        pc, lab = self._pc, self._kept("whereabouts")["lab"]
         saved = self._kept(lab)
-        hall.press("n")
+        pc.press("n")
         wait_for("a new seed", lambda: self._kept(lab) != saved)
-        hall.screenshot()
-        unsaved, title = self._kept(lab), hall.title()
-        hall.kill()
-        hall.double_click()
-        hall.wait_for_window(title)
+        pc.screenshot()
+        unsaved, title = self._kept(lab), pc.title()
+        pc.kill()
+        pc.double_click()
+        pc.wait_for_window(title)
         self._look("recovered")
-        again = hall.documents / f"recovered {self._size}.json"
-        hall.press("ctrl+shift+s")
-        hall.choose_file("Save", again)
-        hall.wait_for_window(again.name)
+        again = pc.documents / f"recovered {self._size}.json"
+        pc.press("ctrl+shift+s")
+        pc.choose_file("Save", again)
+        pc.wait_for_window(again.name)
         recovered = json.loads(again.read_bytes())
         expect(all(recovered[key] == unsaved[key] for key in ("seed", "data")), "the unsaved scene did not come back")
         self._quit()
 
     def _drop(self, scene: Path) -> None:
         dropped = scene.rename(scene.with_name("scène déposée.json"))
-        self._hall.double_click(dropped)
-        self._hall.wait_for_window(dropped.name)
+        self._pc.double_click(dropped)
+        self._pc.wait_for_window(dropped.name)
         self._look("dropped")
         self._quit()
 
     def _quit(self) -> None:
-        self._hall.press("ctrl+q")
-        self._hall.wait_until_closed()
+        self._pc.press("ctrl+q")
+        self._pc.wait_until_closed()
         self._expect_no_errors()
 
     def _look(self, name: str) -> None:
         def drawn() -> Image.Image | None:
             self._expect_no_errors()
-            return picture if is_drawn(picture := self._hall.screenshot()) else None
+            return picture if is_drawn(picture := self._pc.screenshot()) else None
 
         number = len(list(self._pictures.glob(f"{self._size}-*")))
         wait_for(f"the picture {name}", drawn).save(self._pictures / f"{self._size}-{number:02}-{name}.png")
 
     def _expect_no_errors(self) -> None:
-        log = (self._hall.home / "Shatterlab-log.txt").read_text("utf-8")
+        log = (self._pc.home / "Shatterlab-log.txt").read_text("utf-8")
         expect(not re.search("Traceback|Fatal Python|access violation", log), f"the log holds an error:\n{log}")
 
     def _kept(self, name: str) -> Any:
-        return json.loads((self._hall.home / "recovery" / f"{name}.json").read_bytes())
+        return json.loads((self._pc.home / "recovery" / f"{name}.json").read_bytes())
 
 
 def check(archive: Path, pictures: Path) -> None:
     shutil.rmtree(pictures, ignore_errors=True)
     pictures.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as scratch:
-        hall = Hall(archive, Path(scratch))
-        with hall.switched_on(*SCREENS[0]):
-            labs = check_command_line(hall)
+        pc = WindowsPC(archive, Path(scratch))
+        with pc.switched_on(*SCREENS[0]):
+            labs = check_command_line(pc)
         print(f"The command line works, and runs {len(labs)} labs", flush=True)
         for width, height, percent in SCREENS:
-            with hall.switched_on(width, height, percent):
-                Lecture(hall, f"{width}x{height}", pictures).give(labs)
+            with pc.switched_on(width, height, percent):
+                Lecture(pc, f"{width}x{height}", pictures).give(labs)
 
 
 if __name__ == "__main__":

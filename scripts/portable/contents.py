@@ -8,7 +8,7 @@ from importlib import metadata
 from importlib.util import cache_from_source
 from pathlib import Path
 
-Entry = tuple[str, str, str]  # PyInstaller's: the name in the folder, the source, and the kind
+BundledFile = tuple[str, str, str]  # PyInstaller's: the name in the folder, the source, and the kind
 
 PACKAGE = Path(str(metadata.distribution("shatterlab").locate_file("shatterlab")))
 
@@ -54,7 +54,7 @@ def typesetter() -> list[tuple[str, str]]:
     return [(str(wheel.locate_file(name)), str(name.parent)) for name in names]
 
 
-def bytecode(work: Path) -> list[Entry]:
+def bytecode(work: Path) -> list[BundledFile]:
     """A read-only folder cannot keep its own. It is not checked against the source's time, which unpacking alters."""
     entries, unchecked = [], py_compile.PycInvalidationMode.UNCHECKED_HASH
     for path in _sources():
@@ -86,13 +86,13 @@ def _listed(*command: str) -> list[tuple[str, str]]:
     return re.findall(r"(\S+) (?:\(libc6,.*\) )?=> (/\S+)", listing)
 
 
-def trim(entries: list[Entry]) -> list[Entry]:
+def trim(entries: list[BundledFile]) -> list[BundledFile]:
     """A USB stick's file system has no links, and on Linux each library finds the others without them."""
     entries = [entry for entry in entries if entry[2] != "SYMLINK" or sys.platform == "darwin"]
     return [entry for entry in entries if not _UNUSED_FILES.search(Path(entry[0]).as_posix())]
 
 
-def only_needed(entries: list[Entry]) -> list[Entry]:
+def only_needed(entries: list[BundledFile]) -> list[BundledFile]:
     """On Linux: without the system's libraries that only trimmed files needed."""
     sources = {name: source for name, source, _ in entries}
     wanted = {Path(path).name for path, _ in system_libraries()}

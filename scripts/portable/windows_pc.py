@@ -38,7 +38,7 @@ def as_on_windows(path: Path) -> str:
     return "Z:" + str(path).replace("/", "\\")
 
 
-class Hall:
+class WindowsPC:
     def __init__(self, archive: Path, scratch: Path) -> None:
         self.folder, self.documents = scratch / "Clé USB" / "Shatterlab", scratch / "Mes données"
         self._prefix = CACHE / "prefix-hall"
