@@ -2,6 +2,7 @@
 
 import pytest
 
+from shatterlab.engine.data import editing
 from shatterlab.engine.lessons import lessonfile
 from shatterlab.gui.widgets.theme import look
 
@@ -104,3 +105,17 @@ def test_a_slide_draws_slack_back_to_the_margin_boundary_and_names_the_scores_th
     assert (amber, "slack" in user.texts("stage"), "score +1" in user.texts("stage")) == ([True, False], True, False)
     user.keys("PgDown")
     assert {"score +1", "score −1"} <= set(user.texts("stage"))
+
+
+@pytest.mark.parametrize("kernel", ["linear", "gaussian"])
+def test_the_picture_holds_still_when_the_fresh_answer_follows_the_warm_one(user, kernel):
+    user.load(lab="margins", data={"preset": "moons", "size": 210}, kernel=kernel, c=1)
+    row, shown = user.result.findings.machine.support[0], []
+    start = user.result.findings.data.x[row]
+    user.bench.runner.produced.connect(
+        lambda result: shown.append((result, user.card("stage").grab().toImage(), user.answer, user.position))
+    )
+    user.bench.document.edit(editing.move(user.scene, row, *(start + 0.05)))
+    user.settle()
+    (warm, *first_look), (fresh, *last_look) = shown[0], shown[-1]
+    assert warm.findings.machine is not fresh.findings.machine and first_look == last_look

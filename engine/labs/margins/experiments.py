@@ -1,13 +1,15 @@
 """Training again and again: without each point, at other values of C or g, and on fresh samples."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from shatterlab.engine.data.dataset import Dataset, load
-from shatterlab.engine.lab import Ints, stream
+from shatterlab.engine.lab import Floats, Ints, stream
 from shatterlab.engine.learners.svm import DualProblem
+from shatterlab.engine.work import Work, yield_progress
 
 from .machine import Machine, train
 from .scene import MarginsScene
@@ -34,25 +36,14 @@ class SweepPoint(NamedTuple):
     support_share: float | None = None
 
 
-class FreshSample(NamedTuple):
-    """One fresh sample of m points. Both shares are None if it has no solution."""
-
-    support_share: float | None = None  # among all m
-    test_error: float | None = None  # after training on the first m − 1
-
-
-def leaving_order(machine: Machine, y: Ints) -> Ints:
-    """The largest α first, and then the points nearest to the margin."""
-    alphas = (machine.alphas / machine.alphas.max()).round(9)
-    return np.lexsort(((y * machine.solution.scores).round(9), machine.alphas == 0, -alphas))
-
-
 def leave_each_out(problem: DualProblem, machine: Machine, y: Ints) -> Iterator[Refit | None]:
     """None is a pause. It ends early if the work is too much, or an answer cannot be confirmed."""
     free, limit = int(problem.free(machine.solution.signed_alphas).sum()), problem.work + MOST_REFIT_WORK
     if 4 * len(machine.support) * problem.space.step_work(free) > MOST_REFIT_WORK:
         return
-    for row in leaving_order(machine, y).tolist():
+    # The largest α first, and then the points nearest to the margin.
+    alphas, margins = (machine.alphas / machine.alphas.max()).round(9), (y * machine.solution.scores).round(9)
+    for row in np.lexsort((margins, machine.alphas == 0, -alphas)).tolist():
         solution = yield from problem.without(row, machine.solution)
         if solution is None or problem.work > limit:
             return
@@ -81,16 +72,23 @@ def sweep(scene: MarginsScene, data: Dataset) -> Iterator[SweepPoint | None]:
             yield SweepPoint(value)
 
 
-def draw_samples(scene: MarginsScene) -> Iterator[FreshSample | None]:
-    for trial in range(scene.trials):
-        seed = int(stream(scene.seed, "samples", trial).integers(2**62))
-        data = load(scene.edit(seed=seed, test=None, holdout=0.0))
-        training, problem = yield from train(scene, data)
+@dataclass(frozen=True)
+class FreshSamples:
+    """Trials. A row has the share of support vectors among m points, and the test error from the first m − 1."""
+
+    scene: MarginsScene
+    block_size = 1
+
+    def measure(self, seed: int, block: int, count: int) -> Iterator[Floats]:
+        data = load(self.scene.edit(seed=int(stream(seed, "samples", block).integers(2**62))))
+        shares = yield from yield_progress(self._shares(data), lambda _: np.empty((0, 2)))
+        yield np.array([shares], float)
+
+    def _shares(self, data: Dataset) -> Work[tuple[float | None, float | None]]:
+        training, problem = yield from train(self.scene, data)
         machine = training.machine
         if training.status == "one-label":  # w = 0, and the offset alone decides
-            yield FreshSample(0.0, float((data.test_y != data.y[0]).mean()))
-        elif machine and problem and (refit := (yield from problem.without(data.rows - 1, machine.solution))):
-            test_error = yield from machine.with_solution(refit).test_error(data)
-            yield FreshSample(len(machine.support) / data.rows, test_error)
-        else:
-            yield FreshSample()
+            return 0.0, float((data.test_y != data.y[0]).mean())
+        if machine and problem and (refit := (yield from problem.without(data.rows - 1, machine.solution))):
+            return len(machine.support) / data.rows, (yield from machine.with_solution(refit).test_error(data))
+        return None, None

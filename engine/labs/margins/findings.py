@@ -9,8 +9,9 @@ import numpy as np
 
 from shatterlab.engine.data.dataset import Dataset
 from shatterlab.engine.lab import Bools, Floats
+from shatterlab.engine.trials import TrialResults
 
-from .experiments import FreshSample, Refit, SweepPoint
+from .experiments import Refit, SweepPoint
 from .machine import Machine, TrainingOutcome
 
 LEAST_SLACK = 1e-6
@@ -34,7 +35,7 @@ class Findings:
     refits: tuple[Refit, ...] = ()
     refits_done: bool = False  # leaving points out has ended, whether or not it reached the last
     sweep: tuple[SweepPoint, ...] = ()
-    samples: tuple[FreshSample, ...] = ()
+    samples: TrialResults | None = None  # once there is one
 
     @property
     def machine(self) -> Machine | None:
@@ -64,10 +65,15 @@ class Findings:
     def machine_at(self, step: int) -> Machine | None:
         return self.refits[step - 1].machine if step else self.machine
 
+    @property
+    def sample_count(self) -> int:
+        return self.samples.done if self.samples else 0
+
     @cached_property
     def sample_shares(self) -> Floats:
         """A row for each fresh sample that has a solution: its share of support vectors, and its test error."""
-        return np.array([sample for sample in self.samples if sample.test_error is not None]).reshape(-1, 2)
+        rows = self.samples.rows if self.samples else np.empty((0, 2))
+        return rows[~np.isnan(rows[:, 0])]
 
     @cached_property
     def means(self) -> SampleMeans | None:

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from shatterlab.engine.lab import Caption, Numbers, Result
 
 from . import geometry, wording
-from .experiments import FreshSample, SweepPoint
+from .experiments import SweepPoint
 from .findings import Findings
 from .scene import MarginsScene
 
@@ -96,7 +98,9 @@ class MarginsResult(Result[MarginsScene]):
         if findings.sweep:
             return Numbers((self.scene.chart, *SweepPoint._fields[1:]), findings.sweep)
         if findings.samples:
-            return Numbers(FreshSample._fields, findings.samples)
+            shares = findings.samples.rows.astype(object)
+            shares[np.isnan(findings.samples.rows)] = None
+            return Numbers(("support_share", "test_error"), shares.tolist())
         header = "row", "label", "alpha", "score", "score_left_out"
         if machine is None:
             return Numbers(header, [])

@@ -169,8 +169,8 @@ def samples_note(scene: MarginsScene, findings: Findings) -> str:
     if not findings.samples:
         return ""
     note = f"Each dot is a fresh sample of {findings.data.rows + len(findings.data.held_out):,} points."
-    if missing := len(findings.samples) - len(findings.sample_shares):
-        note += f" {missing:,} of {len(findings.samples):,} had no solution, so the theorem does not apply."
+    if missing := findings.sample_count - len(findings.sample_shares):
+        note += f" {missing:,} of {findings.sample_count:,} had no solution, so the theorem does not apply."
     if scene.c is not None:
         note += " The bound needs a point with 0 < α < C in every sample."
     return note
