@@ -10,6 +10,9 @@ import numpy as np
 from shatterlab.engine.lab import Floats
 
 FARTHEST = 1e12  # inputs are cut off here, so that no power of one overflows
+# Of g·x² in a Gaussian kernel. Under the first its values are all close to 1, so taking 1 off saves digits. Over the
+# second, ‖x‖² + ‖x′‖² − 2x·x′ keeps too few digits of a short distance.
+_ALL_NEAR, _FAR_APART = 0.1, 1e8
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +24,7 @@ class Kernel:
     g: float
     centre: Floats
     spread: Floats
-    all_near: bool  # a Gaussian's values among the data are all close to 1, so taking 1 off saves digits
+    extent: float  # the largest g·x² among the inputs of a Gaussian kernel
 
     @classmethod
     def for_data(cls, x: Floats, name: str, degree: int, g: float, standardise: bool) -> Self:
@@ -33,8 +36,8 @@ class Kernel:
             spread = np.where(deviation > 1e-14, np.maximum(deviation * size, 1e-300), size)
         elif name != "polynomial":
             centre = x.sum(axis=0) / len(x)
-        all_near = name == "gaussian" and g * np.square((x - centre) / spread).max() < 0.1
-        return cls(name, degree, g, centre, spread, all_near)
+        extent = g * float(np.square((x - centre) / spread).max()) if name == "gaussian" else 0
+        return cls(name, degree, g, centre, spread, extent)
 
     def inputs(self, x: Floats, feature: int | slice = slice(None)) -> Floats:
         with np.errstate(over="ignore"):
@@ -43,7 +46,7 @@ class Kernel:
 
     def between(self, these: Floats, those: Floats) -> Floats:
         """For each pair of inputs. A Gaussian's values may all be less 1, which Σαy = 0 cancels."""
-        return self.apply(self.left_factor(these) @ self.right_factor(those))
+        return self.values(self.left_factor(these), self.right_factor(those))
 
     def left_factor(self, inputs: Floats) -> Floats:
         """A row for each input. Times the right factor it gives x·x′, or for a Gaussian ‖x − x′‖²."""
@@ -56,17 +59,22 @@ class Kernel:
             return inputs.T
         return np.vstack([inputs.T, np.ones(len(inputs)), np.square(inputs).sum(axis=1)])
 
-    def apply(self, products: Floats) -> Floats:
-        """Turn products of the two factors into the kernel's values, in place."""
+    def values(self, left: Floats, right: Floats, out: Floats | None = None) -> Floats:
+        """From one or more rows of a left factor, and a right factor."""
+        products: Floats = np.dot(left, right, out=out)
         if self.name == "polynomial":
             products += 1
             base = products.copy()
             for _ in range(self.degree - 1):  # far quicker than a power
                 products *= base
         elif self.name == "gaussian":
+            if self.extent > _FAR_APART:
+                from scipy.spatial.distance import cdist
+
+                products[:] = cdist(np.atleast_2d(left)[:, :-2] / -2, right[:-2].T, "sqeuclidean")
             products *= -self.g
             products.clip(-50.0, 0.0, out=products)
-            (np.expm1 if self.all_near else np.exp)(products, out=products)
+            (np.expm1 if self.extent < _ALL_NEAR else np.exp)(products, out=products)
         return products
 
     def on_grid(self, points: Floats, signed_alphas: Floats, across: Floats, up: Floats) -> Floats:

@@ -29,7 +29,7 @@ class KernelMatrix:
         if (place := self._places.item(point)) < 0:
             self._places[point] = place = self._used
             self._used += 1
-            self._kernel.apply(np.dot(self._left[point], self._right, out=self._stored[place]))
+            self._kernel.values(self._left[point], self._right, out=self._stored[place])
         row: Floats = self._stored[place]
         return row
 
@@ -50,5 +50,5 @@ class KernelMatrix:
         if len(missing := points[places < 0]):
             first, self._used = self._used, self._used + len(missing)
             places[places < 0] = self._places[missing] = np.arange(first, self._used)
-            self._kernel.apply(np.dot(self._left[missing], self._right, out=self._stored[first : self._used]))
+            self._kernel.values(self._left[missing], self._right, out=self._stored[first : self._used])
         return places

@@ -59,7 +59,7 @@ def test_four_points_at_smaller_c():
     assert half["weights"] == pytest.approx([2 / 3, -2 / 3], abs=1e-12) and half["offset_range"] == [-1, -1]
     assert half["alphas"] == pytest.approx([5 / 18, 1 / 3, 1 / 2, 1 / 9], abs=1e-12)
     assert (tenth["weights"], tenth["offset_range"], tenth["alphas"]) == ([0.3, -0.2], [-1, 0.1], [0.1] * 4)
-    assert "any b from −1 to 0.1" in " ".join(example("margins-free-offset").summary())
+    assert example("margins-free-offset").report()["offset"] == -0.45
 
 
 def test_only_the_two_negatives_fail_when_left_out():
@@ -112,6 +112,15 @@ def test_the_gaussian_kernel_on_the_corners(g):
     report, apart = fit(*CORNERS, kernel="gaussian", g=g).report(), 1 - math.exp(-4 * g)
     assert report["alphas"] == pytest.approx([apart**-2] * 4, rel=1e-10)
     assert (report["margin"], report["offset"]) == pytest.approx((apart / 2, 0), abs=1e-11)
+
+
+@pytest.mark.parametrize("rows", [60, 160])
+@pytest.mark.parametrize("unit", [1e7, 1e10])
+def test_points_beyond_each_others_reach_have_equal_multipliers(unit, rows, monkeypatch):
+    """The kernel matrix is the identity, however large the numbers."""
+    monkeypatch.setattr(experiments, "MOST_REFIT_WORK", 0)
+    x = unit * np.random.default_rng(6).normal(size=(rows, 2))
+    assert fit(x, [1, -1] * (rows // 2), kernel="gaussian").report()["alphas"] == [1] * rows
 
 
 def test_our_kernels_are_positive_semidefinite_and_tanh_is_not():
@@ -213,7 +222,7 @@ def test_where_every_multiplier_is_0_or_c_the_bound_can_fail_and_is_not_claimed(
     result = fit([[2], [1], [1]], [-1, 1, -1], c=1)
     assert (result.report()["leave_one_out_rows"], result.report()["support"]) == ([1, 2, 3], [2, 3])
     assert result.findings.refits[-1].machine.solution.offsets == (-1, 1)
-    assert "shifts" in result.caption(3).answer and "≤" not in " ".join(result.summary())
+    assert not result.findings.training.fixed_offset and "≤" not in " ".join(result.summary())
 
 
 def test_equal_points_with_opposite_labels_are_not_sent_to_a_kernel():
@@ -275,6 +284,13 @@ def test_the_bound_holds_for_the_mean_and_not_for_each_sample():
     means = example("margins-mean").findings.means
     assert means.samples == 100 and means.above > 3
     assert means.test_error + 4 * means.standard_error < means.support_share
+
+
+def test_more_samples_keep_the_earlier_ones_and_a_sample_without_a_solution_is_blank():
+    few = run(data={"preset": "moons", "size": 12}, chart="samples", trials=8)
+    more = last(labs.run(few.scene.edit(trials=20), few)).numbers().rows
+    assert more[:8] == few.numbers().rows and more == last(labs.run(few.scene.edit(trials=20))).numbers().rows
+    assert 0 < more.count([None, None]) < 20
 
 
 def test_a_sweep_agrees_with_single_runs():
