@@ -99,8 +99,9 @@ def test_a_common_error_is_named_and_the_problem_opens_in_its_lab(user):
 def test_the_lab_says_how_it_differs_or_opens_at_the_questions_step(user):
     view = pose(user, "srm-choice")
     assert view.lab.text() == "One like it in the lab"
-    user.push(view.lab)
+    view.lab.click()  # on a busy machine, the message would be gone before the lab has settled
     assert view.task.problem.unlike in user.message
+    user.settle()
     view = pose(user, "weighted-error")
     user.push(view.lab)
     weights = {str(Fraction(weight).limit_denominator(99)) for weight in view.task.problem.given["weights"]}
