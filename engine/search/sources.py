@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 from shatterlab.engine import bundled, labs
 from shatterlab.engine.exercises import catalog
-from shatterlab.engine.lessons import front_matter
-from shatterlab.engine.lessons.markdown_steps import Draft, Splitter
 from shatterlab.engine.rules.gallery import GALLERY
 from shatterlab.engine.text import glossary, prose
 
@@ -103,19 +101,18 @@ def _of_exercises() -> Iterator[SearchEntry]:
 
 def _of_lessons() -> Iterator[SearchEntry]:
     """The steps are only cut apart: validating their scenes would take far longer."""
+    from shatterlab.engine.lessons import front_matter, markdown_steps  # in the worker, so that the search opens sooner
+
     for lesson in bundled.lessons():
         lab = next((lab for lab in labs.TITLES if f"{lesson.path.stem}-".startswith(f"{lab}-")), None)
         yield SearchEntry("lesson", lesson.title, lab, lesson.about, path=lesson.path)
         source = lesson.path.read_text("utf-8")
         head = front_matter.read(source)
-        drafts = Splitter("\n".join(source.split("\n")[head.lines :]), lambda name, pages: []).drafts
+        drafts = markdown_steps.Splitter("\n".join(source.split("\n")[head.lines :]), lambda name, pages: []).drafts
         for step, draft in enumerate(drafts, 1 if head.title_step else 0):
             if title := prose.plain(draft.fields.get("title", ""), {}, waiting=True):
                 about = f"The lesson opens at this step. {lesson.about}"
+                text = "\n".join(part.fields.get("text", "") for part in (draft, *draft.presses))
                 yield SearchEntry(
-                    "step", title, lab, about, unshown=_text_of(draft), within=lesson.title, path=lesson.path, step=step
+                    "step", title, lab, about, unshown=text, within=lesson.title, path=lesson.path, step=step
                 )
-
-
-def _text_of(draft: Draft) -> str:
-    return "\n".join(part.fields.get("text", "") for part in (draft, *draft.presses))

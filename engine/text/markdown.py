@@ -138,6 +138,8 @@ def _table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         return match[0].replace("|", _HIDDEN_BAR) if match.lastgroup else match[0]
 
     source, first_token = state.src, len(state.tokens)
+    if source.find("|", _start(state, line), state.eMarks[line]) < 0:
+        return False
     if "hidden_bars" not in state.env:
         state.env["hidden_bars"] = _CODE_ESCAPE_OR_FORMULA.sub(hide_bars, source)
     state.src = state.env["hidden_bars"]

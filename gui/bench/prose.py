@@ -111,7 +111,7 @@ class Flow(TextLayout):
         super().__init__()
         for content, role, strong, macros, files in passages:
             if content:
-                style = TextStyle(size, role, strong, macros, files, picture_height, centred, algorithm_line)
+                style = TextStyle(size, role, strong, macros, centred, files, picture_height, algorithm_line)
                 self.add(stack(content, width, style), 0, self.height + BLOCK_GAP * size if self.height else 0)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTextBoundaryFinder
@@ -27,10 +28,10 @@ class TextStyle(NamedTuple):
     role: Role
     strong: bool
     macros: str
-    files: Mapping[str, Attachment]
-    picture_height: float  # the most that a picture takes
     centred: bool
-    algorithm_line: int  # the one that is lit, from 1
+    files: Mapping[str, Attachment] = {}
+    picture_height: float = 0  # the most that a picture takes
+    algorithm_line: int = 0  # the one that is lit, from 1
 
 
 class PlacedText(NamedTuple):
@@ -143,8 +144,15 @@ def display_formula(latex: str, room: float, style: TextStyle) -> TextLayout:
 
 
 def paragraph(spans: Spans, room: float, style: TextStyle) -> TextLayout:
-    """In lines that are at most `room` wide. Its `width` is that of the longest."""
-    room = max(1.0, room)
+    """In lines that are at most `room` wide. Its `width` is that of the longest. It is shared: do not change it."""
+    word_style = style.size, style.role, style.strong, style.macros, style.centred
+    return _paragraph(spans, max(1.0, room), word_style, look.theme)
+
+
+@lru_cache(maxsize=512)
+def _paragraph(spans: Spans, room: float, word_style: tuple[int, Role, bool, str, bool], theme: str) -> TextLayout:
+    """Each press lays out a whole slide again, at several sizes. The theme colours a formula that fails."""
+    style = TextStyle(*word_style)
     lines, formulas = _unbroken(spans, room, style)
     layout = TextLayout(texts=[PlacedText(lines, style.role, QPointF())])
     lines.beginLayout()

@@ -159,10 +159,7 @@ def _draw_points(
         places = _read(answer.read, text) or list(answer.start)
     if places and isinstance(answer, PointsAnswer) and answer.box:
         canvas.box(*places[0], *places[1], "hypothesis", 0.12, "hypothesis", 3)
-    taken = {(mark.x, mark.y) for mark in marks}
-    for mark in marks:
-        crowded = (mark.x + 1, mark.y + 1) in taken and (mark.x + 1, mark.y - 1) not in taken
-        _draw_mark(canvas, mark, size, planar=figure.y is not None, name_below=crowded)
+    _draw_marks(canvas, marks, size, planar=figure.y is not None)
     if isinstance(answer, SubsetAnswer):
         picked = _read(answer.read, text) or frozenset()
         for mark in (mark for mark in marks if mark.name in answer.names):
@@ -175,20 +172,21 @@ def _draw_points(
         _draw_handles(canvas, answer, places, len(marks), size, set_answer)
 
 
-def _draw_mark(canvas: Canvas, mark: Mark, size: float, planar: bool, name_below: bool) -> None:
-    own = size * math.sqrt(mark.size)
-    if mark.label:
-        canvas.examples(mark.x, mark.y, mark.label > 0, own)
-        canvas.text(mark.x, mark.y, "+" if mark.label > 0 else "−", "card", "strong", size=max(15, round(0.7 * own)))
-    else:
-        canvas.dots(mark.x, mark.y, "card", own, edge="ink", width=2)
-    name = "  ".join(filter(None, (mark.name, mark.note)))
-    if planar and name_below:
-        canvas.text(mark.x, mark.y, name, style="strong", anchor=(0, 0), offset=(0.6 * own, 0.2 * own))
-    elif planar:
-        canvas.text(mark.x, mark.y, name, style="strong", anchor=(0, 1), offset=(0.6 * own, -0.4 * own))
-    else:
-        canvas.text(mark.x, mark.y, name, style="strong", anchor=(0.5, 1), offset=(0, -0.85 * max(size, 0.7 * own)))
+def _draw_marks(canvas: Canvas, marks: Sequence[Mark], size: float, planar: bool) -> None:
+    xs, ys, labels, sizes = np.array([(mark.x, mark.y, mark.label, size * math.sqrt(mark.size)) for mark in marks]).T
+    known, taken = labels != 0, {(mark.x, mark.y) for mark in marks}
+    canvas.examples(xs[known], ys[known], labels[known] > 0, sizes[known])
+    canvas.dots(xs[~known], ys[~known], "card", sizes[~known], edge="ink", width=2)
+    for (name, x, y, label, note, _), own in zip(marks, sizes.tolist(), strict=True):
+        if label:
+            canvas.text(x, y, "+" if label > 0 else "−", "card", "strong", size=max(15, round(0.7 * own)))
+        if not planar:
+            anchor, offset = (0.5, 1), (0.0, -0.85 * max(size, 0.7 * own))
+        elif (x + 1, y + 1) in taken and (x + 1, y - 1) not in taken:  # there is more room below
+            anchor, offset = (0, 0), (0.6 * own, 0.2 * own)
+        else:
+            anchor, offset = (0, 1), (0.6 * own, -0.4 * own)
+        canvas.text(x, y, f"{name}  {note}".strip(), style="strong", anchor=anchor, offset=offset)
 
 
 def _draw_handles(

@@ -6,7 +6,7 @@ from typing import Any
 
 from shatterlab.engine.exercises.answers import NumberAnswer, SubsetAnswer
 from shatterlab.engine.exercises.figure import ExerciseFigure
-from shatterlab.engine.exercises.problem import Problem, kind, solved
+from shatterlab.engine.exercises.problem import Problem, kind
 from shatterlab.engine.labs.conjunctions.notation import conjunction, literal
 from shatterlab.engine.text.words import listed
 from shatterlab.engine.theory import bounds
@@ -30,10 +30,9 @@ def strike_literals(rng: Random) -> Problem | None:
     plus = [row for row in rows if not false_in(row) & set(map(literal, target))]
     if not 2 <= len(plus) <= 3:
         return None
-    scene = _scene(n, target, rows)
-    kept = solved(scene).report()["hypothesis"]
-    names = [literal(sign * variable) for variable in range(1, n + 1) for sign in (1, -1)]
-    struck = frozenset(names).difference(map(literal, kept))
+    literals = [sign * variable for variable in range(1, n + 1) for sign in (1, -1)]
+    names, struck = list(map(literal, literals)), frozenset[str]().union(*map(false_in, plus))
+    kept = [each for each in literals if literal(each) not in struck]
 
     def check(given: frozenset[str]) -> str | None:
         if given == struck:
@@ -55,7 +54,7 @@ def strike_literals(rng: Random) -> Problem | None:
         SubsetAnswer(names, struck, check, strike=True),
         "Look only at the positive examples. Each must satisfy the hypothesis.",
         [*working, f"Negative examples change nothing. What is left is {conjunction(kept)}."],
-        scene,
+        _scene(n, target, rows),
         ExerciseFigure(table=[header, *([*row, "+" if row in plus else "−"] for row in rows)]),
         standard=len(plus) == 2,  # as many examples to work through
     )
