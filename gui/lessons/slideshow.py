@@ -12,9 +12,7 @@ from shatterlab.engine.exercises import catalog
 from shatterlab.engine.lessons import beats
 from shatterlab.engine.lessons.beats import Beat
 from shatterlab.engine.lessons.lesson import Exercise, Lesson, Step
-from shatterlab.engine.lessons.sentences import SceneState, is_changed
-from shatterlab.engine.scene import Scene
-from shatterlab.gui import panels
+from shatterlab.engine.lessons.sentences import SceneState
 from shatterlab.gui.bench import explain
 from shatterlab.gui.bench.runner import Runner
 from shatterlab.gui.bench.workbench import Workbench
@@ -24,6 +22,7 @@ from shatterlab.gui.widgets.layout import button, native
 from shatterlab.gui.widgets.theme import look
 
 from . import name_check
+from .benches import SlideBenches
 from .composition import FOOTER_HEIGHT
 from .footer import Footer
 from .guess import GuessBar
@@ -42,7 +41,7 @@ class _ShownStep(NamedTuple):
 
 
 class Slideshow(QWidget):
-    """A lesson has labs of its own, so the user's scenes stay as they are."""
+    """Turns presses into positions in the lesson, and keeps the slide's words in step with its labs."""
 
     bench_made = Signal(object)
     shown = Signal()  # the words or the pictures have changed
@@ -51,20 +50,21 @@ class Slideshow(QWidget):
     def __init__(self, open_lesson: OpenLesson) -> None:
         super().__init__()
         self._open_lesson = open_lesson
-        self.benches: list[Workbench] = []
         self.words: SlideText | None = None
         self.sources: list[SceneState] = []
         self.whole_lab = False
-        self._bench_cache: dict[tuple[str, int], Workbench] = {}
         self._on_show: _ShownStep | None = None
-        self._stale: set[Workbench] = set()  # they still hold the picture of another step
-        self._reloaded: set[Workbench] = set()  # they may still hold the result of another press
         self._sandbox: Sandbox | None = None
         self._worded_beat: Beat | None = None  # the one that `words` were judged for
         self._worded_running = False
-        self._loading = self._playing = self._press_waiting = False
+        self._playing = self._press_waiting = False
         self.slide = Slide()
         self.slide.setParent(self)
+        self._labs = SlideBenches(self.slide)
+        self._labs.made.connect(self.bench_made)
+        self._labs.edited.connect(self._record_scene_changes)
+        self._labs.drawn.connect(self._update_text)
+        self._labs.failed.connect(self._make_waiting_press)
         self.footer = Footer(
             open_lesson.close, self.restore, self.toggle_lab, self.keep_change, self.back, self._next_or_finish
         )
@@ -77,8 +77,6 @@ class Slideshow(QWidget):
             part.setParent(self.slide)
             part.hide()
         self.guess.entered.connect(self.forward)
-        self._guesses: dict[int | None, str] = {}  # by step id
-        self._guessed_on: dict[int | None, tuple[Scene, ...]] = {}  # likewise, the scenes when the answer came out
         self._shown_exercise: tuple[int | None, Exercise] | None = None
         self._runner = Runner(self)
         self._repaint_timer = QTimer(self, singleShot=True, interval=MAX_REPAINT_DELAY)
@@ -90,13 +88,17 @@ class Slideshow(QWidget):
         look.changed.connect(self._fit)
 
     @property
+    def benches(self) -> list[Workbench]:
+        return self._labs.shown
+
+    @property
     def beat(self) -> Beat | None:
         return self._on_show.beat if self._on_show else None
 
     @property
     def last_press(self) -> int:
         step = self._open_lesson.step
-        return beats.last_press(step, self._player_steps) if step else 0
+        return beats.last_press(step, self._labs.player_steps) if step else 0
 
     @property
     def at_end(self) -> bool:
@@ -106,26 +108,15 @@ class Slideshow(QWidget):
         )
 
     @property
-    def _player_steps(self) -> int:
-        result = self.benches[0].result if self.benches and self.benches[0] not in self._stale else None
-        return result.steps if result and result.progress == 1 else beats.END
-
-    @property
-    def _computing(self) -> bool:
-        return any(bench.runner.busy and not _has_settled_result(bench) for bench in self.benches)
-
-    @property
     def _running(self) -> bool:
         """Whether a press has set the player going, and it has yet to arrive."""
         if not (self._playing and self.beat and self.benches):
             return False
         player = self.benches[0].playhead
-        return any(bench.animating for bench in self.benches) or player.step < min(
-            self.beat.position or 0, player.steps
-        )
+        return self._labs.animating or player.step < min(self.beat.position or 0, player.steps)
 
     def _make_waiting_press(self) -> None:
-        if self._press_waiting and not self._computing:
+        if self._press_waiting and not self._labs.computing:
             self.forward()
 
     def text(self) -> str:
@@ -134,10 +125,10 @@ class Slideshow(QWidget):
 
     def misnamed(self) -> list[str]:
         """The names in the step that its own scenes lack, once those are computed and on show."""
-        if self._on_show is None or not self.benches or not all(map(_has_settled_result, self.benches)):
+        if self._on_show is None or not self.benches or not self._labs.settled:
             return []
         _, step, beat = self._on_show
-        if self._scenes != step.scenes(beat.changes):
+        if self._labs.scenes != step.scenes(beat.changes):
             return []
         return name_check.problems_at(step, beat.changes, [bench.panel for bench in self.benches])[:3]
 
@@ -151,7 +142,7 @@ class Slideshow(QWidget):
             self._leave_sandbox(self.forward)
         elif self.beat and self._running:
             self._move_players(self.beat.position)
-        elif open_lesson.press < self.last_press and self._computing and not waited:
+        elif open_lesson.press < self.last_press and self._labs.computing and not waited:
             self._press_waiting = True
         elif open_lesson.press < self.last_press:
             self._go(open_lesson.index, open_lesson.press + 1)
@@ -192,7 +183,7 @@ class Slideshow(QWidget):
         if self.whole_lab and open_lesson.teaching and self.beat and open_lesson.step_id is not None:
             position = self.beat.position if self._running else self.benches[0].bookmark
             self._sandbox = Sandbox(
-                open_lesson.step_id, open_lesson.overrides.get(open_lesson.index), self._scenes, position
+                open_lesson.step_id, open_lesson.overrides.get(open_lesson.index), self._labs.scenes, position
             )
         self.follow()
 
@@ -201,10 +192,6 @@ class Slideshow(QWidget):
         if self._sandbox and all(bench.finish_typing() for bench in self.benches):
             self._close_sandbox(keep=True)
 
-    @property
-    def _scenes(self) -> tuple[Scene, ...]:
-        return tuple(bench.document.scene for bench in self.benches)
-
     def _leave_sandbox(self, then: Callable[[], object] = lambda: None) -> None:
         def close(keep: bool) -> None:
             self._close_sandbox(keep)
@@ -212,7 +199,7 @@ class Slideshow(QWidget):
 
         for bench in self.benches:
             bench.finish_typing()
-        if self._sandbox and self._sandbox.would_lose_data(self._scenes):
+        if self._sandbox and self._sandbox.would_lose_data(self._labs.scenes):
             answers = ("&Keep them", partial(close, True)), ("&Drop them", partial(close, False))
             dialogs.ask(self.window(), "Keep your own points on this slide?", *answers)
         else:
@@ -222,7 +209,7 @@ class Slideshow(QWidget):
         if (sandbox := self._sandbox) is None:
             return
         self._sandbox, self.whole_lab = None, False
-        drops_points = not keep and sandbox.has_other_points(self._scenes)
+        drops_points = not keep and sandbox.has_other_points(self._labs.scenes)
         if not keep:
             self._open_lesson.put_back(sandbox.step_id, sandbox.override)
         self._reload(sandbox.position)
@@ -232,21 +219,14 @@ class Slideshow(QWidget):
     def _abandon_sandbox(self) -> None:
         """Its step is no longer on show, so there is no asking: the user's own points stay with the step."""
         sandbox, self._sandbox = self._sandbox, None
-        if sandbox and not sandbox.would_lose_data(self._scenes):
+        if sandbox and not sandbox.would_lose_data(self._labs.scenes):
             self._open_lesson.put_back(sandbox.step_id, sandbox.override)
 
     def _reload(self, position: int | None) -> None:
         """Show the scenes that the open lesson now has, as an edit that can be undone."""
         if self.beat is None:
             return
-        self._loading = True
-        for bench, scene in zip(self.benches, self._open_lesson.scenes(self.beat.changes), strict=True):
-            if bench.document.scene != scene:
-                bench.document.replace(scene)
-                self._reloaded.add(bench)
-            bench.panel.deselect()
-            bench.view.conceal(self.beat.asking)
-        self._loading = False
+        self._labs.replace(self._open_lesson.scenes(self.beat.changes), self.beat.asking)
         self.follow()
         self._move_players(position)
         if self._open_lesson.teaching:
@@ -255,7 +235,7 @@ class Slideshow(QWidget):
     def set_aside(self) -> None:
         self._abandon_sandbox()
         self._on_show, self.whole_lab = None, False
-        self._set_benches([])
+        self._labs.load((), new_step=True)
         self._runner.cancel()
 
     def follow(self) -> None:
@@ -263,9 +243,7 @@ class Slideshow(QWidget):
         open_lesson, earlier = self._open_lesson, self._on_show
         if open_lesson.lesson is None or (step := open_lesson.step) is None:
             return
-        if earlier and earlier.step.prediction and earlier.beat.asking:
-            self._guesses[earlier.step_id] = self.guess.field.text().strip()
-        self.guess.field.setText(self._guesses.get(open_lesson.step_id, "") if step.prediction else "")
+        self.guess.turn_to(open_lesson.step_id)
         self.exercise.setVisible(step.exercise is not None)
         if step.exercise and (open_lesson.step_id, step.exercise) != self._shown_exercise:
             self._shown_exercise = open_lesson.step_id, step.exercise
@@ -273,20 +251,20 @@ class Slideshow(QWidget):
         self._press_waiting = False
         explain.dismiss(self)
         arrived = earlier is None or earlier.step_id != open_lesson.step_id or earlier.step.scene is not step.scene
-        beat = beats.beat(step, open_lesson.press, beats.END if arrived else self._player_steps)
+        beat = beats.beat(step, open_lesson.press, beats.END if arrived else self._labs.player_steps)
         if open_lesson.editing:
             self._sandbox = None  # in the editor, what is changed is an edit
         elif arrived:
             self._abandon_sandbox()
         if earlier and earlier.beat.asking and not beat.asking and not arrived:
-            self._guessed_on[open_lesson.step_id] = open_lesson.scenes(beat.changes)
+            self.guess.note_answered(open_lesson.scenes(beat.changes))
         self._on_show = _ShownStep(open_lesson.step_id, step, beat)
         self.slide.place = Place(open_lesson.lesson, open_lesson.index)
         if arrived:
             self.whole_lab, self.words = False, None
             self.slide.setUpdatesEnabled(False)
             self._repaint_timer.start()
-        loaded = self._load(open_lesson.scenes(beat.changes), arrived)
+        loaded = self._labs.load(open_lesson.scenes(beat.changes), arrived)
         whole = self.whole_lab or beat.staging.shows("lab")
         for bench in self.benches:
             bench.stage(None if whole else beat.staging)
@@ -328,76 +306,24 @@ class Slideshow(QWidget):
             bench.go_to(position, self._playing, until, self._on_show.step.enlarge if self._on_show else None)
         self._update_text()
 
-    def _set_benches(self, benches: list[Workbench]) -> None:
-        for bench in set(self.benches).difference(benches):
-            self.slide.show_step(None, (), ())
-            bench.set_aside()
-            bench.hide()
-            bench.controls.hide()
-        self.benches = benches
-
-    def _load(self, scenes: tuple[Scene, ...], arrived: bool) -> bool:
-        self._loading, loaded = True, False
-        self._set_benches([self._bench(scene, side) for side, scene in enumerate(scenes)])
-        for bench, other, scene in zip(self.benches, self.benches[::-1], scenes, strict=True):
-            if differs := bench.document.scene is not scene and bench.document.scene != scene:
-                bench.document.load(scene)
-                self._reloaded.add(bench)
-            if differs or arrived:
-                bench.document.history.clear()
-                bench.panel.deselect()
-            if arrived and not bench.current:
-                self._stale.add(bench)
-            loaded |= differs
-            bench.view.share_axes(other.view if other is not bench else None)
-            bench.view.setVisible(bench not in self._stale)
-            bench.resume()
-            bench.show()
-        self._loading = False
-        return loaded
-
-    def _bench(self, scene: Scene, side: int) -> Workbench:
-        if (scene.lab, side) not in self._bench_cache:
-            bench = self._bench_cache[scene.lab, side] = Workbench(scene, panels.find(scene.lab))
-            bench.setParent(self.slide)
-            bench.controls.setParent(self.slide)
-            bench.view.show_hints(False)
-            bench.document.changed.connect(lambda: self._record_scene_changes(bench))
-            bench.view.drawn.connect(self._update_text)
-            bench.runner.failed.connect(self._make_waiting_press)
-            bench.controls.rearranged.connect(self.slide.arrange)
-            self.bench_made.emit(bench)
-        return self._bench_cache[scene.lab, side]
-
     def _record_scene_changes(self, changed: Workbench) -> None:
-        if self._on_show is None or self._loading or changed not in self.benches:
+        if self._on_show is None or changed not in self.benches:
             return
         step_id, _, beat = self._on_show
         if step_id == self._open_lesson.step_id:  # or else these scenes are still those of the step that was left
             with self._open_lesson.undone_together(changed.document.gesture):
-                self._open_lesson.set_override(self._scenes, beat.changes)
+                self._open_lesson.set_override(self._labs.scenes, beat.changes)
             self._refresh_footer()
 
     def _update_text(self) -> None:
         """The words follow the picture: its result, and its player."""
-        if self._on_show is None or self._loading:
+        if self._on_show is None:
             return
-        for bench in [bench for bench in self._stale if bench.current]:
-            self._stale.discard(bench)
-            bench.view.show()
-        self._reloaded = {bench for bench in self._reloaded if not bench.current}
-        sources = [
-            SceneState(bench.document.scene)
-            if bench.result is None or bench in self._stale | self._reloaded or not bench.result.settled
-            else SceneState(bench.result.scene, bench.result, bench.playhead.step)
-            for bench in self.benches
-        ]
-        running = self._running
+        sources, running = self._labs.states(), self._running
         is_same = [source[1:] for source in sources] == [source[1:] for source in self.sources]
         if not self.sources or not is_same or running != self._worded_running:
             self.sources, self._worded_running = sources, running
-            guessed_on = self._guessed_on.get(self._on_show.step_id, ())
-            guess = "" if any(map(is_changed, self._scenes, guessed_on)) else self.guess.field.text()
+            guess = self.guess.about(self._labs.scenes)
             self._runner.start(partial(_typeset_step, self._on_show, sources, guess, self._open_lesson.lesson, running))
 
     def _show_text(self, found: tuple[_ShownStep, SlideText, bool]) -> None:
@@ -434,7 +360,7 @@ class Slideshow(QWidget):
         self.footer.refresh(
             "Reveal" if asking else "Finish" if self.at_end and not self._running else "Next",
             restore=open_lesson.index in open_lesson.overrides and self.slide.composition.restore.isEmpty(),
-            keep=self._sandbox is not None and self._sandbox.scenes != self._scenes,
+            keep=self._sandbox is not None and self._sandbox.scenes != self._labs.scenes,
             has_lab=bool(self.benches),
             in_lab=self.whole_lab,
         )
@@ -461,10 +387,6 @@ class Slideshow(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
-
-
-def _has_settled_result(bench: Workbench) -> bool:
-    return bench.current and bench.result is not None and bench.result.settled
 
 
 def _typeset_step(
