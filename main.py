@@ -10,7 +10,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -152,31 +152,20 @@ def _render(argv: list[str]) -> int:
     add("--hide-answer", action="store_true", help="hide the answer; of a lesson, make the handout without")
     arguments = parser.parse_args(argv)
     from shatterlab.engine import lab, labs, opening, storage
-    from shatterlab.engine.lessons.lesson import Lesson
     from shatterlab.gui.shell import startup
 
     refuse_if_input = partial(storage.refuse_if_input, arguments.output)
     refuse_if_input([] if arguments.scene in labs.TITLES else [Path(arguments.scene)])
     content = opening.scene_or_lesson(arguments.scene, arguments.set, _read_input, refuse_if_input, _warn)
     startup.application(screen=False)
-    from shatterlab.engine.lessons import sentences
     from shatterlab.gui.export import job, request, snapshot
-    from shatterlab.gui.lessons import formula_check, name_check
     from shatterlab.gui.shell import app
 
     app.prepare()
-    if isinstance(content, Lesson):
-        settled = cache(labs.first_settled)  # both checks need every scene
-        for problem in (
-            *formula_check.problems(content),
-            *sentences.misnamed_values(content, settled),
-            *name_check.problems(content, settled),
-        ):
-            _warn(problem)
     framing = snapshot.Framing(
         arguments.size, arguments.theme, arguments.chart, arguments.hide_answer, bare=arguments.bare
     )
-    export = request.asked(content, arguments.output, framing, arguments.step, arguments.steps, arguments.slides)
+    export = request.asked(content, arguments.output, framing, arguments.step, arguments.steps, arguments.slides, _warn)
     with _interruptible():
         lab.last(_with_progress(job.write_here(export, arguments.output)))
     return 0

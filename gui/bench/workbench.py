@@ -1,6 +1,7 @@
 """One open lab: its document, the runner that computes it, its view, player and controls."""
 
 import random
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -27,6 +28,8 @@ from .view import LabView
 MARGIN = 20, 12
 LONG_WORK = 250  # milliseconds before progress is shown
 
+Run = Callable[[Scene, Result[Any] | None], Iterable[Result[Any]]]
+
 
 class Cue(NamedTuple):
     """How to show a scene: where the player stands, whether it runs and how far, and what is enlarged."""
@@ -43,9 +46,9 @@ class Workbench(QWidget):
     stopped = Signal()  # the player has come to rest
     warned = Signal(str)
 
-    def __init__(self, scene: Scene, panel: type[Panel[Any, Any]]) -> None:
+    def __init__(self, scene: Scene, panel: type[Panel[Any, Any]], run: Run = labs.run) -> None:
         super().__init__()
-        self.lab = scene.lab
+        self.lab, self._run = scene.lab, run
         self.document, self.playhead, self.runner = Document(scene, self), Playhead(self), Runner(self)
         self.view = LabView(panel, self.document, self.playhead, interactive=True)
         self.panel = self.view.panel
@@ -160,7 +163,7 @@ class Workbench(QWidget):
 
     def _compute(self) -> None:
         self._interrupted = False
-        self.runner.start(partial(labs.run, self.document.scene, self.result), self.panel.hesitation())
+        self.runner.start(partial(self._run, self.document.scene, self.result), self.panel.hesitation())
         self._end_progress()
         self.progress.setValue(0)
         self._slow.start()

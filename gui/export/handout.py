@@ -17,7 +17,8 @@ from shatterlab.gui.bench.block_layout import sections, with_lead_in
 from shatterlab.gui.bench.prose import Flow, Passage, as_paragraph
 from shatterlab.gui.bench.text_layout import Fill, TextLayout
 from shatterlab.gui.lessons.composition import is_page_alone
-from shatterlab.gui.lessons.offscreen_slide import ComputedSlide, OffscreenSlide
+from shatterlab.gui.lessons.computed_slide import ComputedSlide, RunOf, recent_runs
+from shatterlab.gui.lessons.offscreen_slide import OffscreenSlide
 from shatterlab.gui.lessons.slide import Place
 from shatterlab.gui.widgets.theme import look
 
@@ -40,7 +41,7 @@ _MOST_ROWS = 20  # of a list or a table, that are kept on one page
 _SIZES = (13, 11, 9, 7, 5, 4)  # a block that is taller than a page is set smaller
 
 
-def handout(lesson: Lesson, answers: bool) -> Export:
+def handout(lesson: Lesson, answers: bool, run_of: RunOf | None = None) -> Export:
     """Without `answers`, a step that asks for a prediction has its picture as the room first sees it.
 
     Of a frame's overlays it has the last.
@@ -48,7 +49,7 @@ def handout(lesson: Lesson, answers: bool) -> Export:
     if not lesson.steps:
         raise Refusal("The lesson has no steps yet.")
     overlays: list[pdf.PageOverlay] = []
-    numbers = itertools.count(1)
+    numbers, run_of = itertools.count(1), run_of or recent_runs()
     with paper(buffer := open_buffer(), lesson.lesson) as pages:
         name = textwrap.shorten(prose.plain(lesson.lesson, {}), 90, placeholder="…")
         pages.begin(f"{name} · " if name else "")
@@ -56,7 +57,7 @@ def handout(lesson: Lesson, answers: bool) -> Export:
             title = Passage(as_paragraph(blocks.parse_inline(lesson.lesson)), strong=True, macros=lesson.macros)
             _put_title(pages, lesson, title, [Passage.of(lesson.author)])
         for index, step in enumerate(lesson.steps):
-            found: list[HandoutSection] = yield InWorker(partial(parts, Place(lesson, index), answers))
+            found: list[HandoutSection] = yield InWorker(partial(parts, Place(lesson, index), answers, run_of))
             number = f"{next(numbers)}. " if found and step.kind != "title" else ""
             for part in found:
                 slide = part.slide

@@ -3,15 +3,14 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from shatterlab.engine.lab import Result
 from shatterlab.engine.lessons import beats
 from shatterlab.engine.text import blocks
 from shatterlab.engine.text.blocks import Blocks, DisplayFormula, ListBlock, Paragraph, Span, Spans, TitledBox
 from shatterlab.gui.bench.block_layout import with_lead_in
 from shatterlab.gui.bench.prose import Passage
-from shatterlab.gui.lessons.offscreen_slide import ComputedSlide, compute_slide
+from shatterlab.gui.lessons.computed_slide import ComputedSlide, RunOf, SlideRequest, compute_slide
 from shatterlab.gui.lessons.slide import Place
 
 
@@ -22,19 +21,18 @@ class HandoutSection(NamedTuple):
     passages: tuple[Passage, ...]
 
 
-def parts(place: Place, answers: bool) -> Iterator[list[HandoutSection] | None]:
+def parts(place: Place, answers: bool, run_of: RunOf) -> Iterator[list[HandoutSection] | None]:
     """This touches no widget, and yields None until it is done.
 
     A step whose whole headline is for the screen only has none.
     Without `answers`, a step stops at its question, because the lines that follow would give the answer away too.
     """
-    step, results = place.step, list[Result[Any]]()
+    step = place.step
 
     def slide_at(press: int) -> Generator[None, None, ComputedSlide]:
-        for slide in compute_slide(place, max(0, press), results):  # noqa: B007
+        for slide in compute_slide(SlideRequest(place, max(0, press)), run_of):  # noqa: B007
             yield None
         assert slide
-        results[:] = slide.results
         return slide._replace(beat=replace(slide.beat, staging=slide.beat.staging.lighting(())))
 
     if (headline := blocks.parse_inline(step.title)) and not printed_spans(headline):

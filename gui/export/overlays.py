@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QBuffer, QRectF, QSizeF
 
 from shatterlab.engine.lessons import pdf
-from shatterlab.gui.lessons.offscreen_slide import ComputedSlide
+from shatterlab.gui.lessons.computed_slide import ComputedSlide
 
 from .job import Export, InWorker
 

@@ -1,15 +1,18 @@
 """Which export a file name asks for."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from shatterlab.engine import labs
 from shatterlab.engine.lab import Result
+from shatterlab.engine.lessons import sentences
 from shatterlab.engine.lessons.lesson import Lesson
 from shatterlab.engine.scene import Refusal, Scene
 from shatterlab.engine.text import spreadsheet
+from shatterlab.gui.lessons import formula_check, name_check
+from shatterlab.gui.lessons.computed_slide import ResumableRun, RunOf
 
 from . import pictures
 from .handout import handout
@@ -22,7 +25,7 @@ SUFFIXES = (".png", ".pdf", ".svg", ".gif", ".csv")
 
 def asked(
     content: Scene | Lesson, path: Path, framing: Framing, position: float | None, steps: tuple[int, int | None] | None,
-    as_slides: bool,
+    as_slides: bool, warn: Callable[[str], object],
 ) -> Export:  # fmt: skip
     """The export that the command line asks for. What can be refused is refused before the long part of the work."""
     suffix = _check_name(path)
@@ -31,7 +34,12 @@ def asked(
             raise Refusal(
                 f"{path.name}: a lesson is rendered as a handout or as slides, so the name should end in .pdf"
             )
-        return (yield from slides(content, framing) if as_slides else handout(content, not framing.concealed))
+        run_of = cache(ResumableRun)  # the export goes on from where the checks stopped
+        for problem in _problems(content, run_of):
+            warn(problem)
+        if as_slides:
+            return (yield from slides(content, framing, run_of=run_of))
+        return (yield from handout(content, not framing.concealed, run_of))
     if as_slides:
         raise Refusal("--slides is for a lesson, and this is a scene")
     _check_steps(suffix, steps)
@@ -43,6 +51,15 @@ def asked(
     for result in results:
         yield result.progress
     return (yield from export(result, suffix, framing, position, steps))
+
+
+def _problems(lesson: Lesson, run_of: RunOf) -> Iterator[str]:
+    def settled(scene: Scene) -> Result[Any]:
+        return next(result for result in run_of(scene).results() if result.settled)
+
+    yield from formula_check.problems(lesson)
+    yield from sentences.misnamed_values(lesson, settled)
+    yield from name_check.problems(lesson, settled)
 
 
 def asked_of_result(

@@ -9,7 +9,8 @@ from PySide6.QtGui import QPen
 from shatterlab.engine.lessons import beats, pdf
 from shatterlab.engine.lessons.lesson import Lesson
 from shatterlab.engine.scene import Refusal
-from shatterlab.gui.lessons.offscreen_slide import ComputedSlide, OffscreenSlide, compute_slide
+from shatterlab.gui.lessons.computed_slide import ComputedSlide, RunOf, SlideRequest, compute_slide, recent_runs
+from shatterlab.gui.lessons.offscreen_slide import OffscreenSlide
 from shatterlab.gui.lessons.slide import LEAST_ROOM, Place
 from shatterlab.gui.widgets.theme import look
 
@@ -24,20 +25,19 @@ _PEN_WIDTH = 3.5  # design pixels
 Stroke = Sequence[tuple[float, float]]  # its points, as shares of the slide's `drawing_area`
 
 
-def slides(lesson: Lesson, framing: Framing, strokes: Mapping[int, Sequence[Stroke]] | None = None) -> Export:
+def slides(
+    lesson: Lesson, framing: Framing, strokes: Mapping[int, Sequence[Stroke]] | None = None, run_of: RunOf | None = None
+) -> Export:
     """`strokes` are the pen's, by the index of their step. As in the window, they lie over each of its presses."""
     if not lesson.steps:
         raise Refusal("The lesson has no steps yet.")
-    buffer, pages = open_buffer(), 0
+    buffer, pages, run_of = open_buffer(), 0, run_of or recent_runs()
     overlays: list[pdf.PageOverlay] = []
-    computed: ComputedSlide | None = None
     with pdf_pages(buffer, framing.size, lesson.lesson) as (writer, painter):
         for index, step in enumerate(lesson.steps):
             for press in range(beats.last_press(step) + 1):
-                computed = yield InWorker(
-                    partial(compute_slide, Place(lesson, index), press, computed.results if computed else ())
-                )
-                assert computed
+                request = SlideRequest(Place(lesson, index), press)
+                computed: ComputedSlide = yield InWorker(partial(compute_slide, request, run_of))
                 if pages + computed.last_press - press >= MOST_SLIDES:
                     raise Refusal(f"the lesson has more presses than the limit of {MOST_SLIDES:,} pages")
                 if pages:

@@ -1,12 +1,14 @@
 """The labs that a live slide shows. A lesson has its own, so the user's scenes stay as they are."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from shatterlab.engine.lessons import beats
 from shatterlab.engine.lessons.sentences import SceneState
 from shatterlab.engine.scene import Scene
 from shatterlab.gui import panels
-from shatterlab.gui.bench.workbench import Workbench
+from shatterlab.gui.bench.workbench import Run, Workbench
 
 from .slide import Slide
 
@@ -19,9 +21,9 @@ class SlideBenches(QObject):
     drawn = Signal()
     failed = Signal()
 
-    def __init__(self, slide: Slide) -> None:
+    def __init__(self, slide: Slide, run: Run) -> None:
         super().__init__(slide)
-        self._slide = slide
+        self._slide, self._run = slide, run
         self.shown: list[Workbench] = []
         self._all: dict[tuple[str, int], Workbench] = {}
         self._stale: set[Workbench] = set()  # they still hold the picture of another step
@@ -57,9 +59,13 @@ class SlideBenches(QObject):
             for bench in self.shown
         ]
 
+    def build(self, scenes: Iterable[Scene]) -> list[Workbench]:
+        """The workbenches for these scenes. One that is new stays hidden until it is loaded."""
+        return [self._bench(scene, side) for side, scene in enumerate(scenes)]
+
     def load(self, scenes: tuple[Scene, ...], new_step: bool) -> bool:
         """Show these scenes, with no undo. Returns whether any differs from the one that its workbench held."""
-        benches, loaded = [self._bench(scene, side) for side, scene in enumerate(scenes)], False
+        benches, loaded = self.build(scenes), False
         with QSignalBlocker(self):
             for bench in set(self.shown).difference(benches):
                 self._slide.show_step(None, (), ())
@@ -95,7 +101,7 @@ class SlideBenches(QObject):
 
     def _bench(self, scene: Scene, side: int) -> Workbench:
         if (scene.lab, side) not in self._all:
-            bench = self._all[scene.lab, side] = Workbench(scene, panels.find(scene.lab))
+            bench = self._all[scene.lab, side] = Workbench(scene, panels.find(scene.lab), self._run)
             for part in (bench, bench.controls):
                 part.setParent(self._slide)
                 part.hide()

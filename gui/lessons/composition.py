@@ -12,7 +12,7 @@ from shatterlab.engine.text.blocks import Image
 from shatterlab.gui.bench.prose import Flow, Passage
 from shatterlab.gui.bench.text_layout import Fill
 
-from .text_column import TOO_SMALL, PlacedWords, StepWords, TextBlock, TextColumn
+from .text_column import TOO_SMALL, PlacedWords, StepWords, TextBlock, TextColumn, laid_out
 from .words import SlideText
 
 FOOTER_HEIGHT = 44
@@ -224,9 +224,9 @@ def _compose_with_whole_lab(composition: Composition, room: QSizeF, said: StepWo
 def _headline(passage: Passage, width: float, size: int, centred: bool = False) -> Flow:
     """Smaller before it takes a second line, and much smaller before a fourth."""
     for smaller in (size, round(0.92 * size), round(0.84 * size)):
-        if (flow := Flow([passage], width, smaller, centred=centred)).height < 2 * smaller:
+        if (flow := laid_out(passage, width, smaller, centred=centred)).height < 2 * smaller:
             return flow
     for smaller in (round(0.84 * size), 22, 16, 11, 8):
-        if (flow := Flow([passage], width, smaller, centred=centred)).height < 3.5 * size:
+        if (flow := laid_out(passage, width, smaller, centred=centred)).height < 3.5 * size:
             break
     return flow

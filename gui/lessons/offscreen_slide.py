@@ -1,19 +1,8 @@
 """A slide at one press, off the screen: for exports, the overview and the presenter's view."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
-
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from shatterlab.engine import labs
-from shatterlab.engine.exercises import catalog
-from shatterlab.engine.exercises.problem import Task
-from shatterlab.engine.lab import Result
-from shatterlab.engine.lessons import beats
-from shatterlab.engine.lessons.beats import Beat
-from shatterlab.engine.lessons.overrides import SceneOverride
-from shatterlab.engine.lessons.sentences import SceneState
 from shatterlab.gui import panels
 from shatterlab.gui.bench.document import Document
 from shatterlab.gui.bench.offscreen import Offscreen
@@ -23,53 +12,10 @@ from shatterlab.gui.practice.exercise import ExerciseView
 from shatterlab.gui.widgets import stylesheet
 from shatterlab.gui.widgets.theme import look
 
-from .pages import DrawnPage, PageRequest
-from .slide import LEAST_ROOM, Place, Slide
-from .words import SlideText, slide_text
+from .computed_slide import ComputedSlide, widescreen
+from .slide import LEAST_ROOM, Slide
 
 _PAPER_SCALE = 0.62  # of a picture without its words, against the screen
-
-
-class ComputedSlide(NamedTuple):
-    """All that is slow to compute for a slide at one press."""
-
-    place: Place
-    beat: Beat
-    last_press: int
-    results: Sequence[Result[Any]]
-    words: SlideText  # typeset
-    task: Task | None
-    page: DrawnPage | None
-
-
-def compute_slide(
-    place: Place,
-    press: int,
-    earlier: Sequence[Result[Any]] = (),
-    width: int | None = None,
-    override: SceneOverride | None = None,
-) -> Iterator[ComputedSlide | None]:
-    """Compute what a press shows. This touches no widget, and yields None until it is done.
-
-    A PDF's page is drawn for a slide of so many pixels' `width`. Without one it is left white.
-    """
-    step, results = place.step, []
-    changes = beats.beat(step, press).changes
-    for scene in override.scenes_at(step, changes) if override else step.scenes(changes):
-        result = next((each for each in earlier if each.scene == scene), None)
-        for result in () if result else labs.run(scene):  # noqa: B007, B020
-            yield None
-        assert result
-        results.append(result)
-    steps = results[0].steps if results else 0
-    beat = beats.beat(step, press, steps)
-    sources = [SceneState(result.scene, result, beat.position) for result in results]
-    words = slide_text(step, sources, lesson=place.lesson, beat=beat).typeset()
-    task = catalog.find(step.exercise.kind).task(step.exercise.seed) if step.exercise else None
-    page = None
-    if step.pages and beat.page:
-        page = PageRequest(place.lesson.files[step.pages.file], beat.page, _wide(width) if width else None).draw()
-    yield ComputedSlide(place, beat, beats.last_press(step, steps), results, words, task, page)
 
 
 class OffscreenSlide(Offscreen):
@@ -111,9 +57,5 @@ class OffscreenSlide(Offscreen):
 
 
 def slide_image(computed: ComputedSlide, width: int) -> QImage:
-    with OffscreenSlide(computed, _wide(width), look.theme) as slide:
+    with OffscreenSlide(computed, widescreen(width), look.theme) as slide:
         return slide.image()
-
-
-def _wide(width: int) -> tuple[int, int]:
-    return width, width * 9 // 16

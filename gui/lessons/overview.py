@@ -13,7 +13,8 @@ from shatterlab.gui.widgets import dialogs
 from shatterlab.gui.widgets.layout import vbox
 from shatterlab.gui.widgets.theme import look
 
-from . import offscreen_slide
+from .computed_slide import ComputedSlide, SlideRequest, compute_slide
+from .offscreen_slide import slide_image
 from .open_lesson import OpenLesson
 from .slide import Place
 
@@ -70,12 +71,12 @@ class Overview(QDialog):
         self._started.intersection_update(wanted)
         if missing := [index for index in wanted if index not in self._started]:
             self._started.add(missing[0])
-            place = Place(self._lesson, missing[0])
-            self._runner.start(partial(offscreen_slide.compute_slide, place, 0, (), 2 * look.px(_WIDTH)))
+            request = SlideRequest(Place(self._lesson, missing[0]), 0)
+            self._runner.start(partial(compute_slide, request, width=2 * look.px(_WIDTH)))
 
-    def _show_thumbnail(self, computed: offscreen_slide.ComputedSlide | None) -> None:
+    def _show_thumbnail(self, computed: ComputedSlide | None) -> None:
         if computed:
-            pixmap = QPixmap.fromImage(offscreen_slide.slide_image(computed, 2 * look.px(_WIDTH)))
+            pixmap = QPixmap.fromImage(slide_image(computed, 2 * look.px(_WIDTH)))
             icon = QIcon()
             for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
                 icon.addPixmap(pixmap, mode)

@@ -5,16 +5,14 @@ from functools import partial
 from PySide6.QtCore import QElapsedTimer, Qt, QTime, QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from shatterlab.engine.lessons.lesson import Lesson
-from shatterlab.engine.lessons.overrides import SceneOverride
 from shatterlab.gui.bench.prose import Passage, Prose
 from shatterlab.gui.bench.runner import Runner
 from shatterlab.gui.widgets.layout import STRETCH, button, hbox, label, side_sheet, vbox
 from shatterlab.gui.widgets.picture import FittedImage
 
-from . import offscreen_slide
+from .computed_slide import ComputedSlide, SlideRequest, compute_slide
+from .offscreen_slide import slide_image
 from .open_lesson import OpenLesson
-from .slide import Place
 from .slideshow import Slideshow
 
 _PREVIEW_WIDTH = 1100
@@ -24,9 +22,8 @@ _PREVIEW_DELAY = 0.3  # seconds; the room's picture comes first
 class PresenterView(QWidget):
     def __init__(self, window: QWidget, open_lesson: OpenLesson, slideshow: Slideshow) -> None:
         super().__init__(window, Qt.WindowType.Window)
-        self._open_lesson, self._slideshow, self._next = open_lesson, slideshow, (-1, -1)
-        self._next_of: Lesson | None = None
-        self._override: SceneOverride | None = None
+        self._open_lesson, self._slideshow = open_lesson, slideshow
+        self._previewed: list[SlideRequest] | None = None  # the next press, or nothing at the end
         self.setWindowTitle("Presenter's view – Shatterlab")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.place, self.clock, self.next_heading = label(kind="brand"), label(kind="brand"), label(kind="group")
@@ -60,7 +57,7 @@ class PresenterView(QWidget):
     def hideEvent(self, event: object) -> None:
         self._timer.stop()
         self._runner.cancel()
-        self._next = (-1, -1)
+        self._previewed = None
 
     def _restart(self) -> None:
         self._elapsed.start()
@@ -81,36 +78,25 @@ class PresenterView(QWidget):
             return
         if not self._soon.isActive():
             self._soon.start()
-        steps = open_lesson.lesson.steps
-        self.place.setText(f"Step {open_lesson.index + 1} of {len(steps)}")
+        self.place.setText(f"Step {open_lesson.index + 1} of {len(open_lesson.lesson.steps)}")
         if slideshow.words:
             self.notes.set_typeset(slideshow.words.notes if open_lesson.step.notes else Passage(()))
-        index, press = (
-            (open_lesson.index, open_lesson.press + 1)
-            if open_lesson.press < slideshow.last_press
-            else (open_lesson.index + 1, 0)
-        )
-        override = open_lesson.overrides.get(index)
-        if (index, press) != self._next or open_lesson.lesson is not self._next_of or override is not self._override:
-            self._next, self._next_of, self._override = (index, press), open_lesson.lesson, override
-            self.next_heading.setText(
-                "The end" if index == len(steps) else "The next press" if press else "The next step"
-            )
+        if (coming := slideshow.coming()[:1]) != self._previewed:
+            self._previewed = coming
             self.next.set_image(None)
             self._runner.cancel()
-            if index < len(steps):
-                done = [result for _, result, _ in slideshow.sources if result and result.progress == 1]
-                place = Place(open_lesson.lesson, index)
-                compute = partial(
-                    offscreen_slide.compute_slide, place, press, done, self._preview_width, override=override
-                )
+            if coming:
+                self.next_heading.setText("The next press" if coming[0].press else "The next step")
+                compute = partial(compute_slide, coming[0], slideshow.lookahead.run_of, self._preview_width)
                 self._runner.start(compute, _PREVIEW_DELAY)
+            else:
+                self.next_heading.setText("The end")
 
     @property
     def _preview_width(self) -> int:
         return round(_PREVIEW_WIDTH * self.devicePixelRatio())
 
-    def _show_next(self, computed: offscreen_slide.ComputedSlide | None) -> None:
+    def _show_next(self, computed: ComputedSlide | None) -> None:
         if computed:
-            self.next.set_image(offscreen_slide.slide_image(computed, self._preview_width))
+            self.next.set_image(slide_image(computed, self._preview_width))
             self._tick()

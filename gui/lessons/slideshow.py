@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from shatterlab.engine.exercises import catalog
@@ -17,21 +17,24 @@ from shatterlab.gui.bench import explain
 from shatterlab.gui.bench.runner import Runner
 from shatterlab.gui.bench.workbench import Workbench
 from shatterlab.gui.practice.exercise import ExerciseView
-from shatterlab.gui.widgets import dialogs
+from shatterlab.gui.widgets import dialogs, formulas
 from shatterlab.gui.widgets.layout import button, native
 from shatterlab.gui.widgets.theme import look
 
 from . import name_check
 from .benches import SlideBenches
 from .composition import FOOTER_HEIGHT
+from .computed_slide import ComputedSlide, SlideRequest
 from .footer import Footer
 from .guess import GuessBar
+from .lookahead import Lookahead
 from .open_lesson import OpenLesson
 from .sandbox import Sandbox
 from .slide import LEAST_ROOM, Place, Slide
 from .words import NO_TEXT, SlideText, slide_text
 
 MAX_REPAINT_DELAY = 350  # milliseconds for which the last slide stays while the next is made, so that it comes whole
+RESULT_GRACE = 0.05  # seconds for which the words wait for a result, rather than be laid out twice
 
 
 class _ShownStep(NamedTuple):
@@ -60,10 +63,12 @@ class Slideshow(QWidget):
         self._playing = self._press_waiting = False
         self.slide = Slide()
         self.slide.setParent(self)
-        self._labs = SlideBenches(self.slide)
+        self.lookahead = Lookahead(self, self.coming, self._is_busy)
+        self.lookahead.computed.connect(self._prepare_widgets)
+        self._labs = SlideBenches(self.slide, self.lookahead.run)
         self._labs.made.connect(self.bench_made)
         self._labs.edited.connect(self._record_scene_changes)
-        self._labs.drawn.connect(self._update_text)
+        self._labs.drawn.connect(self._follow_pictures)
         self._labs.failed.connect(self._make_waiting_press)
         self.footer = Footer(
             open_lesson.close, self.restore, self.toggle_lab, self.keep_change, self.back, self._next_or_finish
@@ -114,6 +119,31 @@ class Slideshow(QWidget):
             return False
         player = self.benches[0].playhead
         return self._labs.animating or player.step < min(self.beat.position or 0, player.steps)
+
+    def coming(self) -> list[SlideRequest]:
+        """The step's next press and the start of the next step, as far as there are any."""
+        lesson, index, press = self._open_lesson.lesson, self._open_lesson.index, self._open_lesson.press
+        if lesson is None:
+            return []
+        places = [(index, press + 1)] if press < self.last_press else []
+        if index + 1 < len(lesson.steps):
+            places.append((index + 1, 0))
+        return [SlideRequest(Place(lesson, at), press, self._open_lesson.overrides.get(at)) for at, press in places]
+
+    def _is_busy(self) -> bool:
+        return self._labs.computing or self._labs.animating or bool(QGuiApplication.mouseButtons())
+
+    def _prepare_widgets(self, computed: ComputedSlide) -> None:
+        """The part of preparing a slide that only the GUI thread can do."""
+        self._labs.build(result.scene for result in computed.results)
+        for passage in computed.words.passages:
+            for formula in passage.formulas():
+                formulas.drawing(*formula)
+
+    def _follow_pictures(self) -> None:
+        if self._labs.animating:
+            self.lookahead.postpone()
+        self._update_text()
 
     def _make_waiting_press(self) -> None:
         if self._press_waiting and not self._labs.computing:
@@ -236,6 +266,7 @@ class Slideshow(QWidget):
         self._abandon_sandbox()
         self._on_show, self.whole_lab = None, False
         self._labs.load((), new_step=True)
+        self.lookahead.stop()
         self._runner.cancel()
 
     def follow(self) -> None:
@@ -264,7 +295,7 @@ class Slideshow(QWidget):
             self.whole_lab, self.words = False, None
             self.slide.setUpdatesEnabled(False)
             self._repaint_timer.start()
-        loaded = self._labs.load(open_lesson.scenes(beat.changes), arrived)
+        loaded = self._labs.load(self.lookahead.turn_to(open_lesson.scenes(beat.changes)), arrived)
         whole = self.whole_lab or beat.staging.shows("lab")
         for bench in self.benches:
             bench.stage(None if whole else beat.staging)
@@ -278,6 +309,7 @@ class Slideshow(QWidget):
         if arrived or loaded or (earlier and earlier.beat.position != beat.position):
             self._move_players(beat.position)
         self.sources = []
+        self._runner.cancel()  # any words that were asked for on the way here
         self._update_text()
         self._arrange_slide()
         if arrived and open_lesson.teaching:
@@ -309,6 +341,7 @@ class Slideshow(QWidget):
     def _record_scene_changes(self, changed: Workbench) -> None:
         if self._on_show is None or changed not in self.benches:
             return
+        self.lookahead.postpone()
         step_id, _, beat = self._on_show
         if step_id == self._open_lesson.step_id:  # or else these scenes are still those of the step that was left
             with self._open_lesson.undone_together(changed.document.gesture):
@@ -324,7 +357,9 @@ class Slideshow(QWidget):
         if not self.sources or not is_same or running != self._worded_running:
             self.sources, self._worded_running = sources, running
             guess = self.guess.about(self._labs.scenes)
-            self._runner.start(partial(_typeset_step, self._on_show, sources, guess, self._open_lesson.lesson, running))
+            delay = 0 if all(source.result for source in sources) else RESULT_GRACE
+            lesson = self._open_lesson.lesson
+            self._runner.start(partial(_typeset_step, self._on_show, sources, guess, lesson, running), delay)
 
     def _show_text(self, found: tuple[_ShownStep, SlideText, bool]) -> None:
         shown, words, has_results = found

@@ -5,6 +5,7 @@ Room is kept for every line from the first press on, so that nothing moves as th
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
@@ -12,9 +13,10 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from shatterlab.engine.lessons import beats
 from shatterlab.engine.lessons.beats import Beat
 from shatterlab.engine.lessons.lesson import Step
+from shatterlab.engine.text.blocks import Blocks
 from shatterlab.gui.bench.prose import Flow, Passage
 from shatterlab.gui.bench.text_layout import Fill
-from shatterlab.gui.widgets.theme import Role
+from shatterlab.gui.widgets.theme import Role, look
 
 from .words import SlideText
 
@@ -22,6 +24,27 @@ TOO_SMALL = (14, 12, 10, 8, 6)  # better than losing the end of a long text
 _LEAST_TO_KEEP_LINES = 20  # text is not made smaller than this so that earlier lines can stay
 _LEAST_PICTURES = 0.45  # of the column's room, at its largest size
 _GUESS_HEIGHT = 38
+
+
+def laid_out(
+    passage: Passage, width: float, size: int, picture_height: float = 0, centred: bool = False, algorithm_line: int = 0
+) -> Flow:
+    """A slide is composed several times for each press, mostly from the same words, so their lines are kept."""
+    if passage.pictures:
+        return Flow(
+            [passage], width, size, picture_height=picture_height, centred=centred, algorithm_line=algorithm_line
+        )
+    content, role, strong, macros, _ = passage
+    return _words_laid_out(content, role, strong, macros, width, size, centred, algorithm_line, look.theme)
+
+
+@lru_cache(maxsize=256)
+def _words_laid_out(
+    content: Blocks, role: Role, strong: bool, macros: str, width: float, size: int, centred: bool,
+    algorithm_line: int, theme: str,
+) -> Flow:  # fmt: skip
+    """The `theme` gives the colour of a formula that cannot be typeset."""
+    return Flow([Passage(content, role, strong, macros)], width, size, centred=centred, algorithm_line=algorithm_line)
 
 
 class TextBlock(NamedTuple):
@@ -76,7 +99,7 @@ class TextColumn(PlacedWords):
     def write_line(self, text: Passage, value: Passage, number: int | None, age: int, algorithm_line: int = 0) -> None:
         """`age` is 0 for the present line, above 0 for earlier ones, and below 0 for those to come."""
         size, indent = self.size, 0 if number is None else 1.7 * self.size
-        value_flow = Flow([value], self.width - indent, size, picture_height=self.picture_height)
+        value_flow = laid_out(value, self.width - indent, size, self.picture_height)
         flow, beside = self._flow(text, self.width - indent, algorithm_line), value_flow.width < 0.4 * self.width
         if beside and value_flow.width:
             # The value goes under the words where it would squeeze them into more lines than it saves.
@@ -90,7 +113,7 @@ class TextColumn(PlacedWords):
         role: Role | None = "muted" if age else None
         if number is not None and height and (age >= 0 or (age == -1 and number > 1)):
             mark = Passage.of(str(number), "border" if age < 0 else "muted" if age else "ink", strong=True)
-            numeral = Flow([mark], indent, size)
+            numeral = laid_out(mark, indent, size)
             self.blocks.append(TextBlock(numeral, QPointF(0, top + max(0, flow.baseline - numeral.baseline)), mark))
         if age >= 0:
             self.blocks.append(TextBlock(flow, QPointF(indent, top), text, role))
@@ -103,10 +126,7 @@ class TextColumn(PlacedWords):
         self.height = top + height + 0.22 * size
 
     def _flow(self, passage: Passage, width: float, algorithm_line: int) -> Flow:
-        return Flow(
-            [passage], width, self.size, picture_height=self.picture_height, centred=self.centred,
-            algorithm_line=algorithm_line,
-        )  # fmt: skip
+        return laid_out(passage, width, self.size, self.picture_height, self.centred, algorithm_line)
 
     def _count_pictures(self, flow: Flow) -> None:
         self.picture_rows += flow.picture_rows

@@ -32,9 +32,13 @@ class SlideText(NamedTuple):
         """All that stands under the headline, at one press or another."""
         return (self.text, self.question, self.answer, *self.lines, *self.values)
 
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        return (self.title, *self.body, *self.captions, self.footer, self.notes)
+
     def typeset(self) -> "SlideText":
         """This is slow, and may run in a worker."""
-        typeset_passages((self.title, *self.body, *self.captions, self.footer, self.notes))
+        typeset_passages(self.passages)
         return self
 
 

@@ -91,7 +91,7 @@ def test_a_gif_ends_on_the_last_picture_and_within_forty_seconds(prepared):
 def test_a_wrong_chart_is_refused_before_the_long_work(prepared, tmp_path):
     scene = labs.opening_scene("interval").edit(m=3000, trials=10**6)
     with pytest.raises(Refusal, match="chart: should be one of stage"):
-        next(request.asked(scene, tmp_path / "a.png", Framing(chart="pie"), None, None, False))
+        next(request.asked(scene, tmp_path / "a.png", Framing(chart="pie"), None, None, False, print))
 
 
 def test_the_dialog_previews_a_bare_figure(user):

@@ -15,6 +15,7 @@ from shatterlab.gui.bench.prose import Passage
 from shatterlab.gui.export import handout, job, slides
 from shatterlab.gui.export.handout_parts import parts
 from shatterlab.gui.export.snapshot import Framing
+from shatterlab.gui.lessons.computed_slide import recent_runs
 from shatterlab.gui.lessons.slide import Place
 from shatterlab.gui.lessons.words import SlideText
 from tests.gui.test_exports import needs
@@ -27,7 +28,7 @@ SMALL = {"trials": 50, "runs": 2, "rounds": 40, "trees": 10}
 
 def printed(answers=True, **step):
     lesson = Lesson.parse({"lesson": "Notes", "steps": [step]})
-    return [[each.text for each in part.passages] for part in lab.last(parts(Place(lesson, 0), answers))]
+    return [[each.text for each in part.passages] for part in lab.last(parts(Place(lesson, 0), answers, recent_runs()))]
 
 
 def copied(export, folder):
@@ -53,7 +54,7 @@ def test_every_number_belongs_to_the_picture_by_it(listing, monkeypatch):
     lesson = opening.scene_or_lesson(listing.path)
     for step in filter(has_several_pictures, lesson.steps):
         step = step.edit(scene=smaller(step.scene), beside=step.beside and smaller(step.beside))
-        for slide, passages in lab.last(parts(Place(lesson.edit(steps=(step,)), 0), answers=True)):
+        for slide, passages in lab.last(parts(Place(lesson.edit(steps=(step,)), 0), True, recent_runs())):
             drawn = [SceneState(result.scene, result, slide.beat.position) for result in slide.results]
             known = prose.values(*drawn[0]) | {"beside": prose.values(*drawn[-1])}
             true = [Passage(prose.fill(blocks.parse(text), known)).text for text in step.texts[:-1]]
