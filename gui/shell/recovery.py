@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QEventLoop, QObject, QTimer, Signal
 
 from shatterlab.engine import labs, scenefile, storage
 from shatterlab.engine.lessons import lessonfile
@@ -157,7 +157,13 @@ class Recovery(QObject):
         return self._timer.isActive() or self._runner.busy
 
     def write_now(self) -> bool:
-        """Whether all is safely on disk."""
+        """Whether all is safely on disk. Meanwhile the window is painted, but takes no input that could be lost."""
+        if self.active:
+            self._write_in_worker()
+            waiting = QEventLoop()
+            self._runner.finished.connect(waiting.quit)
+            waiting.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        # Nothing is left to write here, unless the system has ended the wait or something has changed during it.
         self._timer.stop()
         self._runner.cancel()
         self._runner.join()
