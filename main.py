@@ -58,9 +58,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
 
 
-def _scene_parser(command: str) -> Parser:
+def _scene_parser(command: str, content: str = "a scene") -> Parser:
     parser = Parser(prog=f"shatterlab {command}")
-    sources = "a scene, a lesson, a table, - for standard input, or a lab's name"
+    sources = f"{content}, a table, - for standard input, or a lab's name"
     parser.add_argument("scene", metavar="SCENE", help=sources)
     parser.add_argument("--set", action="append", default=[], metavar="FIELD=VALUE", help="change a field")
     return parser
@@ -139,7 +139,7 @@ def _run(argv: list[str]) -> int:
 
 
 def _render(argv: list[str]) -> int:
-    parser = _scene_parser("render")
+    parser = _scene_parser("render", "a scene, a lesson")
     add = parser.add_argument
     add("-o", "--output", type=Path, required=True, metavar="OUT", help="a .png, .pdf, .svg, .gif or .csv file")
     add("--size", type=_size, default=(1600, 900), metavar="WxH", help="default: 1600x900")

@@ -65,7 +65,7 @@ class CheckResult(CheckOutcome):
 def check(
     task: str, function: Callable[..., object] | str | os.PathLike[str], *, time_limit: float | None = None
 ) -> CheckResult:
-    """Try a function on a task's cases, and find the smallest on which it goes wrong.
+    """Try a function on a task's cases, and shrink the first on which it goes wrong.
 
     `task` is interval, conjunction, separable, stump, adaboost or perceptron. `shatterlab check TASK --starter` states
     what each one promises and asks.

@@ -133,7 +133,8 @@ class Model(BaseModel):
         if "slider" in hints and isinstance(value, bool):
             raise Refusal(f"should be a number, not {quote(value)}")
         if "options" in hints and value not in list(hints["options"]):
-            raise Refusal(f"should be one of {', '.join(map(str, hints['options']))}, not {quote(value)}")
+            names = ("null" if option is None else str(option) for option in hints["options"])
+            raise Refusal(f"should be one of {', '.join(names)}, not {quote(value)}")
         return value
 
 

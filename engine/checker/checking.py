@@ -1,4 +1,4 @@
-"""Tries a function on a task's cases, finds the smallest that it fails, and names the likely cause."""
+"""Tries a function on a task's cases, shrinks the first that it fails, and names the likely cause."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass

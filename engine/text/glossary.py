@@ -22,7 +22,7 @@ class Term(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return ", ".join([self.term, *(symbol for symbol in self.symbols if symbol not in self.term.split())])
+        return ", ".join([self.term, *(symbol for symbol in self.symbols if symbol not in self.term.replace(",", "").split())])
 
 
 @cache

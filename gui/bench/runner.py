@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import gc
+import linecache
 import os
 import platform
 import subprocess
@@ -284,6 +285,6 @@ def _collect_garbage() -> None:
 
 
 def release_free_memory() -> None:
-    """GNU's allocator keeps what workers have freed, and that pool grows with every run unless it is given back."""
+    linecache.clearcache()  # PySide reads the source of every module that is imported, which stays here
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+        ctypes.CDLL(None).malloc_trim(0)  # this allocator's pool of what workers have freed grows with every run

@@ -29,7 +29,7 @@ def paint(
         canvas.text(8, y, topic, "accent" if is_current else "ink", "body", (0, 0.5))
         spot = Spot(topic, click=on_click(choose, record.following(group)), tab=False)
         canvas.hotspot(spot, canvas.rectangle(*corners))
-        pitch = min(_DOT_PITCH, (canvas.width - 14 - canvas.text_width(topic, "body")) / len(group))
+        pitch = min(_DOT_PITCH, (canvas.width - 20 - canvas.text_width(topic, "body")) / len(group))
         for place, kind in enumerate(group):
             x, standing = canvas.width - 14 - pitch * (len(group) - 1 - place), _STANDINGS[record.standing(kind.name)]
             shape: Shape = "diamond" if standing is _TRIED else "circle"

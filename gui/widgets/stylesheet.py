@@ -60,6 +60,9 @@ def _sheet() -> str:
     #welcome {{ background: {c["selection"]}; border-radius: {px(8)}px; }}
     QListWidget::item {{ padding: {px(4)}px; }}
     QListWidget::item:selected {{ background: {c["selection"]}; color: {c["ink"]}; }}
+    QListWidget::indicator {{ width: {px(14)}px; height: {px(14)}px; border: {line}px solid {c["neutral"]};
+        border-radius: {px(4)}px; }}
+    QListWidget::indicator:checked {{ background: {c["accent"]}; border-color: {c["accent"]}; }}
     QLabel[kind="group"] {{ color: {c["muted"]}; font-weight: bold; font-size: {px(STYLES["small"][0])}px;
         padding: {px(11)}px {px(8)}px {px(2)}px; }}
     QLabel[kind="topic"] {{ color: {c["muted"]}; font-size: {px(STYLES["small"][0])}px; }}

@@ -96,3 +96,9 @@ def test_every_formula_of_the_glossary_can_be_typeset():
     formulas = [part for term in glossary.terms() for kind, part in spans(term.text) if kind == "formula"]
     assert len(formulas) > 30
     assert failures(formulas) == []
+
+
+def test_no_glossary_heading_names_a_symbol_twice():
+    for term in glossary.terms():
+        names = term.heading.split(", ")
+        assert len(set(names)) == len(names), term.heading
