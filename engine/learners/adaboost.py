@@ -7,7 +7,6 @@
 
 import math
 from collections.abc import Iterator
-from itertools import repeat
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -111,7 +110,7 @@ class Booster:
         played, _, nodes, *_ = trees.progress.item()
         rules = [given] if given else self._learner.rules(trees.nodes[:nodes])
         columns = (rounds[name][:played].tolist() for name in Round._fields[1:])
-        return list(map(tuple.__new__, repeat(Round), zip(rules, *columns, strict=True)))
+        return list(map(Round._make, zip(rules, *columns, strict=True)))
 
 
 def boost(x: ArrayLike, y: ArrayLike, rounds: int, weak_learner: str = "stump") -> Iterator[Round | None]:

@@ -22,7 +22,8 @@ class Term(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return ", ".join([self.term, *(symbol for symbol in self.symbols if symbol not in self.term.replace(",", "").split())])
+        named = self.term.replace(",", "").split()
+        return ", ".join([self.term, *(symbol for symbol in self.symbols if symbol not in named)])
 
 
 @cache

@@ -1,5 +1,6 @@
 """The only threads. A runner has one job running and the newest one waiting."""
 
+import atexit
 import contextlib
 import ctypes
 import gc
@@ -204,6 +205,7 @@ def make_safe_for_workers(app: QCoreApplication) -> None:
     timer.timeout.connect(_collect_garbage)
     timer.start()
     app.aboutToQuit.connect(stop_all)
+    atexit.register(stop_all)  # a command ends without that signal
     cores.lend(_side_by_side)
 
 
