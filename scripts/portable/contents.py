@@ -16,7 +16,7 @@ PACKAGE = Path(str(metadata.distribution("shatterlab").locate_file("shatterlab")
 UNUSED_MODULES = [
     *("tkinter", "_tkinter", "readline", "curses", "sqlite3", "pydoc_data", "ssl", "_ssl", "_hashlib"),
     *("pydantic.v1", "scipy.io._fast_matrix_market._fmm_core"),
-    *("setuptools", "pkg_resources", "pip", "pytest", "_pytest", "hypothesis", "mypy", "rich", "pygments"),
+    *("setuptools", "pkg_resources", "pip", "pytest", "_pytest", "hypothesis", "sklearn", "mypy", "rich", "pygments"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "pyqtgraph.opengl", "pyqtgraph.examples"),
     *("PIL._avif", "PIL._webp", "PIL._imagingft", "PIL._imagingcms", "PIL._imagingtk"),
 ]
