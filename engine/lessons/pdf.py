@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from shatterlab.engine.scene import Refusal
 
 MAX_PAGES = 1000
+_PAGES_AT_A_TIME = 50  # PDFium reads a whole document for each page that it changes
 
 _lock = threading.RLock()
 
@@ -82,33 +83,46 @@ def with_overlays(content: bytes, overlays: Sequence[PageOverlay]) -> Iterator[b
         document = pypdfium2.PdfDocument(content)
         own_pages = len(document)
     try:
-        imported: dict[int, tuple[int, tuple[float, float]]] = {}  # by overlay: its page's index here, and its size
-        for source_content in {overlay.content for overlay in overlays}:
-            places = [place for place, overlay in enumerate(overlays) if overlay.content == source_content]
-            indices = [overlays[place].number - 1 for place in places]
-            with _opened(source_content) as source:
-                for offset, (place, index) in enumerate(zip(places, indices, strict=True)):
-                    imported[place] = len(document) + offset, source.get_page_size(index)
-                _append_as_forms(document, source, indices)
-        for place, overlay in enumerate(overlays):
-            index, (own_width, own_height) = imported[place]
-            with _lock, closing(document[index]) as carrier, closing(document[overlay.onto - 1]) as page:
-                (left, top, width, height), (across, down) = overlay.area, page.get_size()
-                scaled = pypdfium2.PdfMatrix().scale(width * across / own_width, height * down / own_height)
-                form = next(carrier.get_objects())
-                carrier.remove_obj(form)
-                form.set_matrix(scaled.translate(left * across, (1 - top - height) * down))
-                page.insert_obj(form)
-                page.gen_content()
+        for first in range(0, own_pages, _PAGES_AT_A_TIME):
+            indices = range(first, min(first + _PAGES_AT_A_TIME, own_pages))
+            here = [overlay._replace(onto=overlay.onto - first) for overlay in overlays if overlay.onto - 1 in indices]
+            with _lock, closing(pypdfium2.PdfDocument.new()) as part:
+                part.import_pages(document, list(indices))
+                _lay_on(part, here)
+                document.import_pages(part, list(range(len(indices))))
             yield None
         with _lock:
-            while len(document) > own_pages:
-                document.del_page(len(document) - 1)
+            for _ in range(own_pages):
+                document.del_page(0)
             document.save(whole := io.BytesIO())
     finally:
         with _lock:
             document.close()
     yield whole.getvalue()
+
+
+def _lay_on(document: Any, overlays: Sequence[PageOverlay]) -> None:
+    """This leaves an empty page at the end of the document for each overlay."""
+    import pypdfium2
+
+    imported: dict[int, tuple[int, tuple[float, float]]] = {}  # by overlay: its page's index here, and its size
+    for source_content in {overlay.content for overlay in overlays}:
+        places = [place for place, overlay in enumerate(overlays) if overlay.content == source_content]
+        indices = [overlays[place].number - 1 for place in places]
+        with _opened(source_content) as source:
+            for offset, (place, index) in enumerate(zip(places, indices, strict=True)):
+                imported[place] = len(document) + offset, source.get_page_size(index)
+            _append_as_forms(document, source, indices)
+    for place, overlay in enumerate(overlays):
+        index, (own_width, own_height) = imported[place]
+        with closing(document[index]) as carrier, closing(document[overlay.onto - 1]) as page:
+            (left, top, width, height), (across, down) = overlay.area, page.get_size()
+            scaled = pypdfium2.PdfMatrix().scale(width * across / own_width, height * down / own_height)
+            form = next(carrier.get_objects())
+            carrier.remove_obj(form)
+            form.set_matrix(scaled.translate(left * across, (1 - top - height) * down))
+            page.insert_obj(form)
+            page.gen_content()
 
 
 def _append_as_forms(document: Any, source: Any, indices: list[int]) -> None:

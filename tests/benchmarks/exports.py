@@ -8,7 +8,10 @@ import time
 from pathlib import Path
 from statistics import median
 
+from PySide6.QtWidgets import QApplication
+
 from shatterlab.engine import labs
+from tests.decks import deck
 
 
 def command(*arguments):
@@ -33,3 +36,15 @@ def rows():
             megabytes = film.stat().st_size / 10**6
             measured = f"{megabytes:.1f} MB, in {seconds:.0f} s and {peak:.0f} MB of memory"
             yield f"A GIF of three boosting rounds, {size.replace('x', '×')}", "500 MB of memory", measured, peak <= 500
+        yield deck_row(Path(folder))
+
+
+def deck_row(folder):
+    if QApplication.instance() is None:
+        QApplication([])  # for the deck's fonts
+    times = []
+    for pages in (100, 400):
+        (folder / "deck.pdf").write_bytes(deck(pages))
+        times.append(command("render", folder / "deck.pdf", "--slides", "-o", folder / "slides.pdf")[0])
+    measured = f"{times[1] / times[0]:.1f}× ({times[0]:.1f} s and {times[1]:.1f} s)"
+    return "Exporting a PDF deck, from 100 pages to 400", "time grows at most 4×", measured, times[1] <= 4 * times[0]

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from shatterlab.engine import lab
 from shatterlab.engine.lessons.attachments import Attachment
+from shatterlab.engine.lessons import pdf
 from shatterlab.engine.lessons.lesson import Lesson
 from shatterlab.gui.export import handout, job, slides
 from shatterlab.gui.export.snapshot import Framing
@@ -81,6 +82,14 @@ def test_exported_slides_hold_the_pages_themselves_between_numbered_slides(tmp_p
     with look.borrowed("dark"):
         expected = [look.color("card"), colour_of(2), QColor("white"), QColor("white")]
     assert [colour_at(images[2], *at) for at in ((0.11, 0.1), (0.14, 0.48), (0.52, 0.1), (0.3, 0.52))] == expected
+
+
+def test_a_deck_that_is_exported_in_parts_keeps_its_pages_in_order(tmp_path, monkeypatch):
+    monkeypatch.setattr(pdf, "_PAGES_AT_A_TIME", 2)
+    lesson = lesson_of([3, 1], {"text": "Words"}, {"text": "More"}, [2])
+    lab.last(job.write_here(slides.slides(lesson, Framing()), tmp_path / "a.pdf"))
+    texts = ["".join(text.split())[:5] for text in pdf.texts((tmp_path / "a.pdf").read_bytes(), 100)]
+    assert texts == ["Leaf3", "Leaf1", "Words", "MoreW", "Leaf2"]
 
 
 def test_what_the_pages_share_is_exported_once(tmp_path):
