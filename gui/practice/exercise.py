@@ -59,6 +59,7 @@ class ExerciseView(QWidget):
 
     def __init__(self, another: Callable[[], object] | None = None, interactive: bool = True) -> None:
         super().__init__()
+        self._interactive = interactive
         self.task: Task | None = None
         self.entry: AnswerInput | None = None
         self._lines_shown = 0  # of the working
@@ -136,7 +137,7 @@ class ExerciseView(QWidget):
         self._picture.setVisible(problem.figure is not None)
         self.question.set_text(problem.asked)
         self.figure.setAccessibleDescription(problem.figure.described() if problem.figure else "")
-        self.help.set_text(_INSTRUCTIONS.get(type(problem.answer), ""), "muted")
+        self.help.set_text(_INSTRUCTIONS.get(type(problem.answer), "") if self._interactive else "", "muted")
         self.lab.setText("One like it in the lab" if problem.unlike else "Open in the lab")
         self.working.setText("Show the working")
         self.working.setEnabled(True)
