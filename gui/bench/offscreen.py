@@ -1,5 +1,6 @@
 """Laying widgets out off the screen, and painting them at any size and in any theme."""
 
+from collections.abc import Container
 from typing import Self
 
 import shiboken6
@@ -41,7 +42,7 @@ class Offscreen:
             for widget in (*self.page.findChildren(QWidget), self.page):
                 QCoreApplication.sendPostedEvents(widget, QEvent.Type.LayoutRequest)
 
-    def paint(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter, without: Container[Plot] = ()) -> None:
         """Fill the rectangle of the page's size in pixels at the painter's origin."""
         width, height = self.size
         with look.borrowed(self.theme):
@@ -50,11 +51,12 @@ class Offscreen:
             painter.scale(width / self.page.width(), height / self.page.height())
             self.page.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
             for plot in filter(Plot.isVisible, self.page.findChildren(Plot)):
-                plot.paint_into(painter, plot.mapTo(self.page, QPoint()))
+                if plot not in without:
+                    plot.paint_into(painter, plot.mapTo(self.page, QPoint()))
             painter.restore()
 
-    def image(self) -> QImage:
+    def image(self, without: Container[Plot] = ()) -> QImage:
         image = QImage(*self.size, QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
-            self.paint(painter)
+            self.paint(painter, without)
         return image

@@ -36,7 +36,7 @@ class Plot(TouchArea):
         self._visibility = Visibility()
         self._wanted: Axes | None = None
         self._partner: Plot | None = None
-        self._renewed, self._unpainted = True, False
+        self._renewed, self.unpainted = True, False
         self._axes: Axes | None = None
         self._picture: Callable[[Canvas], None] | None = None
         self._inputs: tuple[object, ...] = ()
@@ -122,10 +122,10 @@ class Plot(TouchArea):
     def renew(self) -> None:
         """The newest scene is on display, so its spots can be touched as soon as they are painted."""
         self._renewed = True
-        self.outdated &= self._unpainted
+        self.outdated &= self.unpainted
 
     def redraw(self) -> None:
-        self._unpainted = True
+        self.unpainted = True
         self._view.viewport().update()
 
     @property
@@ -224,7 +224,7 @@ class Plot(TouchArea):
         painter.save()
         try:
             self.canvas, self.record = self._draw(painter, self._visibility)
-            self._unpainted = False
+            self.unpainted = False
             self.outdated &= not self._renewed
             painter.setOpacity(1)
             self.paint_focus(painter)
