@@ -43,12 +43,8 @@ class ExportDialog(QDialog):
         self._concealed, self._last = panel.concealed, bench.playhead.steps
         self._charts = [None, *panel.available()]
         self.what, self.kind, self.theme = Menu("What"), Menu("As"), Menu("Theme")
-        self.what.addItems(
-            [
-                "As on the slide" if panel.bare else "The whole lab",
-                *(card.heading for card in panel.available().values()),
-            ]
-        )
+        whole = "As on the slide" if panel.bare else "The whole lab"
+        self.what.addItems([whole, *(card.heading for card in panel.available().values())])
         self.what.setCurrentIndex(0 if panel.bare else self._charts.index(panel.enlarged_chart))
         self.kind.addItems(list(_KINDS))
         self.theme.addItems([name.capitalize() for name in THEMES])
@@ -76,16 +72,11 @@ class ExportDialog(QDialog):
         self.save.setDefault(True)
         buttons = hbox(self.copy, STRETCH, button("Cancel", self.reject), self.save)
         self._soon = QTimer(self, singleShot=True, interval=_TYPING)
-        self._soon.timeout.connect(self._picture)
-        for signal in (
-            self.what.currentIndexChanged,
-            self.theme.currentIndexChanged,
-            self.pixels.textChanged,
-            self.bare.toggled,
-            self.both.toggled,
-        ):
+        self._soon.timeout.connect(self._show_preview)
+        menus = self.what.currentIndexChanged, self.theme.currentIndexChanged
+        for signal in (*menus, self.pixels.textChanged, self.bare.toggled, self.both.toggled):
             signal.connect(lambda: self._soon.start())
-        self._picture()
+        self._show_preview()
         choices = vbox(form, self.bare, *([self.both] if self._partner else []), self.problem, STRETCH)
         columns = hbox(choices, self.preview, gap=18, grow=self.preview)
         dialogs.sheet(window, "Export", vbox(columns, buttons, gap=10, margin=(18, 16)), (1040, 440), self)
@@ -97,7 +88,7 @@ class ExportDialog(QDialog):
         partner = self._partner if self.both.isChecked() else None
         return Framing(size, theme, chart, self._concealed, bare=bare, pictures=self._pictures, partner=partner)
 
-    def _picture(self) -> None:
+    def _show_preview(self) -> None:
         """The layout goes by the picture's shape, so a small one is true to a large one."""
         assert self._result
         try:

@@ -36,7 +36,7 @@ class Exporter:
     def ask(self, bench: Workbench) -> None:
         bench.playhead.pause()
         if bench.finish_typing() and bench.result:
-            ExportDialog(self._window, bench, partial(self._picture, bench), partial(self.copy, bench))
+            ExportDialog(self._window, bench, partial(self._save_picture, bench), partial(self.copy, bench))
 
     def copy(self, bench: Workbench, framing: Framing | None = None) -> None:
         """Without a framing, copy what is on show: the whole lab, the enlarged chart, or a slide's picture."""
@@ -76,7 +76,7 @@ class Exporter:
         record_store.update()
         dialogs.ask_for_text(self._window, "Your name, for the top of the page", record_store.record.name, named)
 
-    def _picture(self, bench: Workbench, suffix: str, framing: Framing, steps: StepRange) -> None:
+    def _save_picture(self, bench: Workbench, suffix: str, framing: Framing, steps: StepRange) -> None:
         position = bench.bookmark
 
         def make(result: Result[Any]) -> Export:

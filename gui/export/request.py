@@ -1,7 +1,7 @@
 """Which export a file name asks for."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -46,8 +46,7 @@ def asked(
     results = labs.run(content)
     result = next(results)
     if framing.chart:
-        with Snapshot(result, framing):
-            pass
+        Snapshot(result, framing).close()  # which refuses a chart that the scene lacks
     for result in results:
         yield result.progress
     return (yield from export(result, suffix, framing, position, steps))
@@ -107,9 +106,5 @@ def export(
 
 
 def numbers(result: Result[Any]) -> Export:
-    content: bytes = yield InWorker(partial(_as_csv, result))
+    content: bytes = yield InWorker(lambda: spreadsheet.to_csv(result.numbers()))
     return content
-
-
-def _as_csv(result: Result[Any]) -> Iterator[bytes | None]:
-    return spreadsheet.to_csv(result.numbers())

@@ -103,7 +103,7 @@ class Snapshot(Offscreen):
     def _frame(self, view: LabView, framing: Framing) -> None:
         cards = view.panel.available()
         if view is self.view and framing.chart and framing.chart not in cards:
-            self.__exit__()
+            self.close()
             raise Refusal(f"chart: should be one of {', '.join(cards)} in this scene, not {quote(framing.chart)}")
         chart = framing.chart if framing.chart in cards else None  # a partner may lack it
         if framing.bare:

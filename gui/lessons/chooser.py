@@ -13,7 +13,7 @@ from shatterlab.gui.controls.kinds import Remark
 from shatterlab.gui.plotting import Card, Plot
 from shatterlab.gui.widgets.theme import look
 
-from .edits import LessonEdits
+from .edits import LessonEdits, with_first_named
 from .open_lesson import OpenLesson
 from .slideshow import Slideshow
 
@@ -39,23 +39,23 @@ class PartChooser(QListWidget):
         slideshow.bench_made.connect(self._watch)
 
     def refresh(self) -> None:
-        step, benches = self._open_lesson.step, self._slideshow.benches
-        rows = list(self._rows(benches[0])) if benches and benches[0].result else []
+        step, benches, staging = self._open_lesson.step, self._slideshow.benches, self._staging()
+        rows = list(self._rows(benches[0], staging)) if benches and benches[0].result else []
         self.blockSignals(True)
         if rows != self.rows:
             self.rows = rows
             self.clear()
             self.addItems([row.title for row in rows])
         for number, row in enumerate(rows):
-            shown = row.name in ((step and step.controls) or ()) if row.control else self._staging().shows(row.name)
+            shown = row.name in ((step and step.controls) or ()) if row.control else staging.shows(row.name)
             self.item(number).setCheckState(Qt.CheckState.Checked if shown else Qt.CheckState.Unchecked)
         self.blockSignals(False)
 
-    def _rows(self, bench: Workbench) -> Iterator[PartChoice]:
+    def _rows(self, bench: Workbench, staging: Staging) -> Iterator[PartChoice]:
         for picture in bench.panel.pictures_and_notes(bench.result):
             name, card = picture.name, bench.panel.cards[picture.name]
             yield PartChoice(name, card.heading)
-            if self._staging().shows(name):
+            if staging.shows(name):
                 yield PartChoice(f"{name}.title", f"{_INDENT}Its title")
                 yield from (PartChoice(f"{name}.{part}", _INDENT + title) for part, title in card.part_titles.items())
         yield from (PartChoice(name, title) for name, title in _FURNITURE.items())
@@ -67,8 +67,8 @@ class PartChooser(QListWidget):
         return next(iter(self._slideshow.benches[0].panel.available()), FIRST_PICTURE)
 
     def _staging(self) -> Staging:
-        show, hide = (self._slideshow.beat.staging if self._slideshow.beat else Staging()).names()
-        return Staging().changed([self._first() if name == FIRST_PICTURE else name for name in show], hide)
+        beat = self._slideshow.beat
+        return with_first_named(beat.staging, self._first()) if beat and self._slideshow.benches else Staging()
 
     def _ticked(self, item: QListWidgetItem) -> None:
         row, shown = self.rows[self.row(item)], item.checkState() == Qt.CheckState.Checked

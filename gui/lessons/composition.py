@@ -1,7 +1,7 @@
 """Where a slide's words and pictures go. All in design pixels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -124,7 +124,7 @@ def _compose_without_scene(composition: Composition, body: QRectF, said: StepWor
         drawn = TextColumn(width=_FIGURE_WIDTH * body.width(), size=26, picture_height=0.88 * body.height())
         drawn.write(figure, shown=line <= said.beat.lines)
         width = body.width() - drawn.width - 2 * _GAP
-        beside = said.saying(rest).fitted(width, _SIZES_WITH_FIGURE, body.height())
+        beside = replace(said, words=rest).fitted(width, _SIZES_WITH_FIGURE, body.height())
         is_better = drawn.picture_area > 0.85 * column.picture_area and beside.size >= min(24, column.size)
         has_own_width = any(picture.width for picture in figure.pictures)
         if drawn.height <= body.height() and (said.step.words == "beside" or (is_better and not has_own_width)):
@@ -155,12 +155,8 @@ def _compose_with_scenes(composition: Composition, body: QRectF, said: StepWords
     max_text_height = (1 - _LEAST_PICTURE) * body.height() - controls_height
     for_lines = (1 - _AMPLE_PICTURE) * body.height() - controls_height
     side = said.step.words or ("beside" if needs.square or said.picture_count else None)
-    if not (
-        said.words.text.blocks
-        or said.step.text
-        or said.step.prediction
-        or any(line.text or line.value for line in said.step.lines)
-    ):
+    has_lines = any(line.text or line.value for line in said.step.lines)
+    if not (said.words.text.blocks or said.step.text or said.step.prediction or has_lines):
         side = "below"  # no words, so the picture has the whole width
     below = None
     width = body.width() - _RESTORE.width() - _GAP if said.words.restorable else body.width()

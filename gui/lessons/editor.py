@@ -186,11 +186,8 @@ class LessonEditor(QScrollArea):
         self.parts.refresh()
 
     def edit_lesson_field(self, name: str) -> None:
-        def set_text(text: str) -> None:
-            self.edits.edit_lesson(**{name: text})
-
         question, text = _LESSON_FIELDS[name][1], getattr(self._open_lesson.lesson, name)
-        dialogs.ask_for_text(self, question, text, set_text, lines=name == "macros")
+        dialogs.ask_for_text(self, question, text, lambda new: self.edits.edit_lesson(**{name: new}), name == "macros")
 
     def _put_beside(self, scene: object) -> None:
         self.edits.edit(beside=scene)
@@ -203,10 +200,9 @@ class LessonEditor(QScrollArea):
             entries["Open this step's scene in its lab"] = partial(self.step_asked.emit, step)
         if step and bench:
             same_lab = step.scene and step.scene.lab == bench.lab
-            cleared = {"exercise": None, "pages": None, "beside": None, "show": None, "hide": (), "controls": None}
-            fields = {"scene": bench.document.scene, "position": bench.playhead.bookmark} | (
-                {} if same_lab else cleared
-            )
+            fields = {"scene": bench.document.scene, "position": bench.playhead.bookmark}
+            if not same_lab:
+                fields |= {"exercise": None, "pages": None, "beside": None, "show": None, "hide": (), "controls": None}
             entries["Give this step the scene on show"] = partial(edit, **fields)
             if same_lab:
                 entries["Put the scene on show beside it"] = partial(self._put_beside, bench.document.scene)

@@ -107,13 +107,12 @@ class LessonEdits:
             return
         if self.line >= 0:
             line = step.lines[self.line]
-            show, hide = ([each for each in names if each != name] for names in (line.show, line.hide))
+            show, hide = (_with_or_without(names, name, False) for names in (line.show, line.hide))
             if beats.beat(step, self._open_lesson.press - 1).staging.shows(name) != shown:
                 (show if shown else hide).append(name)
             self.edit_line(show=show, hide=hide)
             return
-        show, hide = beats.beat(step, 0).staging.names()
-        staging = Staging().changed([first if each == FIRST_PICTURE else each for each in show], hide)
+        staging = with_first_named(beats.beat(step, 0).staging, first)
         staging = staging.changed(show=[name]) if shown else staging.changed(hide=[name])
         show, hide = staging.names()
         self.edit(0, show=show, hide=hide)
@@ -126,6 +125,11 @@ class LessonEdits:
     def set_control(self, name: str, shown: bool) -> None:
         if step := self._open_lesson.step:
             self.edit(controls=_with_or_without(step.controls or (), name, shown))
+
+
+def with_first_named(staging: Staging, first: str) -> Staging:
+    show, hide = staging.names()
+    return Staging().changed([first if name == FIRST_PICTURE else name for name in show], hide)
 
 
 def _with_or_without(names: tuple[str, ...], name: str, included: bool) -> list[str]:

@@ -15,7 +15,7 @@ class LessonPosition(NamedTuple):
     press: int
 
 
-class _Entry(NamedTuple, Generic[State]):
+class _UndoStep(NamedTuple, Generic[State]):
     state: State  # to go back to
     place: LessonPosition  # to show then
     other_place: LessonPosition  # to show when this is reversed again
@@ -23,8 +23,8 @@ class _Entry(NamedTuple, Generic[State]):
 
 class History(Generic[State]):
     def __init__(self) -> None:
-        self._undo: deque[_Entry[State]] = deque(maxlen=UNDO_LIMIT)
-        self._redo: deque[_Entry[State]] = deque()
+        self._undo: deque[_UndoStep[State]] = deque(maxlen=UNDO_LIMIT)
+        self._redo: deque[_UndoStep[State]] = deque()
         self._group: object = None
 
     @property
@@ -47,7 +47,7 @@ class History(Generic[State]):
         if before == after:  # such as a drag that has come back to where it began
             self.end_group()
         else:
-            self._undo.append(_Entry(before, start, end))
+            self._undo.append(_UndoStep(before, start, end))
             self._group = group
 
     def end_group(self) -> None:
@@ -60,11 +60,11 @@ class History(Generic[State]):
         return self._move(self._redo, self._undo, present)
 
     def _move(
-        self, source: deque[_Entry[State]], target: deque[_Entry[State]], present: State
+        self, source: deque[_UndoStep[State]], target: deque[_UndoStep[State]], present: State
     ) -> tuple[State, LessonPosition]:
         self.end_group()
         entry = source.pop()
-        target.append(_Entry(present, entry.other_place, entry.place))
+        target.append(_UndoStep(present, entry.other_place, entry.place))
         return entry.state, entry.place
 
 

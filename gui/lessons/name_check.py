@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from shatterlab.engine import labs
 from shatterlab.engine.lab import Result
 from shatterlab.engine.lessons.beats import ALGORITHM, FIRST_PICTURE, FURNITURE, HEADINGS
 from shatterlab.engine.lessons.lesson import Lesson, Step
@@ -14,7 +13,7 @@ from shatterlab.gui.bench.panel import Panel
 from shatterlab.gui.bench.playhead import Playhead
 
 
-def problems(lesson: Lesson, settled: Callable[[Scene], Result[Any]] = labs.first_settled) -> Iterator[str]:
+def problems(lesson: Lesson, settled: Callable[[Scene], Result[Any]]) -> Iterator[str]:
     """At every press of every step. This computes the scenes."""
     made: dict[Scene, Panel[Any, Any]] = {}
     for number, step in enumerate(lesson.steps, 1):

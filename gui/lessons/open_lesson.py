@@ -54,10 +54,6 @@ class OpenLesson(QObject):
         return self._content.lesson
 
     @property
-    def macros(self) -> str:
-        return self.lesson.macros if self.lesson else ""
-
-    @property
     def step_ids(self) -> tuple[int, ...]:
         return self._content.step_ids
 
@@ -144,7 +140,7 @@ class OpenLesson(QObject):
                 self.set_editing(False)
             then()
 
-        self.secure(finish)
+        in_turn(self.questions(), finish)
 
     def questions(self) -> list[Callable[[Then], object]]:
         """What to ask before the lesson goes: about its own changes, and about points that only a step holds."""
@@ -159,9 +155,6 @@ class OpenLesson(QObject):
                     save = partial(self._saver.save_scene, Document(scene))
                     asked.append(partial(self._saver.ask, f"The data of step {index + 1}", save))
         return asked
-
-    def secure(self, then: Then) -> None:
-        in_turn(self.questions(), then)
 
     def save(self, then: Then = lambda: None, rename: bool = False, suffix: str = "") -> None:
         """`suffix` asks for another form than that of the lesson's file."""
@@ -313,17 +306,17 @@ class OpenLesson(QObject):
         self._apply(content, self.index, min(self.press, beats.last_press(content.version.lesson.steps[self.index])))
 
     def insert_step(self, index: int, step: Step) -> None:
-        steps = self._steps_with_ids()
+        steps = list(self._content.version.steps.items())
         steps.insert(index, (new_step_id(), step))
         self._set_steps(steps, index)
 
     def move_step(self, to: int) -> None:
-        steps = self._steps_with_ids()
+        steps = list(self._content.version.steps.items())
         steps.insert(to, steps.pop(self.index))
         self._set_steps(steps, to)
 
     def remove_step(self) -> None:
-        steps = self._steps_with_ids()
+        steps = list(self._content.version.steps.items())
         del steps[self.index]
         self._set_steps(steps, max(0, min(self.index, len(steps) - 1)))
 
@@ -339,9 +332,6 @@ class OpenLesson(QObject):
         self._content = content
         self.go(*place)
         self.restored.emit()
-
-    def _steps_with_ids(self) -> list[tuple[int, Step]]:
-        return list(self._content.version.steps.items())
 
     def _set_steps(self, steps: Sequence[tuple[int, Step]], index: int) -> None:
         assert self.lesson

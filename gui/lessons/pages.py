@@ -1,7 +1,6 @@
 """A PDF's pages on a slide: drawn in a worker for the very pixels that they cover, before they are needed."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QPointF, QRectF, QSizeF, Qt, Signal
@@ -92,8 +91,4 @@ class PageCache(QObject):
 
     def _draw_next(self) -> None:
         if request := next((request for request in self._wanted if request not in self.pages), None):
-            self._runner.call(partial(_drawn, request))
-
-
-def _drawn(request: PageRequest) -> tuple[PageRequest, DrawnPage]:
-    return request, request.draw()
+            self._runner.call(lambda: (request, request.draw()))

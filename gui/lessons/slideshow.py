@@ -401,12 +401,9 @@ class Slideshow(QWidget):
         )
 
     def _fit(self) -> None:
-        # In the editor the slide has a projector's shape.
-        height = (
-            min(self.height(), max(look.px(LEAST_ROOM[1]), self.width() * 9 // 16))
-            if self._open_lesson.editing
-            else self.height()
-        )
+        height = self.height()
+        if self._open_lesson.editing:  # the slide then has a projector's shape
+            height = min(height, max(look.px(LEAST_ROOM[1]), self.width() * 9 // 16))
         self.slide.setGeometry(0, (self.height() - height) // 2, self.width(), height)
         self.footer.setGeometry(0, height - look.px(FOOTER_HEIGHT), self.width(), look.px(FOOTER_HEIGHT))
         self.slide.arrange()

@@ -4,7 +4,7 @@ Room is kept for every line from the first press on, so that nothing moves as th
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -146,9 +146,6 @@ class StepWords:
     @property
     def picture_count(self) -> int:
         return sum(len(passage.pictures) for passage in self.words.body)
-
-    def saying(self, words: SlideText) -> "StepWords":
-        return replace(self, words=words)
 
     def fitted(self, width: float, sizes: Sequence[int], room: float, for_lines: float | None = None) -> TextColumn:
         """At the first of the sizes that fits, or else at the last. Pictures take the room that the words leave.

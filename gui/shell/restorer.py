@@ -62,18 +62,8 @@ class Restorer:
         texts = self._recovered_texts.texts if self._recovered_texts else ()
         drafts = {at: TypedText(text, problem=problem) for at, text, problem in texts if 0 <= at < len(lesson.steps)}
         where = last_state.lesson_key, place.position or 0, last_state.press, last_state.editing
-        self._open_lesson.close(
-            partial(
-                self._open_lesson.begin,
-                lesson,
-                place.origin,
-                *where,
-                place.modified,
-                overrides,
-                drafts,
-                last_state.away,
-            )
-        )
+        begin = partial(self._open_lesson.begin, lesson, place.origin, *where, place.modified)
+        self._open_lesson.close(partial(begin, overrides=overrides, drafts=drafts, away=last_state.away))
 
     def _step_drafts(self) -> _StepDrafts | None:
         if self._reopening:
@@ -85,11 +75,10 @@ class Restorer:
         open_lesson, (contents, places) = self._open_lesson, self._lab_stack.contents()
         state = self._last_state.edit(lab=self._lab_stack.bench.lab, places=places, **self._presenter.saved_geometry())
         if not self._reopening:
-            place = (
-                DocumentState.of(open_lesson.origin, open_lesson.modified, open_lesson.index)
-                if open_lesson.lesson
-                else None
-            )
+            place = None
+            if open_lesson.lesson:
+                place = DocumentState.of(open_lesson.origin, open_lesson.modified, open_lesson.index)
+                contents |= {"lesson": open_lesson.lesson, "changes": _as_lesson(open_lesson.overrides)}
             state = state.edit(
                 lesson=place,
                 lesson_key=open_lesson.key,
@@ -97,8 +86,6 @@ class Restorer:
                 editing=open_lesson.editing,
                 away=open_lesson.away,
             )
-            if open_lesson.lesson:
-                contents |= {"lesson": open_lesson.lesson, "changes": _as_lesson(open_lesson.overrides)}
         contents["drawings"] = self._presenter.drawings.stored()
         return contents | {"whereabouts": state, "drafts": StoredDrafts(drafts=self._drafts.contents())}
 

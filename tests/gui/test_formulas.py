@@ -93,7 +93,7 @@ def test_macros_reach_the_slide_and_the_file_and_their_mistakes_the_editor(user,
     assert define(r"\usepackage{bbm}") == ([], r"The lesson's macros: The command \usepackage is not known.")
     assert define("\\newcommand{\\cH}\n{\\mathcal{H}}") == ([r"\cH"], "")
     (tmp_path / "a.lesson").write_text(lessonfile.dumps(open_lesson.lesson), "utf-8")
-    assert lessonfile.load(tmp_path / "a.lesson").macros == open_lesson.macros
+    assert lessonfile.load(tmp_path / "a.lesson").macros == open_lesson.lesson.macros
 
 
 def test_only_marked_text_is_typeset_and_it_wraps_between_formulas(prepared):

@@ -50,7 +50,7 @@ def check_press(user, step):
         assert prose.unknown_names(text, known) == [], where
         passage = Passage(prose.fill(blocks.parse(text), known))
         assert passage.text in slideshow.text() or prose.plain(text, known) in slideshow.text(), where
-        assert failures((latex for latex, *_ in passage.formulas()), user.window.open_lesson.macros) == []
+        assert failures((latex for latex, *_ in passage.formulas()), user.window.open_lesson.lesson.macros) == []
         for quoted in re.findall(r"\{\{[a-z][^{}]*\}\}", text):
             assert prose.plain(quoted, known) != "unknown", (where, quoted)
     for bench in slideshow.benches[:1]:

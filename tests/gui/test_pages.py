@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
 from shatterlab.engine import lab
-from shatterlab.engine.lessons.attachments import Attachment
 from shatterlab.engine.lessons import pdf
+from shatterlab.engine.lessons.attachments import Attachment
 from shatterlab.engine.lessons.lesson import Lesson
 from shatterlab.gui.export import handout, job, slides
 from shatterlab.gui.export.snapshot import Framing

@@ -2,6 +2,7 @@
 
 import pytest
 
+from shatterlab.engine import labs
 from shatterlab.engine.data import editing
 from shatterlab.engine.lessons.lesson import Lesson
 from shatterlab.gui.lessons import name_check
@@ -138,7 +139,7 @@ def test_the_whole_lab_shows_its_way_back_while_presenting(user):
 def test_a_misspelt_picture_part_or_control_is_named(user):
     wrong = {"show": ["stag", "stage.strp"], "controls": ["m", "n"], "lines": [{"light": ["stage.strip", "stage.x"]}]}
     lesson = Lesson.parse({"lesson": "", "steps": [{"scene": STEPS[0]["scene"], **wrong}, STEPS[0]]})
-    found = list(name_check.problems(lesson))
+    found = list(name_check.problems(lesson, labs.first_settled))
     assert [problem.split()[2].strip("'\"") for problem in found] == ["stag", "strp", "n", "x"]
     assert "strip" in found[1]
     user.window.open_lesson.begin(lesson)
