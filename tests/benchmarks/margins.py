@@ -25,7 +25,7 @@ PROBLEMS = {
     "moons, C = 1": ("moons", 0, 1),
     "separable, hard margin": ("gaussians", 2.5, None),
 }
-DRAGGED = 5  # support vectors, each moved by a few pixels
+DRAGGED = 3  # support vectors, each moved by a few pixels
 
 
 def _scene(kernel: str, size: int, preset: str, apart: float, c: float | None) -> MarginsScene:
@@ -38,10 +38,10 @@ def _fit(scene: MarginsScene, data: Dataset) -> SVC:
     return SVC(kernel=KERNELS[scene.kernel], gamma=scene.g, C=scene.c or 1e10).fit(data.x, data.y)
 
 
-def _first_solve(scene: MarginsScene) -> list[float]:
+def _first_solve(scene: MarginsScene, repeats: int = 3) -> list[float]:
     """From arrays to a machine, with the kernel's values and, on our side, the check of the duality gap."""
     data = load(scene)
-    ours, theirs = seconds(lambda: finish(train(scene, data)), partial(_fit, scene, data))
+    ours, theirs = seconds(lambda: finish(train(scene, data)), partial(_fit, scene, data), repeats=repeats)
     return [theirs / ours]
 
 
@@ -74,6 +74,8 @@ def rows() -> Iterator[Row]:
     for kernel in KERNELS:
         for size in (100, 500, 2000):
             yield from _beside_svc(["A first solve"], _first_solve, kernel, size, 1)
+        (ratio,) = _first_solve(_scene(kernel, 2000, "gaussians", 0, 1e4), repeats=1)
+        yield f"A first solve at C = 10,000: 2,000 points, {kernel}", "1× SVC", f"{ratio:.1f}× overlapping", ratio >= 1
         for size in (500, 2000):
             yield from _beside_svc(["A drag's step, solver", "A drag's step, whole run"], _drag, kernel, size, 3)
     scene = _scene("linear", 2000, "gaussians", 0, None)
