@@ -9,7 +9,6 @@ from shatterlab.engine.lab import Floats, Ints
 from .kernel_functions import Kernel
 from .nonnegative import nonnegative_least_squares
 
-MOST_MONOMIALS = 250
 TOUCHING = 1e-12  # hulls this close, in features of size 1, meet but for rounding
 
 
@@ -26,7 +25,7 @@ def find_hull_overlap(kernel: Kernel, x: Floats, y: Ints) -> HullOverlap | None:
     if shared := set(places[y > 0].tolist()) & set(places[y < 0].tolist()):
         there = places == next(place for place in places if place.tobytes() in shared)
         return HullOverlap(np.sort([(there & (y > 0)).argmax(), (there & (y < 0)).argmax()]), np.ones(2))
-    if (features := kernel.monomials(x, MOST_MONOMIALS)) is None:
+    if (features := kernel.monomials(x)) is None:
         return None
     sums = np.vstack([features.T * y, y > 0, y < 0])
     target = np.append(np.zeros(features.shape[1]), (1, 1))

@@ -10,6 +10,7 @@ import numpy as np
 from shatterlab.engine.lab import Floats
 
 FARTHEST = 1e12  # inputs are cut off here, so that no power of one overflows
+_MOST_MONOMIALS = 250
 # Of g·x² in a Gaussian kernel. Under the first its values are all close to 1, so taking 1 off saves digits. Over the
 # second, ‖x‖² + ‖x′‖² − 2x·x′ keeps too few digits of a short distance.
 _ALL_NEAR, _FAR_APART = 0.1, 1e8
@@ -89,10 +90,10 @@ class Kernel:
         moments = (b[:, None] ** powers).T @ (signed_alphas[:, None] * a[:, None] ** powers)
         return np.asarray(up[:, None] ** powers @ (ways * moments) @ (across[:, None] ** powers).T)
 
-    def monomials(self, x: Floats, most: int) -> Floats | None:
-        """Features, of like size, in which a hyperplane is this kernel's boundary. None if there are over `most`."""
+    def monomials(self, x: Floats) -> Floats | None:
+        """Features, of like size, in which a hyperplane is this kernel's boundary. None if there are too many."""
         degree, width = self.degree if self.name == "polynomial" else 1, x.shape[1]
-        if self.name == "gaussian" or math.comb(width + degree, degree) > most:
+        if self.name == "gaussian" or math.comb(width + degree, degree) > _MOST_MONOMIALS:
             return None
         even = np.column_stack([np.ones(len(x)), self.for_data(x, "linear", 1, 1, True).inputs(x)])
         factors = list(combinations_with_replacement(range(width + 1), degree))[1:]

@@ -16,6 +16,7 @@ from shatterlab.engine.lab import Bools, Floats, Ints
 from shatterlab.engine.work import Work
 
 from .decimals import ROUNDING
+from .svm_guess import first_guess
 from .svm_spaces import FeatureSpace, KernelSpace
 
 WIDEST_GAP = 1e-6  # as a share of the objective; an answer with a wider duality gap is not given out
@@ -54,7 +55,9 @@ class DualProblem:
 
     def solve(self) -> Work[DualSolution | None]:
         """None if no answer could be confirmed."""
-        guess = yield from self.space.first_guess(self._y, self._cap)
+        guess = np.zeros(len(self._y))
+        if isinstance(self.space, KernelSpace):  # among badly scaled features, SMO would see only the largest
+            guess = yield from first_guess(self.space.matrix, self._y, self._cap)
         return (yield from self._refine(guess, np.ones(len(guess), bool)))
 
     def solve_from(self, signed_alphas: Floats) -> Work[DualSolution | None]:
@@ -102,6 +105,7 @@ class DualProblem:
         space.start(signed_alphas)
         self.work += len(y) ** 2 / 500
         limit = self.work + most_work
+        # Only the active points move. Once the gradient is level among them, the worst of the others joins them.
         active, level = self.free(signed_alphas).nonzero()[0], False
         for _ in range(200 + 20 * len(y)):
             gradient, terms = y - space.sums, space.terms(signed_alphas)
@@ -164,7 +168,8 @@ class DualProblem:
 
     def _checked(self, signed_alphas: Floats, present: Bools) -> DualSolution | None:
         space, alphas = self.space, np.abs(signed_alphas)
-        space.finish(signed_alphas)
+        if space.w is None:  # drop the rounding that the steps have gathered; a kept w is better than the α can tell
+            space.start(signed_alphas)
         offsets = self._offsets(signed_alphas, space.sums, present)
         scores = space.sums + sum(offsets) / 2
         margins, (length2, dual_length2) = (self._y * scores)[present], space.squared_lengths(signed_alphas)

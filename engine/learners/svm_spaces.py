@@ -9,9 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shatterlab.engine.lab import Floats, Ints
-from shatterlab.engine.work import Work
 
-from . import svm_guess
 from .decimals import ROUNDING
 from .kernel_matrix import KernelMatrix
 
@@ -30,21 +28,14 @@ class KernelSpace:
     w = None
 
     def __init__(self, matrix: KernelMatrix) -> None:
-        self._matrix, self.size, self.sums = matrix, matrix.size, np.zeros(len(matrix))
-
-    def first_guess(self, y: Floats, c: float) -> Work[Floats]:
-        return svm_guess.first_guess(self._matrix, y, c)
+        self.matrix, self.size, self.sums = matrix, matrix.size, np.zeros(len(matrix))
 
     def start(self, signed_alphas: Floats) -> None:
         support = signed_alphas.nonzero()[0]
-        self.sums = self._matrix.combine(support, signed_alphas[support])
-
-    def finish(self, signed_alphas: Floats) -> None:
-        """Drop the rounding that the steps have gathered."""
-        self.start(signed_alphas)
+        self.sums = self.matrix.combine(support, signed_alphas[support])
 
     def move(self, rows: Ints, change: Floats, w_change: Floats | float) -> None:
-        self.sums += self._matrix.combine(rows, change)
+        self.sums += self.matrix.combine(rows, change)
 
     def terms(self, signed_alphas: Floats) -> float:
         """How large the terms of a sum can be in all, which decides its rounding."""
@@ -61,7 +52,7 @@ class KernelSpace:
 
     def newton(self, rows: Ints, slope: Floats) -> NewtonStep:
         # The objective's curvature, as the first row's α makes up for changes in the others'.
-        block = self._matrix.block(rows)
+        block = self.matrix.block(rows)
         block[1:] -= block[0]
         curvature = block[1:, 1:]
         curvature -= block[1:, :1].copy()
@@ -94,17 +85,9 @@ class FeatureSpace:
         self._largest_first = np.argsort(-self._scales)
         self.sums = np.zeros(len(points))
 
-    def first_guess(self, y: Floats, c: float) -> Work[Floats]:
-        """SMO would see only the largest features."""
-        yield
-        return np.zeros(len(y))
-
     def start(self, signed_alphas: Floats) -> None:
         self.w = signed_alphas @ self._points
         self.sums = self._points @ self.w
-
-    def finish(self, signed_alphas: Floats) -> None:
-        """w is more accurate than the α can tell."""
 
     def move(self, rows: Ints, change: Floats, w_change: Floats | float) -> None:
         self.w = self.w + w_change

@@ -2,13 +2,9 @@
 
 from shatterlab.engine.scene import Changes
 
-from .scene import LARGEST, SMALLEST, TWO_GROUPS, MarginsScene
+from .scene import LARGEST, SMALLEST
 
 FIRST_TURN = 18.0  # degrees
-
-
-def two_groups(scene: MarginsScene) -> Changes:
-    return {**scene.FRESH, "data": TWO_GROUPS, "standardise": False}
 
 
 def choose_value(field: str, value: float) -> Changes:

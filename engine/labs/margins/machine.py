@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
 
@@ -104,8 +104,8 @@ class Machine:
             yield
         return wrong / len(data.test_y) if data.has_test else None
 
-    def with_solution(self, solution: DualSolution) -> Self:
-        return self if solution is self.solution else type(self)(self.kernel, self.points, solution)
+    def with_solution(self, solution: DualSolution) -> "Machine":
+        return self if solution is self.solution else Machine(self.kernel, self.points, solution)
 
     def towards(self, other: "Machine", share: float) -> "Machine":
         """A machine part of the way to another on the same points, for an animation."""

@@ -50,8 +50,6 @@ class MarginsResult(Result[MarginsScene]):
         return geometry.compare(self.scene, self.findings)
 
     def caption(self, step: int) -> Caption:
-        if self.scene.lifts:
-            return wording.lift_caption(self.scene, self.findings, step)
         return wording.caption(self.scene, self.findings, step, self.comparison)
 
     def summary(self) -> list[str]:

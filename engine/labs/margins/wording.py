@@ -15,6 +15,9 @@ NO_LIFT = "This needs one feature, not standardised, and the polynomial kernel o
 
 
 def caption(scene: MarginsScene, findings: Findings, step: int, comparison: OtherLines | None) -> Caption:
+    if scene.lifts:
+        position = "On the parabola" if step else "On the line"
+        return Caption("What does a kernel do?", outcome(scene, findings), _objective(scene, findings), position)
     if step and findings.machine:
         position = f"Left out in turn: {step:,} of {findings.data.rows:,}"
         answer, formula = _left_out(findings, step), _leave_one_out_formula(findings, step)
@@ -28,11 +31,6 @@ def caption(scene: MarginsScene, findings: Findings, step: int, comparison: Othe
     can_play = findings.refits or (findings.machine and not findings.refits_done)
     position = "Play to leave out each point" if can_play else "All the points"
     return Caption(QUESTION, answer, _objective(scene, findings), position)
-
-
-def lift_caption(scene: MarginsScene, findings: Findings, step: int) -> Caption:
-    position = "On the parabola" if step else "On the line"
-    return Caption("What does a kernel do?", outcome(scene, findings), _objective(scene, findings), position)
 
 
 def outcome(scene: MarginsScene, findings: Findings) -> str:

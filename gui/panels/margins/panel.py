@@ -89,7 +89,7 @@ class MarginsPanel(Panel[MarginsScene, MarginsResult]):
     def _data_controls(self) -> DataControls:
         """The shared ones, with this lab's own points on offer, and a size that stays within its limit."""
         shared = data_controls(self, self.editor)
-        restore = partial(self.edit, **edits.two_groups(self.scene))
+        restore = partial(self.edit, **self.scene.FRESH, data=TWO_GROUPS, standardise=False)
         source = with_opening_points(shared.source, self.scene, "two-groups", TWO_GROUPS, restore, "Two groups, edited")
         help = f"How many training points are drawn, up to {MOST_POINTS:,}."
         front = [
