@@ -1,36 +1,31 @@
 """The panel of a lab that holds several experiments, each with its own pictures and controls."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from shatterlab.engine.lab import Bools
 from shatterlab.engine.trials import next_trial
-from shatterlab.gui.controls.kinds import Choice, Control, for_field
+from shatterlab.gui.controls.kinds import Control, for_field
 from shatterlab.gui.plotting import Card, Picture
 
-from .document import Document
 from .panel import Controls, Panel, R, S
-from .playhead import Playhead
 
 Show = Callable[[Card, Any, float, Any], None]  # fills a card, given the result, the position and the lab's gestures
+FrontAndFolded = tuple[Controls, Controls]
 
 CHART = "chart"  # the field of the scene that chooses a chart, where there is not room for all
 
 
-@dataclass(frozen=True)
 class Gestures:
     """What a touch on a lab's pictures does. Each lab adds its own."""
 
-    document: Document
-    playhead: Playhead
-
-    def edit(self, **changes: object) -> bool:
-        return self.document.edit(changes)
+    def __init__(self, panel: Panel[Any, Any]) -> None:
+        self.panel, self.playhead, self.edit = panel, panel.playhead, panel.edit
 
     def replay(self, among: Bools) -> bool:
         """Stage the next of the trials that are marked in `among`, if there is one."""
-        trial = next_trial(among, self.document.scene.trial)
+        trial = next_trial(among, self.panel.scene.trial)
         return trial is not None and self.edit(trial=trial)
 
 
@@ -39,24 +34,26 @@ class ExperimentView:
     """What one experiment puts in the panel."""
 
     pictures: Mapping[Picture, Show]  # the stage, and then the charts
-    controls: Callable[[Any, Any], tuple[Controls, Controls]]  # from the scene and the gestures: in front, and folded
+    controls: Callable[[Any, Any], FrontAndFolded]  # from the scene and the gestures
     restarting: tuple[str, ...] = ()  # the fields that change what the player's steps mean
 
 
 class ExperimentPanel(Panel[S, R]):
-    """Subclasses list their experiments, make their `gestures` in `build`, and arrange the cards.
+    """Subclasses list their experiments, name the class of their gestures, and arrange the cards.
 
     CHART among the controls in front offers the charts that share the last place, and is left out if only one does.
     """
 
     EXPERIMENTS: ClassVar[Mapping[str, ExperimentView]]
     CHOSEN_BY: ClassVar[str] = "experiment"  # the field of the scene that holds a key of EXPERIMENTS
-
-    gestures: Any
+    GESTURES: ClassVar[type[Gestures]]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls.PICTURES = [picture for view in cls.EXPERIMENTS.values() for picture in view.pictures]
+
+    def build(self) -> None:
+        self.gestures = self.GESTURES(self)
 
     @property
     def chart_places(self) -> int:
@@ -85,8 +82,8 @@ class ExperimentPanel(Panel[S, R]):
         for control in front:
             if control != CHART:
                 controls.append(control)
-            elif len(self._sharing_last_place(scene)) > 1:
-                controls.append(self._chart_choice(scene))
+            elif len(sharing := self._sharing_last_place(scene)) > 1:
+                controls.append(for_field(scene, CHART, self.edit, value=self._chosen_chart(scene), options=sharing))
         return controls
 
     def more_controls(self, scene: S) -> Controls:
@@ -111,8 +108,3 @@ class ExperimentPanel(Panel[S, R]):
         sharing = self._sharing_last_place(scene)
         wanted: str = getattr(scene, CHART)
         return wanted if wanted in sharing else next(iter(sharing))
-
-    def _chart_choice(self, scene: S) -> Control:
-        choice = for_field(scene, CHART, self.edit)
-        assert isinstance(choice, Choice)
-        return replace(choice, value=self._chosen_chart(scene), options=self._sharing_last_place(scene))

@@ -5,7 +5,7 @@ from typing import ParamSpec
 
 import numpy as np
 
-from shatterlab.engine.lab import Ints
+from shatterlab.engine.lab import Floats, Ints
 from shatterlab.gui.plotting import Spot
 from shatterlab.gui.plotting.spot import At
 
@@ -37,13 +37,13 @@ def scrubber(key: str, what: str, now: float, low: int, high: int, choose: Calla
 
 
 def bar_chooser(
-    key: object, counts: Ints, width: float, now: int, tip: Callable[[int], str], choose: Callable[[int], object]
+    key: object, counts: Ints, edges: Floats, now: int, tip: Callable[[int], str], choose: Callable[[int], object]
 ) -> Spot:
-    """Chooses a histogram's nearest bar that is not empty, by click or arrow keys. Bar i is centred on i × `width`."""
+    """Chooses a histogram's nearest bar that is not empty, by click or arrow keys."""
     filled = np.flatnonzero(counts)
 
     def nearest(x: float) -> int:
-        return int(filled[np.abs(filled - x / width).argmin()])
+        return int(filled[np.maximum(edges[filled] - x, x - edges[filled + 1]).argmin()])
 
     def nudge(across: int, up: int) -> None:
         beyond = filled[(filled - now) * across > 0] if across else [now]

@@ -8,10 +8,10 @@ import numpy as np
 from shatterlab.engine.lab import Floats
 from shatterlab.engine.text import words
 from shatterlab.engine.trials import Evidence
-from shatterlab.gui.plotting import Axes, Axis, Canvas, Card, Part, Picture, Spot
+from shatterlab.gui.plotting import Axes, Axis, Canvas, Card, Part, Picture
 from shatterlab.gui.widgets.theme import Style, look
 
-from .gestures import REPLAY_HINT
+from .gestures import REPLAY_HINT, bar_chooser
 
 Replay = Callable[[int], object]
 
@@ -73,22 +73,13 @@ def _paint_histogram(canvas: Canvas, evidence: Evidence, replay: Replay) -> None
         if trial := evidence.next_trial(*histogram.span(bar), scene.trial):
             replay(trial)
 
-    def replay_neighbour(across: int, up: int) -> None:
-        filled, here = np.flatnonzero(histogram.counts), staged or 0
-        beyond = filled[filled > here] if across > 0 else filled[filled < here][::-1] if across else [here]
-        if len(beyond):
-            replay_bar(int(beyond[0]))
-
-    def describe(x: float, y: float) -> str:
-        bar = histogram.bar_of(x)
+    def describe(bar: int) -> str:
         low, high = words.decimal(edges[bar]), words.decimal(edges[bar + 1])
         span = f"above {low}" if math.isinf(histogram.span(bar)[1]) else f"from {low} to {high}"
         return f"{words.count(int(histogram.counts[bar]), 'trial')} with a true error {span}"
 
     if not canvas.conceals(BARS):  # its tip counts the trials
-        canvas.hotspot(
-            Spot("bars", describe, click=lambda x, y: replay_bar(histogram.bar_of(x)), nudge=replay_neighbour)
-        )
+        canvas.hotspot(bar_chooser("bars", histogram.counts, edges, staged or 0, describe, replay_bar))
 
 
 def _paint_law(canvas: Canvas, edges: Floats, law: Floats) -> None:

@@ -1,12 +1,14 @@
 """Controls, described as data. Most come straight from a scene's fields."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from annotated_types import Ge, Le
 
 from shatterlab.engine.scene import Model
+
+Edit = Callable[..., object]  # changes a scene, given new values by the names of its fields
 
 
 @dataclass(frozen=True)
@@ -61,22 +63,29 @@ class Remark(Control):
     """A quiet sentence among the controls: the label."""
 
 
-def for_field(scene: Model, path: str, edit: Callable[..., object]) -> Control:
-    """The control that a field declares, such as "m" or "data.noise"."""
+def described(scene: Model, name: str) -> tuple[str, str, str]:
+    """The name, label and help that a field declares."""
+    declared = type(scene).model_fields[name]
+    return name, declared.title or name, declared.description or ""
+
+
+def for_field(scene: Model, path: str, edit: Edit, **instead: Any) -> Control:
+    """The control that a field declares, such as "m" or "data.noise". A lab may set its attributes `instead`."""
     *parents, name = path.split(".")
     for parent in parents:
         scene = getattr(scene, parent)
-    declared, hints, value = type(scene).model_fields[name], scene.hints(name), getattr(scene, name)
-    label, help = declared.title or name, declared.description or ""
+    (_, label, help), hints, value = described(scene, name), scene.hints(name), getattr(scene, name)
 
     def change(new: object) -> object:
         return edit(**{path: new})
 
     if "options" in hints:
-        return Choice(path, label, help, value, hints["options"], change)
+        return replace(Choice(path, label, help, value, hints["options"], change), **instead)
     if "slider" not in hints:
-        return Switch(path, label, help, value, change)
-    low = next(limit.ge for limit in declared.metadata if isinstance(limit, Ge))
-    high = next(limit.le for limit in declared.metadata if isinstance(limit, Le))
+        return replace(Switch(path, label, help, value, change), **instead)
+    limits = type(scene).model_fields[name].metadata
+    low = next(limit.ge for limit in limits if isinstance(limit, Ge))
+    high = next(limit.le for limit in limits if isinstance(limit, Le))
     help = f"{help}\nAny value from {low:,} to {high:,} can be typed."
-    return Number(path, label, help, value, change, hints["slider"], hints["step"], hints["log"], hints["percent"])
+    number = Number(path, label, help, value, change, hints["slider"], hints["step"], hints["log"], hints["percent"])
+    return replace(number, **instead)

@@ -1,9 +1,7 @@
 """Gestures as changes to a scene, and the scene in which another lab tries a promise."""
 
-from typing import Any
-
 from shatterlab.engine import labs
-from shatterlab.engine.scene import Refusal, Scene
+from shatterlab.engine.scene import Changes, Refusal, Scene
 
 from .scene import LEAST, MOST_SAMPLES
 from .solutions import Solutions
@@ -12,17 +10,17 @@ MOST_SIMULATED = 10_000
 NUDGE = 1.12
 
 
-def move_m(m: float) -> dict[str, Any]:
-    return {"m": round(_rounded(max(1, min(m, MOST_SAMPLES))))}
+def move(field: str, value: float) -> Changes:
+    """m, ε or δ, to two figures."""
+    if field == "m":
+        return {"m": round(_rounded(max(1, min(value, MOST_SAMPLES))))}
+    return {field: _rounded(max(LEAST[field], min(value, 1)))}
 
 
-def nudge_m(m: float, direction: int) -> dict[str, Any]:
-    return move_m(max(m * NUDGE, m + 1) if direction > 0 else min(m / NUDGE, m - 1))
-
-
-def move_level(name: str, level: float) -> dict[str, Any]:
-    """ε or δ."""
-    return {name: _rounded(max(LEAST[name], min(level, 1)))}
+def nudge(field: str, value: float, direction: int) -> Changes:
+    if field == "m":
+        return move(field, max(value * NUDGE, value + 1) if direction > 0 else min(value / NUDGE, value - 1))
+    return move(field, value * NUDGE**direction)
 
 
 def simulation_scene(solved: Solutions, step: int) -> Scene:

@@ -1,12 +1,12 @@
 """What the experiments have in common: mistakes as examples arrive, and a histogram of many trials."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from shatterlab.engine.lab import Bools, Floats, Ints
-from shatterlab.engine.trials.evidence import next_trial
+from shatterlab.engine.lab import Floats, Ints
 
 
 class StepCurve(NamedTuple):
@@ -59,18 +59,10 @@ class TrialHistogram:
     edges: Floats
     bars: Ints  # of each trial
 
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.bars, minlength=len(self.edges) - 1)
+
     @property
     def shares(self) -> Floats:
-        return np.bincount(self.bars, minlength=len(self.edges) - 1) / len(self.bars)
-
-    def bar_at(self, value: float) -> int:
-        return int(np.clip(np.searchsorted(self.edges, value, "right") - 1, 0, len(self.edges) - 2))
-
-    def trial_in(self, bar: int, after: int) -> int | None:
-        return next_trial(self.bars == bar, after)
-
-    def trial_beside(self, trial: int, direction: int) -> int | None:
-        """One from the next filled bar to the right (1) or left (−1), or the next of its own bar (0)."""
-        here = self.bars[min(trial, len(self.bars)) - 1]
-        beyond: Bools = np.sign(self.bars - here) == direction
-        return self.trial_in(here + direction * np.abs(self.bars[beyond] - here).min(), trial) if beyond.any() else None
+        return self.counts / len(self.bars)

@@ -27,7 +27,3 @@ def spread_target(count: int) -> Changes:
 
 def switch_corruption(name: str, on: bool) -> Changes:
     return {name: USUAL_CORRUPTION[name] if on else 0.0}
-
-
-def close_table() -> Changes:
-    return {"data": None, "test": None, "holdout": 0}

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain, cycle, islice, product
-from typing import Any
 
 from shatterlab.engine import scenefile
 from shatterlab.engine.families import find
@@ -13,14 +12,12 @@ from shatterlab.engine.families.geometry import Point, minus
 from shatterlab.engine.families.table import MOST_ROWS
 from shatterlab.engine.families.typed import Typed
 from shatterlab.engine.rules.upper_bound import upper_bound
-from shatterlab.engine.scene import Refusal, Scene, quote
+from shatterlab.engine.scene import Changes, Refusal, Scene, quote
 
 from .arrangements import arrangements, opening_points
 from .boards import MOST_POINTS, fits_on_grid
 from .coordinates import exact_points, read_points
 from .scene import ShatteringScene, StageGrid, can_explain
-
-Changes = dict[str, Any]
 
 NEW_ROUND: Changes = {"turn": "place", "handles": ()}
 

@@ -81,7 +81,7 @@ def _paint(canvas: Canvas, result: DescentResult, t: float, gestures: BiasVarian
         with canvas.part(THRESHOLD):
             canvas.vline(m, THRESHOLD.role, 1.6, "dashed")
             _paint_tag(canvas, m, 0.8 * canvas.y.high, "p = m")
-            canvas.handle(m, 0.8 * canvas.y.high, gestures.threshold((1, result.steps)), 24)
+            canvas.handle(m, 0.8 * canvas.y.high, gestures.threshold(result.steps), 24)
     marks.paint_legend(canvas, _entries(result))
 
 

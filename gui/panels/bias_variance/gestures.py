@@ -1,7 +1,5 @@
 """What a touch on the lab's pictures does."""
 
-from collections.abc import Sequence
-
 from shatterlab.engine.labs.bias_variance import edits
 from shatterlab.engine.labs.bias_variance.curves import Powers
 from shatterlab.engine.labs.bias_variance.fan import FanOfFits
@@ -16,10 +14,10 @@ class BiasVarianceGestures(Gestures):
     def point(self, fan: FanOfFits, row: int, number: int) -> Spot:
         def move(x: float, y: float) -> None:
             self.playhead.pause()
-            self.edit(**edits.move_point(self.document.scene, fan, row, number, x, y))
+            self.edit(**edits.move_point(self.panel.scene, fan, row, number, x, y))
 
         def nudge(across: int, up: int) -> None:
-            scene = self.document.scene
+            scene = self.panel.scene
             # The scene may be ahead of the picture, when a key repeats.
             own = scene.points and scene.trial == row + 1 and number < scene.m
             x, y = scene.points[number] if own else (float(fan.x[row, number]), float(fan.y[row, number]))
@@ -32,12 +30,12 @@ class BiasVarianceGestures(Gestures):
         return Spot(("model", powers), tip, click=on_click(self.edit, **edits.choose_model(powers)))
 
     def sample_size(self, most_m: int) -> Spot:
-        return scrubber("m", "m", self.document.scene.m, 1, most_m, lambda m: self.edit(m=m))
+        return scrubber("m", "m", self.panel.scene.m, 1, most_m, lambda m: self.edit(m=m))
 
-    def threshold(self, span: Sequence[int]) -> Spot:
+    def threshold(self, most_m: int) -> Spot:
         """The handle on the line p = m."""
-        moving = scrubber("threshold", "m", self.document.scene.m, span[0], span[1], lambda m: self.edit(m=m))
-        return Spot(moving.key, "The number of points. Drag it.", drag=moving.drag, nudge=moving.nudge)
+        moving = self.sample_size(most_m)
+        return Spot("threshold", "The number of points. Drag it.", drag=moving.drag, nudge=moving.nudge)
 
     def features_fitted(self, now: int, most: int) -> Spot:
         def choose(p: int) -> None:

@@ -33,9 +33,7 @@ _EXPERIMENTS = {
 
 class BiasVariancePanel(ExperimentPanel[BiasVarianceScene, BiasVarianceResult]):
     EXPERIMENTS = _EXPERIMENTS
-
-    def build(self) -> None:
-        self.gestures = BiasVarianceGestures(self.document, self.playhead)
+    GESTURES = BiasVarianceGestures
 
     @property
     def chart_places(self) -> int:

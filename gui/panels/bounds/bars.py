@@ -8,11 +8,12 @@ from shatterlab.engine.labs.bounds import wording
 from shatterlab.engine.labs.bounds.relations import EXACT
 from shatterlab.engine.labs.bounds.solutions import Solutions
 from shatterlab.gui.charts.gestures import on_click
+from shatterlab.gui.controls.kinds import Edit
 from shatterlab.gui.plotting import Axis, Canvas, Part, Picture, Spot
 from shatterlab.gui.widgets.theme import SMALLEST_TEXT, Role
 
 from .curves import note_parts, role_of, y_quantity
-from .gestures import Edit, given_handle
+from .gestures import given_handle
 
 # In design pixels.
 _HEAD, _FOOT, _HEADING = 22, 42, 24  # above the rows, below them, and for a group's heading

@@ -12,10 +12,11 @@ from shatterlab.engine.labs.bounds import wording
 from shatterlab.engine.labs.bounds.relations import EXACT, NOISE_FREE
 from shatterlab.engine.labs.bounds.solutions import Solutions
 from shatterlab.engine.text import words
+from shatterlab.gui.controls.kinds import Edit
 from shatterlab.gui.plotting import NOTE_WITH_ANSWER, Axes, Axis, Canvas, Dash, Part, Picture, Plot, Spot
 from shatterlab.gui.widgets.theme import Role, Style
 
-from .gestures import Edit, given_handle
+from .gestures import given_handle
 
 # In design pixels.
 _BAND = 22  # the height of the strip above 1, where a bound says nothing

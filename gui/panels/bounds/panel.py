@@ -4,14 +4,14 @@ import math
 
 from shatterlab.engine import labs
 from shatterlab.engine.labs.bounds import edits, sizes, wording
-from shatterlab.engine.labs.bounds.classes import MOST_BITS, TITLES
+from shatterlab.engine.labs.bounds.classes import MOST_BITS
 from shatterlab.engine.labs.bounds.converse import ConverseResult
 from shatterlab.engine.labs.bounds.result import BoundsResult
 from shatterlab.engine.labs.bounds.run import AnyResult
 from shatterlab.engine.labs.bounds.scene import BoundsScene
 from shatterlab.gui.bench.panel import Controls, Panel
 from shatterlab.gui.bench.trial_panel import delta_controls
-from shatterlab.gui.controls.kinds import Button, Choice, TextBox
+from shatterlab.gui.controls.kinds import Button, TextBox, described, for_field
 from shatterlab.gui.plotting import Card, Picture
 from shatterlab.gui.plotting.arrangement import Split, column, flex, row
 from shatterlab.gui.plotting.motion import share_of_step
@@ -45,26 +45,19 @@ class BoundsPanel(Panel[BoundsScene, AnyResult]):
         return row(self.bars, self.curves) if self.wide else self.curves
 
     def controls(self, scene: BoundsScene) -> Controls:
-        hypothesis_class, fields = scene.hypothesis_class(), type(scene).model_fields
-
-        def described(name: str) -> tuple[str, str, str]:
-            return name, fields[name].title or "", fields[name].description or ""
-
+        hypothesis_class = scene.hypothesis_class()
         lab = labs.TITLES.get(hypothesis_class.test.get("lab", ""))
         size = "" if hypothesis_class.size is None else sizes.typed(hypothesis_class.size)
         dimension = "" if hypothesis_class.dimension is None else f"{hypothesis_class.dimension:,}"
-        limit = (
-            "not known" if hypothesis_class.most_dimension is None else f"at most {hypothesis_class.most_dimension:,}"
-        )
+        most = hypothesis_class.most_dimension
+        limit = "not known" if most is None else f"at most {most:,}"
+        family = None if scene.is_custom else scene.family
         of_class: Controls = [
-            Choice(
-                *described("family"), None if scene.is_custom else scene.family, TITLES,
-                lambda family: self.edit(family=family), placeholder=hypothesis_class.title,
-            ),
-            *(["n"] if scene.family in MOST_BITS and not scene.is_custom else []),
-            TextBox(*described("hypotheses"), size, self._type_size, "not known"),
-            TextBox(*described("vc_dimension"), dimension, self._type_dimension, limit),
-        ]  # fmt: skip
+            for_field(scene, "family", self.edit, value=family, placeholder=hypothesis_class.title),
+            *(["n"] if family in MOST_BITS else []),
+            TextBox(*described(scene, "hypotheses"), size, self._type_size, "not known"),
+            TextBox(*described(scene, "vc_dimension"), dimension, self._type_dimension, limit),
+        ]
         if scene.topic == "converse":
             return [*of_class, "epsilon"]
         return [

@@ -1,5 +1,7 @@
 """What a touch on the lab's pictures does."""
 
+import numpy as np
+
 from shatterlab.engine.labs.coins import edits, wording
 from shatterlab.engine.labs.coins.result import TossResult
 from shatterlab.gui.bench.experiment_panel import Gestures
@@ -35,14 +37,15 @@ class CoinsGestures(Gestures):
 
     def sample_size(self, now: int) -> Spot:
         def choose(x: float) -> None:
-            self.edit(**edits.choose_m(self.document.scene, x))
+            self.edit(**edits.choose_m(self.panel.scene, x))
 
         return slider("m", "Click or drag to choose m", now, max(2, now // 10), choose, clicks=True)
 
     def bars(self, result: TossResult, column: int, staged: int) -> Spot:
         """One watched coin's histogram. `staged` is its heads in the trial on the stage."""
         counts, m = result.trials.totals[column], result.scene.m
+        edges = (np.arange(m + 2) - 0.5) / m
         return bar_chooser(
-            ("bars", column), counts, 1 / m, staged, lambda heads: wording.bar_tip(int(counts[heads]), heads, m),
+            ("bars", column), counts, edges, staged, lambda heads: wording.bar_tip(int(counts[heads]), heads, m),
             lambda heads: self.replay(result.trials.rows[:, column] == heads),
         )  # fmt: skip

@@ -1,14 +1,12 @@
 """The Coins lab's panel."""
 
-from dataclasses import replace
-
 from shatterlab.engine.labs.coins import wording
 from shatterlab.engine.labs.coins.result import CoinsResult
 from shatterlab.engine.labs.coins.scene import CoinsScene
-from shatterlab.gui.bench.experiment_panel import CHART, ExperimentPanel, ExperimentView
+from shatterlab.gui.bench.experiment_panel import CHART, ExperimentPanel, ExperimentView, FrontAndFolded
 from shatterlab.gui.bench.panel import Controls
 from shatterlab.gui.bench.trial_panel import delta_controls, replay_unlucky_button
-from shatterlab.gui.controls.kinds import Number, for_field
+from shatterlab.gui.controls.kinds import for_field
 from shatterlab.gui.plotting.arrangement import Split, column, flex, row
 
 from . import charts, coin_stage, histograms, rates_stage, threshold_stage
@@ -19,24 +17,21 @@ _WIDTH_FOR_ROW, _ROOMY_WIDTH = 700, 900
 _HEIGHT_FOR_COLUMN = 700
 
 
-def _coin_controls(scene: CoinsScene, gestures: CoinsGestures) -> tuple[Controls, Controls]:
+def _coin_controls(scene: CoinsScene, gestures: CoinsGestures) -> FrontAndFolded:
     delta = delta_controls(scene.delta, gestures.edit)
     return ["coins", "m", "epsilon", CHART], ["heads", *delta, "trials", "trial"]
 
 
-def _threshold_controls(scene: CoinsScene, gestures: CoinsGestures) -> tuple[Controls, Controls]:
+def _threshold_controls(scene: CoinsScene, gestures: CoinsGestures) -> FrontAndFolded:
     delta = delta_controls(scene.delta, gestures.edit)
     return ["m", "epsilon", "noise", CHART], ["target", "threshold", *delta, "trials", "trial"]
 
 
-def _rate_controls(scene: CoinsScene, gestures: CoinsGestures) -> tuple[Controls, Controls]:
-    def as_used(name: str) -> Number:
-        """The hardest problems have a q and a g of their own."""
-        control = for_field(scene, name, gestures.edit)
-        assert isinstance(control, Number)
-        return replace(control, value=round(getattr(scene.problems, name), 4))
-
-    return ["m", "hardest", as_used("mass"), as_used("lean")], ["trials", "trial"]
+def _rate_controls(scene: CoinsScene, gestures: CoinsGestures) -> FrontAndFolded:
+    # The hardest problems have a q and a g of their own.
+    mass = for_field(scene, "mass", gestures.edit, value=round(scene.problems.mass, 4))
+    lean = for_field(scene, "lean", gestures.edit, value=round(scene.problems.lean, 4))
+    return ["m", "hardest", mass, lean], ["trials", "trial"]
 
 
 _EXPERIMENTS = {
@@ -67,9 +62,7 @@ _EXPERIMENTS = {
 
 class CoinsPanel(ExperimentPanel[CoinsScene, CoinsResult]):
     EXPERIMENTS = _EXPERIMENTS
-
-    def build(self) -> None:
-        self.gestures = CoinsGestures(self.document, self.playhead)
+    GESTURES = CoinsGestures
 
     def arrangement(self, result: CoinsResult) -> Split:
         width, height = self.room

@@ -13,11 +13,11 @@ from shatterlab.engine.labs.conjunctions.scene import CHARTS
 from shatterlab.engine.text import words
 from shatterlab.gui.charts.comparison import PRESENT, Amount, paint_amounts
 from shatterlab.gui.charts.gestures import scrubber
+from shatterlab.gui.controls.kinds import Edit
 from shatterlab.gui.plotting import TITLE_WITH_ANSWER, Axes, Axis, Canvas, Card, Part, Picture
 from shatterlab.gui.widgets.theme import Role, look
 
 Choose = Callable[[int], object]
-Edit = Callable[..., object]
 
 LABEL_ROOM, LABELLED_WIDTH = 150, 480  # design pixels for the curves' names, and that a card needs to spare them
 MOST_DOTS = 300

@@ -15,7 +15,7 @@ from shatterlab.gui.bench.panel import Controls
 from shatterlab.gui.bench.trial_panel import TrialPanel, delta_controls
 from shatterlab.gui.charts.failure_chart import FAILURES, failure_picture
 from shatterlab.gui.charts.histogram import HISTOGRAM
-from shatterlab.gui.controls.kinds import Button, Number, Remark, TextBox
+from shatterlab.gui.controls.kinds import Button, Number, Remark, TextBox, described
 from shatterlab.gui.plotting import Canvas, Card, Picture
 from shatterlab.gui.plotting.arrangement import Split, column, fixed, flex, row
 from shatterlab.gui.widgets.theme import look
@@ -90,16 +90,11 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
     def more_controls(self, scene: ConjunctionsScene) -> Controls:
         if scene.data is not None:
             return []
-
-        def declared(name: str) -> tuple[str, str, str]:
-            field = ConjunctionsScene.model_fields[name]
-            return name, field.title or name, field.description or ""
-
         shown = "" if self.concealed else notation.conjunction(scene.target)
-        target = TextBox(*declared("target"), shown, self._type_target, "hidden")
+        target = TextBox(*described(scene, "target"), shown, self._type_target, "hidden")
         mixed = len(set(scene.chances)) > 1
         mean = round(sum(scene.chances) / scene.n, 2) if mixed else scene.chances[0]
-        q = Number(*declared("q"), mean, lambda q: self.edit(q=q), (0, 1), 0.01)
+        q = Number(*described(scene, "q"), mean, lambda q: self.edit(q=q), (0, 1), 0.01)
         remark = Remark("mixed", "That is the mean. Changing it gives every bit the same chance.", "")
         clear = Button("clear", "Remove your examples", "Leave only the random sample.",
                        lambda: self.edit(examples=()), enabled=bool(scene.examples))  # fmt: skip

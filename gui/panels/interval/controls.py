@@ -1,30 +1,23 @@
 """The Interval lab's controls that are more than one field of the scene."""
 
-from collections.abc import Callable
-from dataclasses import replace
-
 from shatterlab.engine.data.distributions import PLANE_ONLY
 from shatterlab.engine.labs.interval import edits, theory
 from shatterlab.engine.labs.interval.scene import IntervalScene
-from shatterlab.gui.controls.kinds import Choice, Control, Number, for_field
-
-Edit = Callable[..., object]
+from shatterlab.gui.controls.kinds import Choice, Control, Edit, for_field
 
 
 def distribution(scene: IntervalScene, field: str, edit: Edit) -> Control:
     """A choice among the distributions that suit the concept."""
-    control = for_field(scene, field, edit)
-    assert isinstance(control, Choice)
     unfit = PLANE_ONLY if scene.concept != "rectangle" else ()
-    return replace(control, options={name: title for name, title in control.options.items() if name not in unfit})
+    options = {name: title for name, title in scene.hints(field)["options"].items() if name not in unfit}
+    return for_field(scene, field, edit, options=options)
 
 
 def size(scene: IntervalScene, field: str, edit: Edit) -> Control:
     """m or the number of trials, with a slider that stops at this experiment's limit."""
-    control = for_field(scene, field, edit)
-    assert isinstance(control, Number) and control.slider
+    low, high = scene.hints(field)["slider"]
     limit = scene.experiment().most_m if field == "m" else scene.most_trials
-    return replace(control, slider=(control.slider[0], min(control.slider[1], limit)))
+    return for_field(scene, field, edit, slider=(low, min(high, limit)))
 
 
 def assumptions(scene: IntervalScene, edit: Edit) -> list[Control]:

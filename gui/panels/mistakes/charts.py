@@ -22,7 +22,7 @@ from shatterlab.engine.labs.mistakes.winnow_run import WinnowRun
 from shatterlab.engine.text import words
 from shatterlab.engine.text.formula_text import with_formulas
 from shatterlab.gui.charts.curve_ends import End, name_ends
-from shatterlab.gui.charts.gestures import scrubber
+from shatterlab.gui.charts.gestures import REPLAY_HINT, bar_chooser, scrubber
 from shatterlab.gui.charts.histogram import BARS, EPSILON, EXACT, FAILED, TRIAL
 from shatterlab.gui.plotting import NOTE_WITH_ANSWER, TITLE_WITH_ANSWER, Axes, Axis, Canvas, Card, Part, Picture, Spot
 from shatterlab.gui.widgets.theme import Role
@@ -32,7 +32,6 @@ from .gestures import MistakesGestures
 NEAR = 12  # times the mistakes, within which the chart reaches out to the bound
 NEAR_HISTOGRAM = 3  # the same for a histogram, whose bars must stay wide enough to see
 MOST_DOTS = 60
-REPLAY = "Click a bar to replay one of its trials"
 CHOOSE_BITS = "Click or drag to choose the number of bits"
 
 _answer = partial(Part, gives_away="unless named")
@@ -116,7 +115,7 @@ def _paint_length(canvas: Canvas, trace: PerceptronTrace, step: int, gestures: M
         if trace.progress is not None and canvas.lights(PROGRESS):
             _paint_by_mistake(canvas, trace.progress[: step + 1], PROGRESS.role)
             canvas.label(step, trace.progress.item(step), PROGRESS.label, PROGRESS.role, "title")
-    canvas.hotspot(scrubber("mistakes", "a mistake", step, 0, trace.mistakes, gestures.seek))
+    canvas.hotspot(scrubber("mistakes", "a mistake", step, 0, trace.mistakes, gestures.playhead.seek))
 
 
 def _paint_by_mistake(canvas: Canvas, values: Floats, role: Role) -> None:
@@ -155,13 +154,12 @@ def _paint_when(
                 canvas.dots(now, ys[-1], part.role, 10)
         ends.append(End(ys[-1], wording.curve_name(result.scene.learner, curve.kind), part.role, part))
     name_ends(canvas, ends)
-    go = partial(gestures.seek_example, history)
-    canvas.hotspot(Spot("examples", "Click or drag to choose an example", go, drag=go, nudge=gestures.nudge_player))
+    canvas.hotspot(gestures.examples(history))
 
 
 def show_counts(card: Card, result: TargetsResult, t: float, gestures: MistakesGestures) -> None:
     histogram = result.run.histogram
-    card.set_texts(f"Mistakes over {words.count(len(histogram.bars), 'random target')}", hint=REPLAY)
+    card.set_texts(f"Mistakes over {words.count(len(histogram.bars), 'random target')}", hint=REPLAY_HINT)
     axes = Axes(Axis(1, histogram.edges[-1], "mistakes, on a log scale", log=True), _shares_axis(histogram))
     card.plot.display(axes, _paint_counts, result, gestures)
 
@@ -186,7 +184,7 @@ def show_orders(card: Card, result: OrdersResult, t: float, gestures: MistakesGe
         card.plot.display(None, _paint_message, perceptron_wording.no_orders(run))
         return
     edges, bound = run.histogram.edges, run.trace.bound
-    card.set_texts(f"Mistakes over {words.count(len(run.counts), 'random order')}", hint=REPLAY)
+    card.set_texts(f"Mistakes over {words.count(len(run.counts), 'random order')}", hint=REPLAY_HINT)
     reach = max(edges[-1], bound) if bound is not None and bound <= NEAR_HISTOGRAM * edges[-1] else edges[-1]
     axes = Axes(Axis(min(0, edges[0]), 1.06 * reach, "mistakes", whole=True), _shares_axis(run.histogram))
     card.plot.display(axes, _paint_orders, result, gestures)
@@ -205,7 +203,7 @@ def _paint_orders(canvas: Canvas, result: OrdersResult, gestures: MistakesGestur
 
 def show_errors(card: Card, result: StoppingResult, t: float, gestures: MistakesGestures) -> None:
     histogram = result.run.histogram
-    card.set_texts(f"The last true error, over {words.count(len(histogram.bars), 'trial')}", hint=REPLAY)
+    card.set_texts(f"The last true error, over {words.count(len(histogram.bars), 'trial')}", hint=REPLAY_HINT)
     axes = Axes(
         Axis(histogram.edges[0], max(histogram.edges[-1], 1.1 * result.run.epsilon), "true error"),
         _shares_axis(histogram),
@@ -242,9 +240,10 @@ def _paint_histogram(
         for bar in histogram.bars[trial - 1 : trial].tolist():
             canvas.box(left[bar], 0, right[bar], shares[bar], edge=TRIAL.role, width=2.4)
             canvas.label((left[bar] + right[bar]) / 2, shares[bar], f"trial {trial:,}", TRIAL.role)
-    canvas.hotspot(Spot(
-        "bars", REPLAY, click=lambda x, y: gestures.replay(histogram.trial_in(histogram.bar_at(x), trial)),
-        nudge=lambda across, up: gestures.replay(histogram.trial_beside(trial, across)),
+    staged = int(histogram.bars[:trial][-1])
+    canvas.hotspot(bar_chooser(
+        "bars", histogram.counts, histogram.edges, staged, lambda bar: REPLAY_HINT,
+        lambda bar: gestures.replay(histogram.bars == bar),
     ))  # fmt: skip
 
 
@@ -275,6 +274,6 @@ def _paint_bits(canvas: Canvas, run: WinnowRun, gestures: MistakesGestures) -> N
                 canvas.dots(sizes, means, curve.role, 10, "circle" if curve is WINNOW else "diamond")
 
     def choose(x: float, y: float = 0) -> None:
-        gestures.choose_bits(max(run.relevant, min(run.sizes[-1], round(x))))
+        gestures.edit(bits=max(run.relevant, min(run.sizes[-1], round(x))))
 
     canvas.hotspot(Spot("bits", CHOOSE_BITS, choose, drag=choose, nudge=lambda across, up: choose(run.n * 2.0**across)))

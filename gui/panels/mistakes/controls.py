@@ -1,17 +1,16 @@
 """Each experiment's controls: those in front, and those that fold away."""
 
-from dataclasses import replace
 from functools import partial
 
 from shatterlab.engine.labs.mistakes import edits
 from shatterlab.engine.labs.mistakes.scene import OPENING, MistakesScene
 from shatterlab.gui.bench.data_controls import DataControls, data_controls, with_opening_points
+from shatterlab.gui.bench.experiment_panel import FrontAndFolded
 from shatterlab.gui.bench.panel import Controls
-from shatterlab.gui.controls.kinds import Button, Choice, Control, TextBox, for_field
+from shatterlab.gui.controls.kinds import Button, Control, TextBox, described, for_field
 
 from .gestures import MistakesGestures
 
-FrontAndFolded = tuple[Controls, Controls]
 SEPARABLE = "separable"
 HEIGHT_FOR_TWO_CHARTS = 900  # design pixels
 
@@ -25,10 +24,9 @@ def of_perceptron(scene: MistakesScene, gestures: MistakesGestures) -> FrontAndF
         "shuffle", "Shuffle the order", help, lambda: panel.edit(**edits.shuffled(scene)),
         enabled=bool(shown and shown.editable and shown.rows > 1),
     )  # fmt: skip
-    chart = for_field(scene, "chart", panel.edit)
-    assert isinstance(chart, Choice)
+    chart: str | Control = "chart"
     if scene.when and panel.room[1] < HEIGHT_FOR_TWO_CHARTS:  # that chart has taken the only place
-        chart = replace(chart, value=None, placeholder="When mistakes come")
+        chart = for_field(scene, "chart", panel.edit, value=None, placeholder="When mistakes come")
     folded: Controls = [_start(scene, gestures), "rate", "when", *more]
     return [source, *front, "offset", "tie", chart, shuffle, table], folded
 
@@ -51,13 +49,9 @@ def _data_controls(scene: MistakesScene, gestures: MistakesGestures) -> DataCont
 
 
 def _start(scene: MistakesScene, gestures: MistakesGestures) -> TextBox:
-    declared = MistakesScene.model_fields["start"]
     typed = ", ".join(repr(weight).removesuffix(".0") for weight in scene.start)
-    return TextBox(
-        "start", declared.title or "", declared.description or "", typed,
-        lambda text: gestures.panel.edit(**edits.start_at(text)),
-        "0, with the offset last" if scene.offset else "0",
-    )  # fmt: skip
+    zeros = "0, with the offset last" if scene.offset else "0"
+    return TextBox(*described(scene, "start"), typed, lambda text: gestures.edit(**edits.start_at(text)), zeros)
 
 
 def of_targets(scene: MistakesScene, gestures: MistakesGestures) -> FrontAndFolded:
@@ -65,9 +59,8 @@ def of_targets(scene: MistakesScene, gestures: MistakesGestures) -> FrontAndFold
 
 
 def _start_over(gestures: MistakesGestures) -> Button:
-    return Button(
-        "start", "Be the adversary", "Start a new game, in which you choose the examples.", gestures.start_over
-    )
+    help = "Start a new game, in which you choose the examples."
+    return Button("start", "Be the adversary", help, gestures.start_over)
 
 
 def of_thresholds(scene: MistakesScene, gestures: MistakesGestures) -> FrontAndFolded:
@@ -79,7 +72,7 @@ def of_experts(scene: MistakesScene, gestures: MistakesGestures) -> FrontAndFold
     front: list[str | Control] = ["adversary", "experts", "beta", *length, _start_over(gestures)]
     if length and scene.learner == "randomised-majority":
         help = "Hedge's choice, β = exp(−√(8 ln n / T)), keeps the expected mistakes within √(T ln n / 2) of the best."
-        front.append(Button("tune", "Tune β to the rounds", help, lambda: gestures.panel.edit(**edits.tune(scene))))
+        front.append(Button("tune", "Tune β to the rounds", help, lambda: gestures.edit(**edits.tune(scene))))
     return front, ()
 
 

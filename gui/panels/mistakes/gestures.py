@@ -9,13 +9,15 @@ from shatterlab.engine.labs.mistakes.result import MistakesResult
 from shatterlab.engine.labs.mistakes.scene import MistakesScene
 from shatterlab.engine.labs.mistakes.threshold_game import ThresholdGame
 from shatterlab.engine.scene import Changes
+from shatterlab.gui.bench.experiment_panel import Gestures
 from shatterlab.gui.bench.panel import Panel
 from shatterlab.gui.bench.point_editor import PointEditor
+from shatterlab.gui.plotting import Spot
 
 
-class MistakesGestures:
+class MistakesGestures(Gestures):
     def __init__(self, panel: Panel[MistakesScene, MistakesResult[Any]]) -> None:
-        self.panel = panel
+        super().__init__(panel)
         self.editor = PointEditor(panel.document, panel.edit, panel.changed.emit)
         self._cursor = 1  # the point that the keyboard would show
 
@@ -48,21 +50,16 @@ class MistakesGestures:
 
     def _move(self, changes: Changes) -> None:
         before = self.panel.scene
-        if self.panel.edit(**changes) and self.panel.scene is before:  # the last move, made again
-            self.panel.playhead.seek(None)
+        if self.edit(**changes) and self.panel.scene is before:  # the last move, made again
+            self.playhead.seek(None)
 
-    def replay(self, trial: int | None) -> None:
-        if trial:
-            self.panel.edit(trial=trial)
+    def examples(self, history: MistakeHistory) -> Spot:
+        """Moves the player along an axis of the examples seen."""
 
-    def choose_bits(self, bits: int) -> None:
-        self.panel.edit(bits=bits)
+        def go(seen: float, y: float) -> None:
+            self.playhead.seek(history.step_at(seen))
 
-    def seek(self, step: int) -> None:
-        self.panel.playhead.seek(step)
+        def nudge(across: int, up: int) -> None:
+            self.playhead.seek(self.playhead.step + across)
 
-    def seek_example(self, history: MistakeHistory, seen: float, y: float) -> None:
-        self.seek(history.step_at(seen))
-
-    def nudge_player(self, across: int, up: int) -> None:
-        self.seek(self.panel.playhead.step + across)
+        return Spot("examples", "Click or drag to choose an example", go, drag=go, nudge=nudge)

@@ -31,6 +31,9 @@ def _experts_view(when: Picture) -> ExperimentView:
 
 
 class MistakesPanel(ExperimentPanel[MistakesScene, MistakesResult[Any]]):
+    gestures: MistakesGestures
+
+    GESTURES = MistakesGestures
     CHOSEN_BY = "learner"
     EXPERIMENTS: ClassVar[Mapping[str, ExperimentView]] = {
         "perceptron": ExperimentView(
@@ -78,9 +81,6 @@ class MistakesPanel(ExperimentPanel[MistakesScene, MistakesResult[Any]]):
             restarting=("trial", "domain"),
         ),
     }
-
-    def build(self) -> None:
-        self.gestures = MistakesGestures(self)
 
     def dataset(self, result: MistakesResult[Any]) -> Dataset | None:
         return result.trace.data if isinstance(result, PerceptronResult | OrdersResult) else None

@@ -1,14 +1,13 @@
 """The stage of the PAC guarantee: the true error of Halving's vote, until one vote lasts long enough."""
 
 import math
-from functools import partial
 
 import numpy as np
 
 from shatterlab.engine.labs.mistakes import wording
 from shatterlab.engine.labs.mistakes.result import StoppingResult
 from shatterlab.engine.text import words
-from shatterlab.gui.plotting import TITLE_WITH_ANSWER, Axes, Axis, Canvas, Card, Part, Spot
+from shatterlab.gui.plotting import TITLE_WITH_ANSWER, Axes, Axis, Canvas, Card, Part
 
 from .gestures import MistakesGestures
 from .stage import stage_picture
@@ -54,5 +53,4 @@ def _paint(canvas: Canvas, result: StoppingResult, step: int, gestures: Mistakes
         canvas.dots(times + 1, errors[times], MISTAKES.role, 17, edge=MISTAKES.role)
         if len(times):
             canvas.label(times[0] + 1, errors[times[0]], "mistake", MISTAKES.role, gap=12)
-    go = partial(gestures.seek_example, result.history)
-    canvas.hotspot(Spot("examples", "Click or drag to choose an example", go, drag=go, nudge=gestures.nudge_player))
+    canvas.hotspot(gestures.examples(result.history))

@@ -59,7 +59,7 @@ def _paint(canvas: Canvas, trace: PerceptronTrace, step: int, gestures: Mistakes
     size = int(max(15, min(LARGE_TEXT, 0.5 * height, 14 * stretch)))
     parts = [*LEADING, *[WEIGHTS] * len(heads)]
 
-    scroll_rows(canvas, height, mover(gestures.seek, step, 0, trace.mistakes), fit)
+    scroll_rows(canvas, height, mover(gestures.playhead.seek, step, 0, trace.mistakes), fit)
     for head, right, width, part in zip(heads, rights, widths, parts, strict=False):
         role: Role = "muted" if part is POINTS else part.role
         canvas.text(right, height / 2, head, role, "strong", (1, 0.5), width=stretch * width - GAP / 2, size=size)
@@ -73,7 +73,7 @@ def _paint(canvas: Canvas, trace: PerceptronTrace, step: int, gestures: Mistakes
             with canvas.part(part):
                 if text:
                     canvas.text(right, top + height / 2, text, _role(trace, at, column), anchor=(1, 0.5), size=size)
-        click_row(canvas, at, top, height, gestures.seek)
+        click_row(canvas, at, top, height, gestures.playhead.seek)
 
 
 def _role(trace: PerceptronTrace, step: int, column: int) -> Role:

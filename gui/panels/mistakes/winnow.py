@@ -35,10 +35,10 @@ def show_winnow(card: Card, result: WinnowResult, t: float, gestures: MistakesGe
     if run.relevant < RELEVANT_SHARE * run.n:
         note += " Relevant bits are wider."
     card.set_texts(wording.winnow_title(run, math.ceil(t)), note)
-    card.plot.display(None, _paint, run, t, gestures, gestures.state)
+    card.plot.display(None, _paint, run, t)
 
 
-def _paint(whole: Canvas, run: WinnowRun, t: float, gestures: MistakesGestures, state: object) -> None:
+def _paint(whole: Canvas, run: WinnowRun, t: float) -> None:
     step, k, n, share = math.ceil(t), run.relevant, run.n, eased(t)
     split = max(k / n, RELEVANT_SHARE)
     edges = np.append(np.linspace(0, split, k + 1), np.linspace(split, 1, n - k + 1)[1:])

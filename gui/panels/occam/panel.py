@@ -1,7 +1,6 @@
 """The Occam lab's panel."""
 
 import math
-from dataclasses import replace
 from functools import partial
 
 from shatterlab.engine.labs.occam import edits, wording
@@ -12,7 +11,7 @@ from shatterlab.gui.bench.panel import Controls
 from shatterlab.gui.bench.trial_panel import TrialPanel, delta_controls
 from shatterlab.gui.charts.failure_chart import FAILURES
 from shatterlab.gui.charts.histogram import HISTOGRAM
-from shatterlab.gui.controls.kinds import Choice, Number, for_field
+from shatterlab.gui.controls.kinds import for_field
 from shatterlab.gui.plotting import Canvas, Picture
 from shatterlab.gui.plotting.arrangement import Split, column, flex, row
 
@@ -56,15 +55,14 @@ class OccamPanel(TrialPanel[OccamScene, OccamResult]):
         return column(flex(1.45, above), row(*evidence))
 
     def controls(self, scene: OccamScene) -> Controls:
-        size = for_field(scene, "grid" if scene.on_grid else "size", self.edit)
-        if scene.on_grid and isinstance(size, Number):
-            largest = LARGEST_GRID[scene.family]
-            help = f"A finer grid holds more hypotheses.\nAny value from 2 to {largest} can be typed."
-            size = replace(size, help=help, slider=(2, largest), log=largest > 100)
-        chart = for_field(scene, "chart", self.edit)
-        if not scene.on_grid and isinstance(chart, Choice):
-            chart = replace(chart, options={name: title for name, title in CHARTS.items() if name != "grid"})
-        return ["family", size, "m", "epsilon", chart, self.unlucky_button()]
+        if not scene.on_grid:
+            charts = {name: title for name, title in CHARTS.items() if name != "grid"}
+            chart = for_field(scene, "chart", self.edit, options=charts)
+            return ["family", "size", "m", "epsilon", chart, self.unlucky_button()]
+        largest = LARGEST_GRID[scene.family]
+        help = f"A finer grid holds more hypotheses.\nAny value from 2 to {largest} can be typed."
+        side = for_field(scene, "grid", self.edit, help=help, slider=(2, largest), log=largest > 100)
+        return ["family", side, "m", "epsilon", "chart", self.unlucky_button()]
 
     def more_controls(self, scene: OccamScene) -> Controls:
         learner = ["learner"] if scene.on_grid else ["learner", "bad_error"]

@@ -1,37 +1,37 @@
 """Each experiment's controls: those in front, and those that fold away."""
 
+from functools import partial
+
 from shatterlab.engine.labs.overfitting import edits
 from shatterlab.engine.labs.overfitting.scene import MOST_TARGET_INTERVALS, OverfittingScene
 from shatterlab.engine.text import words
-from shatterlab.gui.bench.experiment_panel import CHART
+from shatterlab.gui.bench.experiment_panel import CHART, FrontAndFolded
 from shatterlab.gui.bench.panel import Controls
-from shatterlab.gui.controls.kinds import Button, Choice, Control, Number, Switch
+from shatterlab.gui.controls.kinds import Button, Choice, Control, Number, Switch, described
 
 from .gestures import OverfittingGestures
 
 _CORRUPTIONS = {"noise": "Noisy labels", "feature_noise": "Noisy features", "skew": "Unrepresentative sample"}
 
 
-def memoriser(scene: OverfittingScene, gestures: OverfittingGestures) -> tuple[Controls, Controls]:
+def memoriser(scene: OverfittingScene, gestures: OverfittingGestures) -> FrontAndFolded:
     return ["n", "m", "distinct", "concept", CHART], ["trials", "trial"]
 
 
-def lunch(scene: OverfittingScene, gestures: OverfittingGestures) -> tuple[Controls, Controls]:
-    field, cells = OverfittingScene.model_fields["m"], scene.lunch.cells
-    slider = 0, cells if scene.distinct else 2 * cells
-    m = Number("m", str(field.title), str(field.description), scene.m, lambda m: gestures.edit(m=m), slider)
+def lunch(scene: OverfittingScene, gestures: OverfittingGestures) -> FrontAndFolded:
+    slider = 0, scene.lunch.cells if scene.distinct else 2 * scene.lunch.cells
+    m = Number(*described(scene, "m"), scene.m, lambda m: gestures.edit(m=m), slider)
     return ["learner", "bits", m, "distinct", CHART], ["trials", "trial"]
 
 
-def srm(scene: OverfittingScene, gestures: OverfittingGestures) -> tuple[Controls, Controls]:
-    opener = Button("table", "Open a table…", "Fit intervals to one column of your own data.", gestures.ask_for_table)
+def srm(scene: OverfittingScene, gestures: OverfittingGestures) -> FrontAndFolded:
+    ask = gestures.panel.table_asked.emit
+    opener = Button("table", "Open a table…", "Fit intervals to one column of your own data.", ask)
     if not scene.table:
         front: Controls = ["m", *(_switch(scene, gestures, name) for name in _CORRUPTIONS), "max_k", CHART, opener]
         return front, [*_CORRUPTIONS, _target(scene, gestures), "eta", "validation", "trials", "trial"]
-    closer = Button(
-        "untable", "Back to simulated data", "Put the table away, and sample the target again.",
-        lambda: gestures.edit(**edits.close_table()),
-    )  # fmt: skip
+    close = partial(gestures.edit, data=None, test=None, holdout=0)
+    closer = Button("untable", "Back to simulated data", "Put the table away, and sample the target again.", close)
     return ["max_k", "eta", "validation", CHART, opener, closer], [] if scene.test else ["holdout"]
 
 

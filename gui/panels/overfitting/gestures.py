@@ -1,7 +1,6 @@
 """What a touch on the lab's pictures does."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from shatterlab.engine.labs.overfitting import edits, wording
 from shatterlab.gui.bench.experiment_panel import Gestures
@@ -9,16 +8,13 @@ from shatterlab.gui.charts.gestures import on_click, slider
 from shatterlab.gui.plotting import Spot
 
 
-@dataclass(frozen=True)
 class OverfittingGestures(Gestures):
-    ask_for_table: Callable[[], object]
-
     def sample_size(self) -> Spot:
         def choose(x: float, y: float = 0) -> None:
-            self.document.edit(edits.choose_m(self.document.scene, x))
+            self.edit(**edits.choose_m(self.panel.scene, x))
 
         def nudge(across: int, up: int) -> None:
-            m = self.document.scene.m
+            m = self.panel.scene.m
             choose(m + across * max(1, m // 10))
 
         return Spot("m", "Click or drag to choose m", click=choose, drag=choose, nudge=nudge)
@@ -42,5 +38,5 @@ class OverfittingGestures(Gestures):
     def target_end(self, number: int, end: float) -> Spot:
         return slider(
             ("end", number), "An end of the target. Drag to move it.", end, 2 * edits.END_STEP,
-            lambda x: self.document.edit(edits.move_end(self.document.scene, number, x)),
+            lambda x: self.edit(**edits.move_end(self.panel.scene, number, x)),
         )  # fmt: skip

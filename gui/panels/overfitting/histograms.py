@@ -104,4 +104,5 @@ def _spot(histogram: LearnerBars, width: float, meaning: Callable[[int], str], r
     def tip(bar: int) -> str:
         return wording.bar_tip(int(histogram.counts[bar]), meaning(bar))
 
-    return bar_chooser(histogram.part.label, histogram.counts, width, histogram.staged, tip, replay)
+    edges = (np.arange(len(histogram.counts) + 1) - 0.5) * width
+    return bar_chooser(histogram.part.label, histogram.counts, edges, histogram.staged, tip, replay)

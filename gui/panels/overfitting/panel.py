@@ -50,9 +50,7 @@ _EXPERIMENTS = {
 
 class OverfittingPanel(ExperimentPanel[OverfittingScene, OverfittingResult]):
     EXPERIMENTS = _EXPERIMENTS
-
-    def build(self) -> None:
-        self.gestures = OverfittingGestures(self.document, self.playhead, self.table_asked.emit)
+    GESTURES = OverfittingGestures
 
     @property
     def chart_places(self) -> int:

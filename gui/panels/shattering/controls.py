@@ -1,7 +1,6 @@
 """The Shattering lab's controls."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,35 +13,36 @@ from shatterlab.engine.labs.shattering.boards import MOST_POINTS
 from shatterlab.engine.labs.shattering.coordinates import write_points
 from shatterlab.engine.labs.shattering.scene import ShatteringScene, can_explain
 from shatterlab.engine.rules import writing
-from shatterlab.gui.controls.kinds import Button, Choice, Control, Number, TextBox, for_field
+from shatterlab.engine.scene import Changes
+from shatterlab.gui.controls.kinds import Button, Choice, Control, Edit, Number, TextBox, described, for_field
 
-Edit = Callable[..., object]
+_ACTIVITIES = {
+    "why": "The proof in two parts: some set of d points is shattered, and no set of d + 1 is.",
+    "shifting": "Shift the table of labelings, a column at a time, until its rows are easy to count.",
+    "game": "You place the points, the program labels them, and you fit a hypothesis.",
+    "rademacher": "How well the class fits coin tosses on these points: its Rademacher complexity.",
+}
 
 
 def for_class(scene: ShatteringScene, edit: Edit, concealed: bool) -> list[Control]:
     """The class, its parameter and the points."""
 
-    def coupled(name: str, changes: Callable[[ShatteringScene, Any], edits.Changes]) -> Control:
-        return for_field(scene, name, lambda **given: edit(**changes(scene, given[name])))
+    def coupled(name: str, changes: Callable[[ShatteringScene, Any], Changes], **instead: Any) -> Control:
+        return for_field(scene, name, edit, change=lambda value: edit(**changes(scene, value)), **instead)
 
-    family = scene.hypotheses
+    def counter(name: str, label: str, help: str, now: int, changes: Callable[..., Changes]) -> Control:
+        return Number(name, label, help, now, lambda count: edit(**changes(scene, count)), (1, MOST_POINTS))
+
+    family, n = scene.hypotheses, len(scene.points)
     controls = [coupled("family", edits.with_family)]
     if family.k_help:
-        controls.append(replace(coupled("k", edits.with_k), label=family.k_help))
+        controls.append(coupled("k", edits.with_k, label=family.k_help))
     if family.domain == "cube":
         controls.append(coupled("bits", edits.with_bits))
     if isinstance(family, SignTable):
-        return [
-            *controls,
-            Number(
-                "rows", "Hypotheses", "How many rows the table has.", len(scene.table),
-                lambda count: edit(**edits.with_rows(scene, count)), (1, 16),
-            ),
-            Number(
-                "count", "Points n", f"How many columns the table has, up to {MOST_POINTS}.", len(scene.points),
-                lambda count: edit(**edits.with_columns(scene, count)), (1, MOST_POINTS),
-            ),
-        ]  # fmt: skip
+        rows = counter("rows", "Hypotheses", "How many rows the table has.", len(scene.table), edits.with_rows)
+        help = f"How many columns the table has, up to {MOST_POINTS}."
+        return [*controls, rows, counter("count", "Points n", help, n, edits.with_columns)]
     offered = {key: each.title for key, each in arrangements(family, scene.seed).items()}
     if concealed and "shattered" in offered:
         offered["shattered"] = "A special set"
@@ -54,43 +54,29 @@ def for_class(scene: ShatteringScene, edit: Edit, concealed: bool) -> list[Contr
             )
         )  # fmt: skip
     if scene.mode != "why" or family.dimension.exact is None:
-        controls.append(
-            Number(
-                "count", "Points n", f"How many points there are, up to {MOST_POINTS}.", len(scene.points),
-                lambda count: edit(**edits.resized(scene, count)), (1, MOST_POINTS),
-            )
-        )  # fmt: skip
+        help = f"How many points there are, up to {MOST_POINTS}."
+        controls.append(counter("count", "Points n", help, n, edits.resized))
     return controls
 
 
 def for_activities(scene: ShatteringScene, edit: Edit, concealed: bool) -> list[Control]:
-    def toggle(mode: str) -> Callable[[], object]:
-        return lambda: edit(**edits.with_mode(scene, "explore" if scene.mode == mode else mode))
-
-    family, why, game = scene.hypotheses, scene.mode == "why", scene.mode == "game"
+    family, game = scene.hypotheses, scene.mode == "game"
     question = "Why that dimension?" if concealed or game else f"Why is the dimension {family.dimension.exact or '∞'}?"
     if isinstance(family, Searched):
         question = "Find its VC dimension"
+
+    def button(mode: str, label: str, enabled: bool = True) -> Button:
+        leads_to = mode
+        if scene.mode == mode:
+            leads_to, label = "explore", "Leave the game" if game else "Back to exploring"
+        return Button(mode, label, _ACTIVITIES[mode], lambda: edit(**edits.with_mode(scene, leads_to)), enabled=enabled)
+
     return [
-        Button(
-            "why", "Back to exploring" if why else question,
-            "The proof in two parts: some set of d points is shattered, and no set of d + 1 is.", toggle("why"),
-            enabled=can_explain(family),
-        ),
-        Button(
-            "shifting", "Back to exploring" if scene.mode == "shifting" else "Prove Sauer's lemma",
-            "Shift the table of labelings, a column at a time, until its rows are easy to count.", toggle("shifting"),
-        ),
-        Button(
-            "game", "Leave the game" if game else "Play the VC game",
-            "You place the points, the program labels them, and you fit a hypothesis.", toggle("game"),
-            enabled=isinstance(family, Playable),
-        ),
-        Button(
-            "rademacher", "Back to exploring" if scene.mode == "rademacher" else "Fit random labels",
-            "How well the class fits coin tosses on these points: its Rademacher complexity.", toggle("rademacher"),
-        ),
-    ]  # fmt: skip
+        button("why", question, enabled=can_explain(family)),
+        button("shifting", "Prove Sauer's lemma"),
+        button("game", "Play the VC game", enabled=isinstance(family, Playable)),
+        button("rademacher", "Fit random labels"),
+    ]
 
 
 def for_parameters(scene: ShatteringScene, edit: Edit) -> list[Control]:
@@ -114,9 +100,8 @@ def for_parameters(scene: ShatteringScene, edit: Edit) -> list[Control]:
 def for_definition(scene: ShatteringScene, edit: Edit, on_slide: bool) -> list[Control]:
     """The rule or the table, as a line of text."""
 
-    def entry(name: str, value: str, changes: Callable[[str], edits.Changes]) -> list[Control]:
-        field = type(scene).model_fields[name]
-        return [TextBox(name, field.title or name, field.description or "", value, lambda text: edit(**changes(text)))]
+    def entry(name: str, value: str, changes: Callable[[str], Changes]) -> list[Control]:
+        return [TextBox(*described(scene, name), value, lambda text: edit(**changes(text)))]
 
     if scene.family == SignTable.name:
         return entry("table", " ".join(scene.table), lambda text: edits.with_table(text.replace(",", " ").split()))
@@ -126,8 +111,7 @@ def for_definition(scene: ShatteringScene, edit: Edit, on_slide: bool) -> list[C
 
 
 def for_followed_set(scene: ShatteringScene, edit: Edit) -> Control:
-    field = type(scene).model_fields["follow"]
-    return TextBox("follow", field.title or "", field.description or "", scene.follow, lambda text: edit(follow=text))
+    return TextBox(*described(scene, "follow"), scene.follow, lambda text: edit(follow=text))
 
 
 def for_labeling(labeling: str | None, edit: Edit) -> Control:
