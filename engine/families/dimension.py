@@ -1,7 +1,8 @@
 """What is known of a VC dimension."""
 
 from dataclasses import dataclass, replace
-from math import comb
+
+from shatterlab.engine.theory import bounds
 
 from .geometry import Point
 
@@ -27,13 +28,9 @@ class Dimension:
         """Whether some set of n points is known to be shattered."""
         return self.infinite or n <= self.at_least
 
-    def rules_out(self, n: int) -> bool:
-        """Whether it is proved that no set of n points is shattered."""
-        return self.at_most is not None and n > self.at_most
-
     def sauer(self, n: int) -> int:
         """The bound of Sauer's lemma on the labelings of n points."""
-        return sum(comb(n, i) for i in range(n + 1) if not self.rules_out(i))
+        return bounds.sauer(n, n if self.at_most is None else self.at_most)
 
 
 def exactly(d: int) -> Dimension:

@@ -98,10 +98,8 @@ def _candidates(planar: bool, n: int, smaller: Layout) -> Iterator[Layout]:
 def _theorem(bound: UpperBound) -> tuple[str, str]:
     d = bound.at_most
     if bound.sides:
-        return (
-            "convexity",
-            f"The rule is an intersection of {bound.sides} half-planes. {Polygons(bound.sides).argument}",
-        )
+        argument = Polygons(bound.sides).argument
+        return "convexity", f"The rule is an intersection of {bound.sides} half-planes. {argument}"
     if bound.inequality is None:
         return "counting", (
             "Dudley's theorem bounds the dimension of each inequality in the rule, and Sauer's bound its labelings. "

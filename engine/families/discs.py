@@ -25,7 +25,9 @@ class Discs(Listed, Proved, Playable):
     name = "discs"
     title = "Discs"
     how_to_fit = "Drag three points of the rim"
+    handle_starts = (-3, -1), (3, -1), (1, 3)
     dimension = exactly(3)
+    largest_shattered = TRIANGLE
     argument = (
         "If one of 4 points lies in the hull of the others, label it alone −. If not, two diagonals cross: label + "
         "the ends of the one whose two parts have the larger product. A disc that holds both holds a − point too."
@@ -33,9 +35,6 @@ class Discs(Listed, Proved, Playable):
 
     def growth(self, n: int) -> int:
         return self.dimension.sauer(n)
-
-    def shattered_set(self, n: int) -> Layout:
-        return TRIANGLE[:n]
 
     def labelings(self, points: Points) -> Iterator[int]:
         """A disc can shrink until two of its points are on its rim. So sweep the discs through each pair."""
@@ -93,9 +92,6 @@ class Discs(Listed, Proved, Playable):
                     f"{words.decimal(float(outside))}.",
                     (d,), links=chords(points, held, left_out), guide=self.from_handles((a, b, c)),
                 )  # fmt: skip
-
-    def first_handles(self, points: Points) -> Layout:
-        return tuple(points.grid.at(Fraction(x, 2), Fraction(y, 2)) for x, y in ((-3, -1), (3, -1), (1, 3)))
 
     def from_handles(self, handles: Layout) -> Hypothesis:
         a, b, c = handles

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import product
 from typing import ClassVar, Literal, NamedTuple
 
@@ -127,9 +128,11 @@ class Listed(Family):
 class Proved(Family):
     """A class that comes with both halves of the proof of its dimension."""
 
-    @abstractmethod
+    largest_shattered: ClassVar[Layout]  # where it is always the same points
+
     def shattered_set(self, n: int) -> Layout:
         """n points on the usual grid that are shattered, for n up to the dimension."""
+        return self.largest_shattered[:n]
 
     @property
     @abstractmethod
@@ -151,10 +154,11 @@ class Playable(Family):
     how_to_fit: ClassVar[str]  # what the player does with the handles
     switch: ClassVar[tuple[int, ...]] = ()  # where handles are not places, the values that each goes through
     arrow: ClassVar[bool] = False  # the last handle is the tip of an arrow, from the first or from the origin
+    handle_starts: ClassVar[Layout]  # where they are always the same: in half steps from the centre of the grid
 
-    @abstractmethod
     def first_handles(self, points: Points) -> Layout:
         """Where the handles start."""
+        return tuple(points.grid.at(*(Fraction(halves, 2) for halves in start)) for start in self.handle_starts)
 
     @abstractmethod
     def from_handles(self, handles: Layout) -> Hypothesis: ...

@@ -17,7 +17,9 @@ class HalfPlanes(Listed, Proved, Playable):
     title = "Half-planes"
     how_to_fit = "Drag the line and aim its arrow at +"
     arrow = True
+    handle_starts = (1, 1), (1, 5)
     dimension = exactly(3)
+    largest_shattered = TRIANGLE
     argument = (
         "Of any 4 points, one lies in the hull of the others, or they form two segments that cross (Radon's theorem). "
         "Label one part + and the other −: no line separates two hulls that meet."
@@ -25,9 +27,6 @@ class HalfPlanes(Listed, Proved, Playable):
 
     def growth(self, n: int) -> int:
         return n * n - n + 2 if n else 1
-
-    def shattered_set(self, n: int) -> Layout:
-        return TRIANGLE[:n]
 
     def labelings(self, points: Points) -> Iterator[int]:
         """Any separating line can be turned until it meets two points. A slight tilt then splits those on it."""
@@ -72,9 +71,6 @@ class HalfPlanes(Listed, Proved, Playable):
                 (geometry.along(a, b, share),), links=chords(points, held, left_out),
             )  # fmt: skip
 
-    def first_handles(self, points: Points) -> Layout:
-        return arrow_handles(points)
-
     def from_handles(self, handles: Layout) -> Hypothesis:
         foot, tip = handles
         normal = geometry.lowest_terms(geometry.minus(tip, foot))
@@ -85,8 +81,3 @@ def beside_all(points: Points, holding: bool) -> HalfPlane:
     """A horizontal line under all the points, with them on its + side or on its − side."""
     level = Fraction(min((y for _, y in points.whole), default=0) - points.margin, points.unit)
     return HalfPlane((0, 1), level) if holding else HalfPlane((0, -1), -level)
-
-
-def arrow_handles(points: Points) -> Layout:
-    half = Fraction(1, 2)
-    return points.grid.at(half, half), points.grid.at(half, 2 + half)

@@ -20,14 +20,12 @@ def enclosed(points: Points, outer: list[int], inner: list[int], positive: bool,
             whole = [points.whole[i] for i in corners]
             for x in (x for x in inner if geometry.in_hull(whole, points.whole[x])):
                 hull = tuple(geometry.hull(points.pick(corners)))
+                rim = [CertificateLine(a, b, "positive" if positive else "negative") for a, b in geometry.sides(hull)]
                 yield Certificate(
                     "enclosed", corners if positive else (x,), (x,) if positive else corners,
                     f"{name(x)} lies {'on' if size == 2 else 'in'} {figure(corners)}",
                     f"A {noun} that {verb} {names(corners)} {verb} everything between them.",
-                    points.pick([x]), Hull(hull) if positive and size == 3 else None,
-                    tuple(
-                        CertificateLine(a, b, "positive" if positive else "negative") for a, b in geometry.sides(hull)
-                    ),
+                    points.pick([x]), Hull(hull) if positive and size == 3 else None, tuple(rim),
                 )  # fmt: skip
 
 

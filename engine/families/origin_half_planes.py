@@ -20,7 +20,9 @@ class OriginHalfPlanes(Listed, Proved, Playable):
     needs_origin = True
     how_to_fit = "Drag the tip of θ"
     arrow = True
+    handle_starts = ((1, 5),)
     dimension = exactly(2)
+    largest_shattered = (4, 1), (-1, 4)
     argument = (
         "Any 3 vectors in the plane are dependent: a positive sum of some equals a positive sum of others, or 0. "
         "Label the first ones − and the rest +: θ times that sum would be both < 0 and ≥ 0."
@@ -28,9 +30,6 @@ class OriginHalfPlanes(Listed, Proved, Playable):
 
     def growth(self, n: int) -> int:
         return min(1 << n, 2 * n + 1)
-
-    def shattered_set(self, n: int) -> Layout:
-        return ((4, 1), (-1, 4))[:n]
 
     def labelings(self, points: Points) -> Iterator[int]:
         """The boundary can be turned until it meets a point. Those on it are then all +, or split by a tilt."""
@@ -88,9 +87,6 @@ class OriginHalfPlanes(Listed, Proved, Playable):
                     (geometry.along(c, d, Fraction(cross(x, c), cross(x, c) - cross(x, d))),),
                     links=(CertificateLine(_ORIGIN, _far(points, p), "positive"), CertificateLine(c, d, "negative")),
                 )  # fmt: skip
-
-    def first_handles(self, points: Points) -> Layout:
-        return (points.grid.at(Fraction(1, 2), Fraction(5, 2)),)
 
     def from_handles(self, handles: Layout) -> Hypothesis:
         return HalfPlane(geometry.lowest_terms(handles[0]), 0)

@@ -53,15 +53,11 @@ class Polygons(Listed, Proved, Playable):
     def witness(self, points: Points, mask: int) -> Hypothesis:
         if points and not mask:
             return Empty()
-        arcs = _arcs(points, mask)
-        cuts = [
-            (
-                _between(points, arcs[i - 1][1][-1], arc[0], 1),
-                _between(points, arc[-1], arcs[(i + 1) % len(arcs)][1][0], 2),
-            )
-            for i, (positive, arc) in enumerate(arcs)
-            if not positive
-        ]
+        arcs, cuts = _arcs(points, mask), []
+        for i, (positive, arc) in enumerate(arcs):
+            if not positive:
+                before, after = arcs[i - 1][1][-1], arcs[(i + 1) % len(arcs)][1][0]
+                cuts.append((_between(points, before, arc[0], 1), _between(points, arc[-1], after, 2)))
         return Polygon(tuple(cuts))
 
     def obstacles(self, points: Points, plus: list[int], minus: list[int]) -> Iterator[Certificate]:

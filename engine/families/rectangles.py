@@ -17,14 +17,13 @@ class Rectangles(Listed, Proved, Playable):
     name = "rectangles"
     title = "Axis-aligned rectangles"
     how_to_fit = "Drag two corners"
+    handle_starts = (-3, -3), (3, 3)
     dimension = exactly(4)
+    largest_shattered = DIAMOND
     argument = (
         "Of any 5 points, take a leftmost, a rightmost, a highest and a lowest. At least one point is left over, and "
         "lies in their box. Label it −, and the others +."
     )
-
-    def shattered_set(self, n: int) -> Layout:
-        return DIAMOND[:n]
 
     def labelings(self, points: Points) -> Iterable[int]:
         across, up = ([0, *(a ^ b for a, b in combinations(points.tails(axis), 2))] for axis in (0, 1))
@@ -47,9 +46,6 @@ class Rectangles(Listed, Proved, Playable):
 
     def obstacles(self, points: Points, plus: list[int], minus: list[int]) -> Iterator[Certificate]:
         return boxed_in(points, plus, minus, "rectangle")
-
-    def first_handles(self, points: Points) -> Layout:
-        return corner_handles(points)
 
     def from_handles(self, handles: Layout) -> Hypothesis:
         return bounding_box(handles)
@@ -77,8 +73,3 @@ def boxed_in(points: Points, plus: list[int], minus: list[int], noun: str) -> It
 def vacant_square(points: Points) -> Box:
     (x, y), half = points.vacancy(), points.grid.step
     return Box((x - half, y - half), (x + half, y + half))
-
-
-def corner_handles(points: Points) -> Layout:
-    reach = Fraction(3, 2)
-    return points.grid.at(-reach, -reach), points.grid.at(reach, reach)

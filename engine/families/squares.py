@@ -9,7 +9,7 @@ from . import geometry
 from .dimension import exactly
 from .family import Certificate, CertificateLine, Layout, Listed, Playable, Proved
 from .points import Points, names, written
-from .rectangles import bounding_box, boxed_in, corner_handles, vacant_square
+from .rectangles import Rectangles, bounding_box, boxed_in, vacant_square
 from .shapes import Box, Hypothesis
 
 
@@ -17,14 +17,13 @@ class Squares(Listed, Proved, Playable):
     name = "squares"
     title = "Squares"
     how_to_fit = "Drag two corners"
+    handle_starts = Rectangles.handle_starts
     dimension = exactly(3)
+    largest_shattered = (-4, -2), (3, -3), (0, 3)
     argument = (
         "If one of 4 points lies in the box of the others, label it alone −. If not, they are the left, right, top and "
         "bottom ones. Label + the opposite pair that is farther apart: its square cannot pass between the other two."
     )
-
-    def shattered_set(self, n: int) -> Layout:
-        return ((-4, -2), (3, -3), (0, 3))[:n]
 
     def labelings(self, points: Points) -> Iterator[int]:
         """A square is a strip across and a strip up that can be given the same width."""
@@ -84,9 +83,6 @@ class Squares(Listed, Proved, Playable):
                         links=tuple(link._replace(start=link.start[::order], end=link.end[::order]) for link in links),
                     )  # fmt: skip
 
-    def first_handles(self, points: Points) -> Layout:
-        return corner_handles(points)
-
     def from_handles(self, handles: Layout) -> Hypothesis:
         """The square grows from the first corner until it reaches the second."""
         (x, y), (u, v) = handles
@@ -97,11 +93,8 @@ class Squares(Listed, Proved, Playable):
 def _strips(points: Points, axis: int) -> list[tuple[int, int, float]]:
     """Each mask that a strip can hold, the least width that does so, and the width that is too much."""
     values, tails = [value for value, _ in points.layers(axis)], points.tails(axis)
-    return [
-        (
-            tails[i] ^ tails[j],
-            values[j - 1] - values[i],
-            values[j] - values[i - 1] if 0 < i < j < len(values) else math.inf,
-        )
-        for i, j in combinations(range(len(tails)), 2)
-    ]
+    strips = []
+    for i, j in combinations(range(len(tails)), 2):
+        too_wide = values[j] - values[i - 1] if 0 < i < j < len(values) else math.inf
+        strips.append((tails[i] ^ tails[j], values[j - 1] - values[i], too_wide))
+    return strips

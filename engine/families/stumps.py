@@ -9,7 +9,7 @@ from . import geometry
 from .dimension import exactly
 from .family import TRIANGLE, Certificate, CertificateLine, Layout, Listed, Playable, Proved
 from .geometry import Exact, Point
-from .half_planes import arrow_handles, beside_all
+from .half_planes import HalfPlanes, beside_all
 from .points import Points, name
 from .shapes import HalfPlane, Hypothesis
 
@@ -21,7 +21,9 @@ class Stumps(Listed, Proved, Playable):
     title = "Stumps"
     how_to_fit = "Drag the cut and aim its arrow at +"
     arrow = True
+    handle_starts = HalfPlanes.handle_starts
     dimension = exactly(3)
+    largest_shattered = TRIANGLE
     argument = (
         "Any 4 points leave at most 3 gaps along each of 2 axes, and either side of a cut can be +. With all + and "
         "all −, that makes at most 3·2·2 + 2 = 14 labelings, and shattering takes 16."
@@ -29,9 +31,6 @@ class Stumps(Listed, Proved, Playable):
 
     def growth(self, n: int) -> int:
         return min(1 << n, 4 * n - 2) if n else 1
-
-    def shattered_set(self, n: int) -> Layout:
-        return TRIANGLE[:n]
 
     def labelings(self, points: Points) -> Iterator[int]:
         for tail in points.tails(0) + points.tails(1):
@@ -65,9 +64,6 @@ class Stumps(Listed, Proved, Playable):
             words.listed([f"{name(p)} is not {relation} {name(q)}" for relation, (p, q) in pairs.items()]),
             "A stump needs every + right of every −, or left of, above or below.", links=tuple(links),
         )  # fmt: skip
-
-    def first_handles(self, points: Points) -> Layout:
-        return arrow_handles(points)
 
     def from_handles(self, handles: Layout) -> Hypothesis:
         foot, tip = handles

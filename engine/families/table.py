@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from shatterlab.engine.text import words
 
 from .dimension import DimensionSearch
-from .family import Certificate, Domain, Layout, Searched, conflict, on_line
+from .family import Certificate, Layout, Searched, conflict, on_line
 from .points import Points
 from .realisability import Realisability
 from .shapes import Hypothesis, TableRow
@@ -22,14 +22,8 @@ class SignTable(Searched):
 
     name = "table"
     title = "A table of + and −"
-
-    @property
-    def domain(self) -> Domain:
-        return "columns"
-
-    @property
-    def plural(self) -> str:
-        return "the table's rows"
+    plural = "the table's rows"
+    domain = "columns"
 
     @property
     def size(self) -> int:

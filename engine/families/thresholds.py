@@ -1,7 +1,6 @@
 """Thresholds on a line: x ≥ a."""
 
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 
 from .dimension import exactly
 from .family import Certificate, Layout, Listed, Playable, Proved, on_line
@@ -15,14 +14,13 @@ class Thresholds(Listed, Proved, Playable):
     title = "Thresholds"
     domain = "line"
     how_to_fit = "Drag the threshold"
+    handle_starts = ((19,),)
     dimension = exactly(1)
+    largest_shattered = on_line(0)
     argument = "Of any 2 points, label the left one + and the right one −. If x ≥ a holds the left, it holds both."
 
     def growth(self, n: int) -> int:
         return n + 1
-
-    def shattered_set(self, n: int) -> Layout:
-        return on_line(0)[:n]
 
     def labelings(self, points: Points) -> Iterable[int]:
         return points.tails(0)
@@ -40,9 +38,6 @@ class Thresholds(Listed, Proved, Playable):
             f"A threshold that holds {name(p)} holds everything to its right.",
             points.pick([q]), Spans(((points.exact[p][0], None),)),
         )  # fmt: skip
-
-    def first_handles(self, points: Points) -> Layout:
-        return (points.grid.at(Fraction(19, 2)),)
 
     def from_handles(self, handles: Layout) -> Hypothesis:
         return Spans(((handles[0][0], None),))

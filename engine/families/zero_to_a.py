@@ -1,7 +1,6 @@
 """Intervals [0, a], which are empty when a < 0."""
 
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 
 from .dimension import exactly
 from .family import Certificate, CertificateLine, Layout, Listed, Playable, Proved, on_line
@@ -16,7 +15,9 @@ class ZeroToA(Listed, Proved, Playable):
     domain = "line"
     needs_origin = True
     how_to_fit = "Drag the end a"
+    handle_starts = ((19,),)
     dimension = exactly(1)
+    largest_shattered = on_line(4)
     argument = (
         "A point below 0 can never be +. Of any two others, label the nearer to 0 − and the farther +: "
         "what reaches the farther passes the nearer."
@@ -24,9 +25,6 @@ class ZeroToA(Listed, Proved, Playable):
 
     def growth(self, n: int) -> int:
         return n + 1
-
-    def shattered_set(self, n: int) -> Layout:
-        return on_line(4)[:n]
 
     def labelings(self, points: Points) -> Iterable[int]:
         reachable = points.where(lambda x: x[0] >= 0)
@@ -51,9 +49,6 @@ class ZeroToA(Listed, Proved, Playable):
                     f"An interval from 0 that reaches {name(p)} holds {name(q)} too.",
                     points.pick([q]), Spans(((0, points.exact[p][0]),)),
                 )  # fmt: skip
-
-    def first_handles(self, points: Points) -> Layout:
-        return (points.grid.at(Fraction(19, 2)),)
 
     def from_handles(self, handles: Layout) -> Hypothesis:
         return Spans(((0, handles[0][0]),)) if handles[0][0] >= 0 else Empty()

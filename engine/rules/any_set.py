@@ -84,12 +84,10 @@ class _ShatteringQuery:
     def require(self, masks: Iterable[int]) -> None:
         for mask, i in product(masks, range(self._n)):
             point, copy = f"p{i}", f"c{mask}"
-            polynomials = [
-                solver.polynomial(
-                    (c, f"{self._named(p[:2], point)} {self._named(p[2:], copy)}") for p, c in each.items()
-                )
-                for each in self._rule.inequalities
-            ]
+            polynomials = []
+            for terms in self._rule.inequalities:
+                named = ((c, f"{self._named(p[:2], point)} {self._named(p[2:], copy)}") for p, c in terms.items())
+                polynomials.append(solver.polynomial(named))
             held = solver.condition(self._rule.formula, polynomials)
             self.solver.tell(f"(assert {held if mask >> i & 1 else f'(not {held})'})")
 

@@ -1,7 +1,7 @@
 """Textbook classes as rules to start from, and ways to make one class of two."""
 
 from itertools import count
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from .ambiguity import disambiguated
 from .parser import parse
@@ -11,30 +11,25 @@ from .tokens import tokens
 Combination = Literal["either", "intersection", "union"]
 
 
-class NamedRule(NamedTuple):
-    title: str
-    rule: str
-
-
-GALLERY = (
-    NamedRule("Thresholds", "x >= a"),
-    NamedRule("Rays either way", "s(x - a) > 0"),
-    NamedRule("Intervals", "a <= x <= b"),
-    NamedRule("Intervals or their outsides", "s(x - a)(x - b) >= 0"),
-    NamedRule("Two intervals", "a <= x <= b or c <= x <= d"),
-    NamedRule("Signs of cubics", "ax^3 + bx^2 + cx + d >= 0"),
-    NamedRule("Circles about the origin", "x^2 + y^2 <= r"),
-    NamedRule("Rings", "a <= x^2 + y^2 <= b"),
-    NamedRule("Quadrants", "x >= a and y >= b"),
-    NamedRule("Half-planes", "ax + by >= c"),
-    NamedRule("Parabolas", "y >= ax^2 + bx + c"),
-    NamedRule("Discs", "(x - a)^2 + (y - b)^2 <= r^2"),
-    NamedRule("Squares", "|x - a| <= r and |y - b| <= r"),
-    NamedRule("Axis-aligned rectangles", "a <= x <= b and c <= y <= d"),
-    NamedRule("Conics", "ax^2 + bxy + cy^2 + dx + ey + f >= 0"),
-    NamedRule("Wedges", "a1x + b1y >= c1 and a2x + b2y >= c2"),
-    NamedRule("Triangles", "a1x + b1y >= c1 and a2x + b2y >= c2 and a3x + b3y >= c3"),
-)
+GALLERY = {
+    "Thresholds": "x >= a",
+    "Rays either way": "s(x - a) > 0",
+    "Intervals": "a <= x <= b",
+    "Intervals or their outsides": "s(x - a)(x - b) >= 0",
+    "Two intervals": "a <= x <= b or c <= x <= d",
+    "Signs of cubics": "ax^3 + bx^2 + cx + d >= 0",
+    "Circles about the origin": "x^2 + y^2 <= r",
+    "Rings": "a <= x^2 + y^2 <= b",
+    "Quadrants": "x >= a and y >= b",
+    "Half-planes": "ax + by >= c",
+    "Parabolas": "y >= ax^2 + bx + c",
+    "Discs": "(x - a)^2 + (y - b)^2 <= r^2",
+    "Squares": "|x - a| <= r and |y - b| <= r",
+    "Axis-aligned rectangles": "a <= x <= b and c <= y <= d",
+    "Conics": "ax^2 + bxy + cy^2 + dx + ey + f >= 0",
+    "Wedges": "a1x + b1y >= c1 and a2x + b2y >= c2",
+    "Triangles": "a1x + b1y >= c1 and a2x + b2y >= c2 and a3x + b3y >= c3",
+}
 
 
 def complement(rule: str) -> str:

@@ -115,10 +115,8 @@ class LabelingSearch:
                 yield
 
     def _decide_nonlinear(self, mask: int, tactic: str) -> None:
-        asked, polynomials = (
-            self._nonlinear,
-            self._polynomials([solver.factors(p, self._names) for p in self._products]),
-        )
+        asked = self._nonlinear
+        polynomials = self._polynomials([solver.factors(p, self._names) for p in self._products])
         asked.tell("(push)")
         for i, each in enumerate(polynomials):
             held = solver.condition(self._rule.formula, each)

@@ -91,9 +91,8 @@ class _Expansion:
             return Connective(node.kind, tuple(map(self.formula, node.parts)))
         links: list[Formula] = []
         for relation, (left, right) in zip(node.text, pairwise(map(self._cases, node.parts)), strict=True):
-            cases = [
-                Connective("and", (*given, self._compared(p, relation, q))) for given, p, q in self._pairs(left, right)
-            ]
+            pairs = self._pairs(left, right)
+            cases = [Connective("and", (*given, self._compared(p, relation, q))) for given, p, q in pairs]
             links.append(Connective("or", tuple(cases)))
         return Connective("and", tuple(links))
 

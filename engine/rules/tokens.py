@@ -74,9 +74,8 @@ def tokens(text: str) -> Iterator[Token]:
         else:
             *letters, last = _letters(typed, start)
             if letters and _BETWEEN.match(text, start) and not text[:start].rstrip().lower().endswith(_WORDS):
-                raise RuleSyntaxError(
-                    f"{quote(typed)} is not a known word. Join by “and” or “or”, or multiply by *", start, at
-                )
+                cause = f"{quote(typed)} is not a known word. Join by “and” or “or”, or multiply by *"
+                raise RuleSyntaxError(cause, start, at)
             if index := _INDEX.match(text, at):
                 at = index.end()
                 last = last._replace(text=last.text + index.group().translate(_PLAIN_DIGITS), end=at)

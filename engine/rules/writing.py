@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 
+from shatterlab.engine.text.words import superscript
+
 from .tree import Node
 
 _BINDING = {"or": 1, "and": 2, "not": 3, "compare": 4, "+": 5, "-": 5, "neg": 6, "*": 7, "/": 7, "^": 8}
 _ATOM = 9
 _TEX = {"≤": r"\le", "≥": r"\ge", "≠": r"\ne"}
-_LOWERED, _RAISED = (str.maketrans("0123456789", digits) for digits in ("₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def plain(node: Node) -> str:
@@ -49,12 +51,8 @@ def weighted_sum(weights: Mapping[str, int | Fraction]) -> str:
 
 def polynomial(terms: Mapping[tuple[int, ...], Fraction], letters: Sequence[str]) -> str:
     def product(powers: tuple[int, ...]) -> str:
-        raised = (
-            letter(name) + (str(power).translate(_RAISED) if power > 1 else "")
-            for name, power in zip(letters, powers, strict=True)
-            if power
-        )
-        return "".join(raised)
+        factors = [(letter(name), power) for name, power in zip(letters, powers, strict=True) if power]
+        return "".join(name + superscript(power) if power > 1 else name for name, power in factors)
 
     return weighted_sum({product(powers): terms[powers] for powers in sorted(terms, reverse=True)})
 
@@ -86,8 +84,8 @@ def _written(node: Node, tex: bool) -> str:
         case "/":
             return rf"\frac{{{part(0)}}}{{{part(1)}}}" if tex else f"{part(0, 6)}/{part(1, 8)}"
         case "^":
-            power = str(node.number)
-            return f"{{{part(0, _ATOM)}}}^{{{power}}}" if tex else part(0, _ATOM) + power.translate(_RAISED)
+            power = int(node.number)
+            return f"{{{part(0, _ATOM)}}}^{{{power}}}" if tex else part(0, _ATOM) + superscript(power)
         case "abs":
             return f"|{part(0)}|"
         case "min" | "max":

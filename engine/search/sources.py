@@ -87,7 +87,7 @@ def _of_charts(lab: str, charts: Sequence[Chart]) -> Iterator[SearchEntry]:
 def _of_gallery() -> Iterator[SearchEntry]:
     """The typed classes to start from, but for those that the lab has built in."""
     built_in = labs.find("shattering").scene.hints("family")["options"].values()
-    for title, rule in GALLERY:
+    for title, rule in GALLERY.items():
         if not any(title in (other, other.partition(" and ")[0]) for other in built_in):
             about = f"A point is + when `{rule}`"
             yield SearchEntry("class", title, "shattering", about, changes={"family": "typed", "rule": rule})

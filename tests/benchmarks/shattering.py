@@ -20,8 +20,8 @@ from tests.gui.driver import LEFT, PLAIN
 
 PLANAR = [key for key, family in FAMILIES.items() if family.domain == "plane"]
 HARD_RULES = {
-    "triangles": dict(GALLERY)["Triangles"],
-    "discs": dict(GALLERY)["Discs"],
+    "triangles": GALLERY["Triangles"],
+    "discs": GALLERY["Discs"],
     "ellipses": "c^2(x - a)^2 + d^2(y - b)^2 <= 1",
 }
 PATH = [(x, 1) for x in range(4, -3, -1)] + [(x, 2) for x in range(-2, 5)]
@@ -109,7 +109,7 @@ def drag(user, chosen, count, arrived, pause=0, clock=time.perf_counter):
 def typed_labelings():
     """The median over three sets, for each rule of the gallery that is linear in its parameters."""
     times = {}
-    for title, rule in GALLERY:
+    for title, rule in GALLERY.items():
         family, runs = Typed(text=rule), []
         for seed in range(3 * family.rule.linear):
             points = stream(seed, "benchmark").integers(-100, 100, (8, 1 + family.rule.planar)).tolist()

@@ -138,7 +138,7 @@ PIECES = [*"xyabθ()|^*/+-<>=,.²₁_ 019e", " and ", " or ", "not ", "abs(", "m
 def test_any_text_is_read_or_refused():
     rng, accepted = random.Random(1), 0
     for _ in range(6000):
-        text = list(rng.choice(gallery.GALLERY).rule) if rng.random() < 0.7 else []
+        text = list(rng.choice(list(gallery.GALLERY.values()))) if rng.random() < 0.7 else []
         for _ in range(rng.randint(1, 3 if text else 12)):
             at = rng.randint(0, len(text))
             text[at : at + rng.randint(0, 2)] = [rng.choice(PIECES)]

@@ -138,7 +138,7 @@ def test_the_wall_is_filtered_and_paged(user):
 
 def test_proofs_are_made_in_a_worker_and_leave_the_result_as_it_was(user, monkeypatch):
     threads, judge, drawn = set(), LabelingTable.verdicts_on, []
-    monkeypatch.setattr(wall, "_draw_witnesses", lambda canvas, shapes, *rest: drawn.append(shapes))
+    monkeypatch.setattr(wall, "_draw_witnesses", lambda canvas, placed, *rest: drawn.append(list(placed)))
     monkeypatch.setattr(
         LabelingTable, "verdicts_on", lambda *given: threads.add(threading.current_thread()) or judge(*given)
     )
@@ -147,7 +147,7 @@ def test_proofs_are_made_in_a_worker_and_leave_the_result_as_it_was(user, monkey
     user.seek(40_000)
     user.window.grab()  # the wall asks for its page as it is painted
     user.settle()
-    assert verdict(user) == {"witness"} and all(shape.areas for shape in drawn[-1])
+    assert verdict(user) == {"witness"} and all(shape.areas for shape, *_ in drawn[-1])
     assert threads and threading.main_thread() not in threads
     assert set(user.result.labelings.verdicts) == came_with
 

@@ -153,10 +153,7 @@ class PowersBoard(PointBoard):
 
     reach = 10
     flat = True
-
-    @property
-    def movable(self) -> bool:
-        return False
+    movable = False
 
     @property
     def depth(self) -> int:
@@ -181,10 +178,7 @@ class TableBoard(PointBoard):
 
     reach = 10
     flat = True
-
-    @property
-    def movable(self) -> bool:
-        return False
+    movable = False
 
     def place(self, point: Point) -> Place:
         count = max(1, len(self.points))
@@ -223,7 +217,6 @@ def fitted_grid(points: Layout, reach: int, about_origin: bool) -> Lattice:
         return Lattice()
     first = max(-48, math.floor(math.log10((extent or size(points[0])) / reach / 2)))
     steps = (lead * Fraction(10) ** power for power in range(first, first + 3) for lead in (1, 2, 5))
-    grids = (
-        Lattice((*(round((low + high) / (2 * step)) * step for low, high in spans), 0)[:2], step) for step in steps
-    )
+    centres = {step: (*(round((low + high) / (2 * step)) * step for low, high in spans), 0)[:2] for step in steps}
+    grids = (Lattice(centre, step) for step, centre in centres.items())
     return next(grid for grid in grids if fits_on_grid(grid, points, reach - 1))

@@ -100,6 +100,5 @@ def argue(rule: Rule, points: Layout, preferred: int) -> DudleyArgument | None:
     """None for a rule that is not one inequality."""
     if (form := dudley.linear_form(rule)) is None:
         return None
-    return DudleyArgument(
-        rule, form, upper_bound(rule).at_most, points, dudley.find_dependence(form, points, preferred)
-    )
+    dependence = dudley.find_dependence(form, points, preferred)
+    return DudleyArgument(rule, form, upper_bound(rule).at_most, points, dependence)

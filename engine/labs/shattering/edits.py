@@ -152,10 +152,8 @@ def with_columns(scene: ShatteringScene, count: int) -> Changes:
 
 def for_bounds(scene: ShatteringScene, dimension: Dimension) -> Scene:
     """Only what is proved goes along: an upper bound on d, and |H| where the class is finite."""
-    size = scene.hypotheses.size
-    return scenefile.parse(
-        {"lab": "bounds", "vc_dimension": dimension.at_most, **({"hypotheses": size} if size else {})}
-    )
+    size = {"hypotheses": scene.hypotheses.size} if scene.hypotheses.size else {}
+    return scenefile.parse({"lab": "bounds", "vc_dimension": dimension.at_most, **size})
 
 
 def with_k(scene: ShatteringScene, k: int) -> Changes:

@@ -15,13 +15,8 @@ from .scene import ShatteringScene
 
 @dataclass(frozen=True, eq=False)
 class Exploration(ShatteringResult):
-    mask: int
     listed: Ints  # the labelings on the wall
     walk: Ints  # those, and the chosen one even if the wall leaves it out
-
-    @property
-    def chosen(self) -> tuple[LabelingTable, int]:
-        return self.labelings, self.mask
 
     @property
     def steps(self) -> int:

@@ -11,6 +11,7 @@ import numpy as np
 from shatterlab.engine.families import geometry, shapes
 from shatterlab.engine.families.geometry import Point
 from shatterlab.engine.lab import Floats
+from shatterlab.engine.polygons import clip_polygon
 
 from . import outlines
 from .boards import RADIUS, Place, PointBoard, PowersBoard
@@ -49,10 +50,8 @@ def figure(shape: shapes.Hypothesis, board: PointBoard, tile: bool = False) -> H
         case shapes.Box(low, high):
             return HypothesisFigure([_box(board.place(low), board.place(high))])
         case shapes.Hull(corners, radius):
-            places = [board.place(corner) for corner in corners]
-            return HypothesisFigure(
-                [_rounded(corners, places, float(radius / board.grid.step), smoothness) if radius else places]
-            )
+            places, in_steps = [board.place(corner) for corner in corners], Fraction(radius, board.grid.step)
+            return HypothesisFigure([_rounded(corners, places, float(in_steps), smoothness) if radius else places])
         case shapes.Conjunction():
             held = [site for site in (board.sites() if board.movable else board.points) if shape.contains(site)]
             return HypothesisFigure(corners=[board.place(site) for site in held], edges=cube_edges(board, held))
@@ -76,9 +75,8 @@ def figure(shape: shapes.Hypothesis, board: PointBoard, tile: bool = False) -> H
 def _traced(instance: shapes.Instance, board: PointBoard, tile: bool) -> HypothesisFigure:
     far = _BEYOND_A_TILE if tile else FAR
     if board.flat:
-        return HypothesisFigure(
-            [_box((low, -1), (high, 1)) for low, high in outlines.spans(instance, board, 1.2 * far)]
-        )
+        spans = outlines.spans(instance, board, 1.2 * far)
+        return HypothesisFigure([_box((low, -1), (high, 1)) for low, high in spans])
     return HypothesisFigure(loops=outlines.loops(instance, board, far, 0.3 if tile else 0.07))
 
 
@@ -107,16 +105,9 @@ def _box(low: Place, high: Place) -> list[Place]:
 
 def _cut(area: list[Place], normal: Place, offset: float) -> list[Place]:
     """The part of a convex polygon where normal·x ≥ offset."""
-    heights = [normal[0] * x + normal[1] * y - offset for x, y in area]
-    kept = []
-    for i, (x, y) in enumerate(area):
-        (u, v), before, now = area[i - 1], heights[i - 1], heights[i]
-        if (before < 0) != (now < 0):
-            share = before / (before - now)
-            kept.append((u + share * (x - u), v + share * (y - v)))
-        if now >= 0:
-            kept.append((x, y))
-    return kept
+    corners = np.reshape(area, (-1, 2))
+    heights = corners @ normal - offset
+    return [(x, y) for x, y in clip_polygon(corners, heights, heights >= 0)[0].tolist()]
 
 
 def _disc(centre: Point, radius_squared: Fraction, smoothness: int) -> list[Place]:
@@ -128,10 +119,8 @@ def _disc(centre: Point, radius_squared: Fraction, smoothness: int) -> list[Plac
     # Only the near side of a huge disc is seen. It is measured from the stage, where floats are fine enough.
     distance, angle = math.hypot(x, y), math.atan2(y, x)
     gap = float((geometry.dot(centre, centre) - radius_squared) / Fraction(distance + radius))
-    rim = [
-        (s, s * s / radius / (1 + math.sqrt(1 - (s / radius) ** 2)))
-        for s in np.linspace(-FAR, FAR, smoothness).tolist()
-    ]
+    along = np.linspace(-FAR, FAR, smoothness).tolist()
+    rim = [(s, s * s / radius / (1 + math.sqrt(1 - (s / radius) ** 2))) for s in along]
     outline = [(s, max(-2 * FAR, min(FAR, gap + sag))) for s, sag in rim] + [(FAR, 2 * FAR), (-FAR, 2 * FAR)]
     cos, sin = math.cos(angle), math.sin(angle)
     return [(depth * cos - s * sin, depth * sin + s * cos) for s, depth in outline]

@@ -25,14 +25,9 @@ class VcGame(ShatteringResult):
     """Once the call is made, the player's two positions are the attempt and the answer."""
 
     family: Playable
-    mask: int
     handles: Layout
     attempt: Hypothesis
     mistakes: tuple[int, ...]
-
-    @property
-    def chosen(self) -> tuple[LabelingTable, int]:
-        return self.labelings, self.mask
 
     @property
     def judged(self) -> bool:
@@ -79,7 +74,7 @@ def play(scene: ShatteringScene, family: Playable, labelings: LabelingTable) -> 
     handles = edits.handles(scene)
     attempt = family.from_handles(handles)
     mistakes = tuple(i for i, point in enumerate(points.exact) if attempt.contains(point) != bool(mask >> i & 1))
-    return VcGame(scene, 1, labelings.with_verdicts([mask]), family, mask, handles, attempt, mistakes)
+    return VcGame(scene, 1, labelings.with_verdicts([mask]), mask, family, handles, attempt, mistakes)
 
 
 def hardest(family: Playable, labelings: LabelingTable, seed: int) -> int:

@@ -75,17 +75,12 @@ class DimensionProof(ShatteringResult):
 class SearchedProof(ShatteringResult):
     """For a class that comes with no proof. The player steps through the search, one n at a time."""
 
-    mask: int
     worked: DudleyArgument | None  # for a rule that is one inequality
 
     @property
     def dudley(self) -> DudleyArgument | None:
         """The argument on the scene's points, unless the solver has proved a better bound."""
         return self.worked if self.class_search and self.class_search.method == BY_DUDLEY else None
-
-    @property
-    def chosen(self) -> tuple[LabelingTable, int]:
-        return self.labelings, self.mask
 
     @property
     def steps(self) -> int:
@@ -123,4 +118,5 @@ def prove(
         first = Points(points.exact[: d + 1], points.grid)
         attempt = find_finished(family, first, [labelings, *known]) or LabelingTable.of(family, first)
         attempt = attempt.with_verdicts([attempt.featured])
-    return DimensionProof(scene, 1, labelings.with_verdicts([labelings.featured]), example, attempt, family.argument)
+    mask = labelings.featured
+    return DimensionProof(scene, 1, labelings.with_verdicts([mask]), mask, example, attempt, family.argument)

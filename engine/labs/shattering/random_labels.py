@@ -28,10 +28,6 @@ class RandomLabels(ShatteringResult):
     exact_chances: Floats | None  # the exact chance of each, where every labeling is decided
 
     @property
-    def chosen(self) -> tuple[LabelingTable, int]:
-        return self.labelings, self.labelings.featured
-
-    @property
     def steps(self) -> int:
         return len(self.drawn)
 
@@ -76,8 +72,8 @@ def fit_random_labels(scene: ShatteringScene, labelings: LabelingTable) -> Rando
     drawn = stream(scene.seed, "random labels").integers(labelings.total, size=DRAWS if n and len(realisable) else 0)
     fitted = np.array([realisable[np.bitwise_count(realisable ^ mask).argmin()] for mask in drawn.tolist()], np.int64)
     levels = 1 - 2 * np.arange(n + 1, dtype=np.float64) / max(1, n)
-    chances = (
-        None if labelings.rademacher is None else np.array(labelings.realisability.mistake_counts()) / labelings.total
-    )
+    scores, chances = levels[np.bitwise_count(drawn ^ fitted)], None
+    if labelings.rademacher is not None:
+        chances = np.array(labelings.realisability.mistake_counts()) / labelings.total
     labelings = labelings.with_verdicts([labelings.featured, *fitted[-1:].tolist()])
-    return RandomLabels(scene, 1, labelings, drawn, fitted, levels[np.bitwise_count(drawn ^ fitted)], levels, chances)
+    return RandomLabels(scene, 1, labelings, labelings.featured, drawn, fitted, scores, levels, chances)

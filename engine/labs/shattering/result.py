@@ -1,7 +1,6 @@
 """What every activity of the lab reports."""
 
 import math
-from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from fractions import Fraction
@@ -22,6 +21,7 @@ _ALL_SENTENCES_UP_TO = 10
 @dataclass(frozen=True, eq=False)
 class ShatteringResult(Result[ShatteringScene]):
     labelings: LabelingTable  # of the scene's points
+    mask: int  # the one of them that the scene is about
     # The search for the dimension of a class that does not state it, which knows nothing of the scene's points.
     class_search: DimensionSearch | None = field(default=None, kw_only=True)
 
@@ -45,9 +45,9 @@ class ShatteringResult(Result[ShatteringScene]):
         return (self.labelings,)
 
     @property
-    @abstractmethod
     def chosen(self) -> tuple[LabelingTable, int]:
-        """The labeling that the scene is about, and the points that it labels."""
+        """The labeling that is reported, and the points that it labels."""
+        return self.labelings, self.mask
 
     def pace(self, step: int) -> float:
         return 1.25

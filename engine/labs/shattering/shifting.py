@@ -50,10 +50,6 @@ class Shifting(ShatteringResult):
     tables: tuple[ShiftedTable, ...]  # n + 1 of them, once the run is over
 
     @property
-    def chosen(self) -> tuple[LabelingTable, int]:
-        return self.labelings, self.labelings.featured
-
-    @property
     def steps(self) -> int:
         return len(self.tables) - 1
 
@@ -101,9 +97,8 @@ class Shifting(ShatteringResult):
         if not self.n:
             return "There are no points yet, so there is no column to shift."
         if step == 0:
-            return (
-                f"The table has {rows}, and its largest shattered set has {words.count(d, 'point')}. Play to shift it."
-            )
+            largest = words.count(d, "point")
+            return f"The table has {rows}, and its largest shattered set has {largest}. Play to shift it."
         if step < self.n:
             return f"The table still has {rows}, all different, and no new set is shattered."
         return (
@@ -185,7 +180,7 @@ def shift(scene: ShatteringScene, labelings: LabelingTable) -> Iterator[Shifting
     labelings, tables = labelings.with_verdicts([labelings.featured]), []
     for table in _tables(rows, len(labelings.points)):
         tables.append(table)
-        yield Shifting(scene, 1, labelings, tuple(tables))
+        yield Shifting(scene, 1, labelings, labelings.featured, tuple(tables))
 
 
 def _tables(rows: Ints, n: int) -> Iterator[ShiftedTable]:

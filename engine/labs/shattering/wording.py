@@ -42,9 +42,8 @@ def note(verdict: Verdict) -> str:
 
 
 def sentence(verdict: Verdict) -> str:
-    listed = (
-        "; ".join(f"{name(i)}: {text}" for i, text in verdict.certificate.conditions) if verdict.certificate else ""
-    )
+    conditions = verdict.certificate.conditions if verdict.certificate else ()
+    listed = "; ".join(f"{name(i)}: {text}" for i, text in conditions)
     return f"{headline(verdict)}. {detail(verdict)} {listed}".strip()
 
 
@@ -263,9 +262,8 @@ def fitting_noise(labelings: LabelingTable, step: int, steps: int) -> Caption:
     else:
         massart = f"Massart's bound is {words.decimal(bound)}{', which says nothing' if bound >= 1 else ''}."
         if exact is None:
-            answer = (
-                f"With {words.count(labelings.undecided, 'labeling')} undecided, the exact mean score is not known."
-            )
+            undecided = words.count(labelings.undecided, "labeling")
+            answer = f"With {undecided} undecided, the exact mean score is not known."
         else:
             score = words.decimal(float(exact))
             answer = f"The best fit's mean score is {score}: the Rademacher complexity on these points."

@@ -15,5 +15,4 @@ def given_handle(field: str, now: float, span: tuple[float, float], vertical: bo
         if direction := up if vertical else across:
             edit(**edits.nudge(field, now, direction))
 
-
     return Spot("m" if field == "m" else "level", "Drag to change it", drag=move, nudge=nudge)

@@ -24,7 +24,8 @@ from shatterlab.gui.plotting.motion import share_of_step
 from . import argument, charts, dudley_card, ladder, shattered_sets, shifting_table, turns, wall
 from .gestures import StageGestures
 from .ladder import LadderView
-from .stage_view import CERTIFICATE, WITNESS, StagedLabeling, StageView
+from .parts import CERTIFICATE, WITNESS
+from .stage_view import StagedLabeling, StageView
 from .verdict_cache import VerdictCache
 from .wall import WallView
 
@@ -130,7 +131,7 @@ class Activities:
         self._cards["tables"].set_texts(shifting_table.TABLES.title, _SHIFT_RULE)
         self._cards["tables"].plot.display(None, shifting_table.paint_side_by_side, result)
         done = step if shifting_table.has_turned(t) else step - 1
-        shattered_sets.show(self._cards["sets"], result, done, self._follow)
+        shattered_sets.show(self._cards["sets"], result, done, self._panel.edit)
         self._stage.set_texts("The points", hint="Drag them, and the table follows" if board.movable else "")
         return StageView(result.scene, board, _UNLABELLED)
 
@@ -207,9 +208,6 @@ class Activities:
         if isinstance(result := self._panel.result, Exploration | DimensionProof):
             walk = result.walk if isinstance(result, Exploration) else result.example.masks
             self._panel.playhead.seek(position(walk, mask))
-
-    def _follow(self, letters: str) -> None:
-        self._panel.edit(follow=letters)
 
     def _show_set(self, points: Layout) -> None:
         if self._panel.scene.hypotheses.domain == "columns":

@@ -61,17 +61,15 @@ def _paint_growth(canvas: Canvas, labelings: LabelingTable, dimension: Dimension
     for part, height, dash in curves:
         with canvas.part(part):
             canvas.line(sizes, [height(size) or 0 for size in sizes], part.role, 2.4 * bold, dash)
-    name_ends(
-        canvas, [End(height(last) or 1, part.label, part.role, part) for part, height, _ in curves], size=text_size
-    )
+    ends = [End(height(last) or 1, part.label, part.role, part) for part, height, _ in curves]
+    name_ends(canvas, ends, size=text_size)
     or_more = "+" if labelings.undecided else ""
     if n:
         with canvas.part(THIS_SET):
             canvas.dots(range(1, n), counts[1:n], THIS_SET.role, 7 * bold)
             canvas.dots(n, counts[n], THIS_SET.role, 15 * bold, "diamond", "ink")
-            canvas.label(
-                n, counts[n], f"this set: {counts[n]:,}{or_more}", THIS_SET.role, gap=12 * bold, size=text_size
-            )
+            text = f"this set: {counts[n]:,}{or_more}"
+            canvas.label(n, counts[n], text, THIS_SET.role, gap=12 * bold, size=text_size)
     if canvas.width / last > Canvas.text_width(f"{counts[n]:,}", size=text_size):
         with canvas.part(COUNTS):
             for size in range(1, n):

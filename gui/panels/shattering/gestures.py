@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 from shatterlab.engine.families.family import Searched
 from shatterlab.engine.families.geometry import Exact, Point
@@ -12,29 +13,27 @@ from shatterlab.engine.labs.shattering.boards import MOST_POINTS
 from shatterlab.engine.labs.shattering.coordinates import exact_points
 from shatterlab.engine.labs.shattering.scene import ShatteringScene
 from shatterlab.engine.scene import Refusal
-from shatterlab.gui.bench.document import Document
+from shatterlab.gui.bench.experiment_panel import Gestures
+from shatterlab.gui.bench.panel import Panel
 from shatterlab.gui.plotting import Plot, Spot
 
 FINE = Fraction(1, 10)  # of a grid step
 COARSE = Fraction(1, 2)
 
 
-class StageGestures:
+class StageGestures(Gestures):
     """A gesture may come from an older picture, so each starts from the newest scene, if it still applies."""
 
-    def __init__(
-        self, document: Document, edit: Callable[..., bool], labeling: Callable[[], str | None],
-        stage: Plot,
-    ) -> None:  # fmt: skip
-        self._document, self._edit, self._labeling, self._select = document, edit, labeling, stage.select
-        self._stage = stage
+    def __init__(self, panel: Panel[ShatteringScene, Any], labeling: Callable[[], str | None], stage: Plot) -> None:
+        super().__init__(panel)
+        self._labeling, self._stage = labeling, stage
         self.fine_keys = False
         self.wanted_row: int | None = None  # of a long table
         self._cell = 0, 0
 
     @property
     def scene(self) -> ShatteringScene:
-        scene: ShatteringScene = self._document.scene
+        scene: ShatteringScene = self.panel.scene
         return scene
 
     def point_spot(self, index: int, scene: ShatteringScene, movable: bool) -> Spot:
@@ -48,31 +47,28 @@ class StageGestures:
             remove=partial(self.remove, index),
         )
 
-    def board_spot(self) -> Spot:
-        return Spot("board", double_click=self.add)
-
     def flip(self, index: int) -> None:
         if (labeling := self._labeling()) and index < len(labeling):
-            self._edit(**edits.flipped(labeling, index))
+            self.edit(**edits.flipped(labeling, index))
 
     def add(self, x: float, y: float) -> None:
         scene = self.scene
         if len(scene.points) == MOST_POINTS:
-            self._document.refused.emit(f"The limit is {MOST_POINTS} points. Remove one first.")
+            self.panel.document.refused.emit(f"The limit is {MOST_POINTS} points. Remove one first.")
             return
         board = scene.board
         if not board.movable or (point := board.snap(x, y)) in board.points:
             point = board.free_site(board.points)
-        if self._edit(**edits.added(scene, point, self._labeling())):
-            self._select(("point", len(scene.points)))
+        if self.edit(**edits.added(scene, point, self._labeling())):
+            self._stage.select(("point", len(scene.points)))
 
     def remove(self, index: int) -> None:
         if index < (count := len(self.scene.points)):
-            self._edit(**edits.removed(self.scene, index, self._labeling()))
-            self._select(("point", min(index, count - 2)) if count > 1 else "board")
+            self.edit(**edits.removed(self.scene, index, self._labeling()))
+            self._stage.select(("point", min(index, count - 2)) if count > 1 else "board")
 
     def arrange(self, key: str) -> None:
-        self._edit(**edits.arranged(self.scene, key))
+        self.edit(**edits.arranged(self.scene, key))
 
     def _drag(self, index: int, x: float, y: float) -> None:
         self._move(index, lambda _: self.scene.board.snap(x, y))
@@ -83,7 +79,7 @@ class StageGestures:
     def _move(self, index: int, to: Callable[[Point], Point]) -> None:
         points = exact_points(self.scene.points)
         if index < len(points) and (point := to(points[index])) != points[index]:
-            self._edit(**edits.moved(self.scene, index, point, self._labeling()))
+            self.edit(**edits.moved(self.scene, index, point, self._labeling()))
 
     # A table
 
@@ -94,14 +90,14 @@ class StageGestures:
             self._cell, self.wanted_row = (row, column), row
             if row < len(edits.rows_on_show(self.scene)) and column < len(self.scene.points):
                 try:
-                    self._edit(**edits.cell_flipped(self.scene, row, column), labeling=self._labeling())
+                    self.edit(**edits.cell_flipped(self.scene, row, column), labeling=self._labeling())
                 except Refusal as refusal:
-                    self._document.refused.emit(str(refusal))
+                    self.panel.document.refused.emit(str(refusal))
 
         def walk(dx: int, dy: int) -> None:
             self._cell = (row - dy) % len(edits.rows_on_show(self.scene)), (column + dx) % len(self.scene.points)
             self.wanted_row = self._cell[0]
-            self._select(("cell", *self._cell))
+            self._stage.select(("cell", *self._cell))
 
         on_page = self._cell[0] in page and self._cell[1] < len(self.scene.points)
         stop = self._cell if on_page else (page.start, 0)
@@ -134,4 +130,4 @@ class StageGestures:
     def _move_handle(self, index: int, to: Callable[[Point], Point]) -> None:
         scene = self.scene
         if scene.mode == "game" and scene.turn == "fit" and index < len(handles := edits.handles(scene)):
-            self._edit(**edits.handle_moved(scene, index, to(handles[index])))
+            self.edit(**edits.handle_moved(scene, index, to(handles[index])))

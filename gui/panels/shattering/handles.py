@@ -24,7 +24,7 @@ def draw_handles(canvas: Canvas, game: VcGame, gestures: StageGestures) -> None:
     for index, (x, y) in enumerate(places):
         if board.flat or isinstance(board, CircleBoard):  # beside the points, so that both can be seen
             foot, (x, y) = (x, y), (x, 1.3) if board.flat else (1.2 * x, 1.2 * y)
-            marks.draw_edges(canvas, [(foot, (x, y))], "hypothesis", 3.2)
+            canvas.segments(*foot, x, y, "hypothesis", 3.2)
         canvas.dots(x, y, "card", 19, edge="hypothesis", width=3.8)
         canvas.handle(x, y, gestures.handle_spot(index), 17)
 

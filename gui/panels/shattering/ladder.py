@@ -110,10 +110,8 @@ def _draw_set(canvas: Canvas, area: QRectF, points: Layout, view: LadderView) ->
     if room.height() < 4:
         return
     if view.of_table:
-        letters = " ".join(name(int(x) - 1) for (x,) in points)
-        canvas.text(
-            room.center().x(), room.center().y(), letters, "ink", "title", width=area.width(), size=_text_size(area)
-        )
+        letters, middle = " ".join(name(int(x) - 1) for (x,) in points), room.center()
+        canvas.text(middle.x(), middle.y(), letters, "ink", "title", width=area.width(), size=_text_size(area))
         return
     places = np.array([(*map(float, point), 0)[:2] for point in points])
     flat, farthest, axes = len(points[0]) == 1, np.abs(places).max(), room.height() > 40

@@ -14,21 +14,14 @@ from shatterlab.engine.families.geometry import Point
 from shatterlab.engine.families.points import name
 from shatterlab.engine.families.shapes import Hypothesis
 from shatterlab.engine.lab import Bools, Floats
-from shatterlab.engine.labs.shattering.boards import (
-    RADIUS,
-    CircleBoard,
-    CubeBoard,
-    LineBoard,
-    Place,
-    PlaneBoard,
-    PointBoard,
-)
+from shatterlab.engine.labs.shattering import boards
+from shatterlab.engine.labs.shattering.boards import Place, PointBoard
 from shatterlab.engine.labs.shattering.figures import FAR, cube_edges, figure
 from shatterlab.engine.text import words
 from shatterlab.gui.plotting import Canvas, Spot
 from shatterlab.gui.widgets.theme import Role
 
-from .stage_view import LABELS, POINTS
+from .parts import LABELS, POINTS
 
 REGION_ALPHA = 0.15  # of the colour of + over the places that a hypothesis calls +
 _MOST_LARGE_MARKERS = 8
@@ -48,24 +41,24 @@ def marker_size(canvas: Canvas, board: PointBoard, large: bool = False) -> float
 def draw_grid(canvas: Canvas, board: PointBoard) -> None:
     reach = board.reach
     lines = np.arange(-reach, reach + 1)
-    if isinstance(board, PlaneBoard):
+    if isinstance(board, boards.PlaneBoard):
         canvas.segments(lines, -reach, lines, reach, "grid", 1.1)
         canvas.segments(-reach, lines, reach, lines, "grid", 1.1)
         x, y = board.place((0, 0))
         if max(abs(x), abs(y)) <= reach:
             canvas.segments((x, -reach), (-reach, y), (x, reach), (reach, y), "border", 1.5)
-    elif isinstance(board, LineBoard):
+    elif isinstance(board, boards.LineBoard):
         canvas.segments(lines, -0.16, lines, 0.16, "neutral", 1.2)
 
 
 def draw_board(canvas: Canvas, board: PointBoard) -> None:
     """The line, circle or cube that holds the points."""
-    if isinstance(board, LineBoard):
+    if isinstance(board, boards.LineBoard):
         canvas.hline(0, "neutral", 1.8)
-    elif isinstance(board, CircleBoard):
-        canvas.disc(0, 0, RADIUS, edge="neutral", width=1.8)
-    elif isinstance(board, CubeBoard) and board.movable:
-        draw_edges(canvas, cube_edges(board, list(board.sites())), "neutral", 1.4)
+    elif isinstance(board, boards.CircleBoard):
+        canvas.disc(0, 0, boards.RADIUS, edge="neutral", width=1.8)
+    elif isinstance(board, boards.CubeBoard) and board.movable:
+        canvas.segment_rows(cube_edges(board, list(board.sites())), "neutral", 1.4)
 
 
 def draw_scale(canvas: Canvas, board: PointBoard, markers: Sequence[Place], size: float, with_grid: bool) -> None:
@@ -80,13 +73,13 @@ def draw_scale(canvas: Canvas, board: PointBoard, markers: Sequence[Place], size
         if inside and not any(map(area.contains, centres)):
             canvas.text(x, y, text, "muted", anchor=anchor, offset=offset, backed=backed)
 
-    if isinstance(board, CubeBoard):
+    if isinstance(board, boards.CubeBoard):
         for site in board.sites() if board.movable else dict.fromkeys(board.points):
             x, y = board.place(site)
             canvas.dots(x, y, "card", 10, edge="neutral", width=1.6)
             below = size * (0.86 if site in board.points else 0.25)  # clear of a ring around the marker
             write(x, y, "".join(map(str, site)), (0.5, 0), (0, below), backed=True)
-    elif with_grid and isinstance(board, PlaneBoard | LineBoard):
+    elif with_grid and isinstance(board, boards.PlaneBoard | boards.LineBoard):
         for axis in range(1 if board.flat else 2):
             for steps, text in _ticks(board, axis, step_size(canvas)):
                 if board.flat:
@@ -108,14 +101,6 @@ def _ticks(board: PointBoard, axis: int, step_size: float) -> list[tuple[int, st
     return [(0, words.decimal(float(grid.centre[axis]), 11))]
 
 
-def draw_edges(
-    canvas: Canvas, edges: Sequence[tuple[Place, Place]], role: Role, width: float, alpha: float = 1
-) -> None:
-    if edges:
-        x0, y0, x1, y1 = np.reshape(edges, (-1, 4)).T
-        canvas.segments(x0, y0, x1, y1, role, width, alpha=alpha)
-
-
 def draw_hypothesis(
     canvas: Canvas, hypothesis: Hypothesis, board: PointBoard, size: float, forced: bool = False
 ) -> None:
@@ -125,7 +110,7 @@ def draw_hypothesis(
     for area in filter(None, shape.areas):
         xs, ys = zip(*area, strict=True)
         canvas.polygon(xs, ys, "positive", REGION_ALPHA, edge, 2.2 if forced else 3.2, "dashed" if forced else "solid")
-    draw_edges(canvas, shape.edges, edge, 7 if len(shape.edges) < 5 else 4, 0.75)
+    canvas.segment_rows(shape.edges, edge, 7 if len(shape.edges) < 5 else 4, alpha=0.75)
     if shape.loops:
         canvas.shape(outline(canvas, shape.loops), "positive", REGION_ALPHA, edge, 3.2)
     if shape.corners:  # with no edge, since a ring means something else
@@ -226,7 +211,6 @@ def draw_button(canvas: Canvas, area: QRectF, text: str, spot: Spot, filled: boo
     """On a canvas that is measured in pixels."""
     corners = area.left(), area.top(), area.right(), area.bottom()
     canvas.box(*corners, "accent" if filled else "card", edge="accent", width=1.6, radius=7)
-    canvas.text(
-        area.center().x(), area.center().y(), text, "card" if filled else "accent", "strong", width=area.width()
-    )
+    middle = area.center()
+    canvas.text(middle.x(), middle.y(), text, "card" if filled else "accent", "strong", width=area.width())
     canvas.hotspot(spot, canvas.rectangle(*corners).adjusted(-4, -4, 4, 4))

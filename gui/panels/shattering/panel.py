@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
@@ -31,11 +32,12 @@ from .charts import GROWTH, SCORES
 from .dudley_card import DUDLEY
 from .gestures import StageGestures
 from .ladder import LADDER
+from .parts import GRID
 from .rule_bar import RULE, RuleBar
 from .shattered_sets import SETS
 from .shifting_table import SHIFTING, TABLES
 from .stage import STAGE
-from .stage_view import GRID, StagedLabeling, StageView
+from .stage_view import StagedLabeling, StageView
 from .turns import TURNS
 from .verdict_cache import VerdictCache
 from .wall import EXAMPLE_WALL, WALL
@@ -54,8 +56,8 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
         assert isinstance(bar, RuleBar)
         self.rule_bar, bar.apply = bar, self._apply_rule
         bar.refused.connect(self.document.refused)
-        self.gestures = StageGestures(self.document, self.edit, self.labeling, self.stage.plot)
-        self._table_gestures = StageGestures(self.document, self.edit, self.labeling, self.cards["shifting"].plot)
+        self.gestures = StageGestures(self, self.labeling, self.stage.plot)
+        self._table_gestures = StageGestures(self, self.labeling, self.cards["shifting"].plot)
         self._frame: tuple[Axis, Axis] | None = None
         self._verdict_wait = QTimer(self, singleShot=True, interval=_VERDICT_WAIT_MS)
         self._verdict_wait.timeout.connect(self._show_newest_points)
@@ -97,10 +99,8 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
             help = "Put Dudley's argument on the clipboard as text, with its table of exact values."
             front.append(Button("copy_argument", "Copy the argument", help, self._copy_argument))
         elif scene.mode == "game":
-            front += [
-                *controls.for_parameters(scene, self.edit),
-                *turns.moves(scene.turn, len(scene.points), self.edit),
-            ]
+            front += controls.for_parameters(scene, self.edit)
+            front += turns.moves(scene.turn, len(scene.points), self.edit)
         return front + controls.for_activities(scene, self.edit, self.concealed)
 
     def more_controls(self, scene: ShatteringScene) -> Controls:
@@ -112,10 +112,11 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
         elif scene.mode == "why" and scene.family == HalfPlanes.name:
             more.append("show_weights")
         elif scene.mode == "game":
+            clear = partial(self.edit, **edits.NEW_ROUND, score=(0, 0))
             help = "The arrow keys move a handle by a tenth of a grid step, not by half of one."
             more += [
                 Switch("fine_keys", "Small steps by key", help, self.gestures.fine_keys, self._set_fine_keys),
-                Button("clear_score", "Clear the score", "Start a new game.", self._clear_score),
+                Button("clear_score", "Clear the score", "Start a new game.", clear),
             ]
         if scene.hypotheses.domain != "columns":
             more.append(controls.for_coordinates(scene, self.edit))
@@ -233,9 +234,6 @@ class ShatteringPanel(Panel[ShatteringScene, ShatteringResult]):
     def _copy_argument(self) -> None:
         if isinstance(self.result, SearchedProof) and self.result.dudley:
             QGuiApplication.clipboard().setText("\n".join(self.result.dudley.lines()))
-
-    def _clear_score(self) -> None:
-        self.edit(**edits.NEW_ROUND, score=(0, 0))
 
     def _send_to_bounds(self) -> None:
         if self.result and self.result.dimension.at_most is not None:

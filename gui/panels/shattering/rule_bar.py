@@ -45,11 +45,11 @@ class RuleBar(QWidget):
         self.entry.editingFinished.connect(self._enter)
         self.entry.returnPressed.connect(self._select_fault)
         self.starts, self.combinations = QMenu(self), QMenu(self)
-        for title, rule in gallery.GALLERY:
+        for title, rule in gallery.GALLERY.items():
             self.starts.addAction(title, partial(self._take, partial(str, rule)))
         for how, heading in _COMBINATIONS.items():
             others = self.combinations.addMenu(heading)
-            for title, rule in (("The same class again", ""), *gallery.GALLERY):
+            for title, rule in (("The same class again", ""), *gallery.GALLERY.items()):
                 others.addAction(title, partial(self._take, partial(self._combined, how, rule)))
         self.combinations.addAction("The complement", partial(self._take, lambda: gallery.complement(self._rule)))
         self._label = label("A point is + when", "muted")

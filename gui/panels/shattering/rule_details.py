@@ -36,9 +36,8 @@ def draw(canvas: Canvas, staged: StagedLabeling) -> None:
     if staged.verdict and (found := staged.verdict.certificate):
         with canvas.part(CONDITIONS):
             roles: dict[bool, Role] = {True: "positive", False: "negative"}
-            _list(
-                canvas, [(name(i), roles[i in found.positives], text) for i, text in found.conditions], CONDITIONS.role
-            )
+            entries = [(name(i), roles[i in found.positives], text) for i, text in found.conditions]
+            _list(canvas, entries, CONDITIONS.role)
     elif isinstance(staged.hypothesis, Instance):
         with canvas.part(ATTEMPTED_PARAMETERS if staged.game else PARAMETERS):
             _list(canvas, [("", "ink", text) for text in staged.hypothesis.settings], PARAMETERS.role)
@@ -89,6 +88,5 @@ def _list(canvas: Canvas, entries: list[_Item], role: Role) -> None:
         canvas.text(x, y, letter, colour, "strong", (0, 0), size=size)
         written = _unbreakable(text, size, width) + more
         canvas.text(x + letter_ems * size, y, written, role, "body", (0, 0), width=width, lines=lines, size=size)
-    canvas.hotspot(
-        Spot("rule_details", "\n".join(f"{letter}  {text}".strip() for letter, _, text in entries), tab=False)
-    )
+    tip = "\n".join(f"{letter}  {text}".strip() for letter, _, text in entries)
+    canvas.hotspot(Spot("rule_details", tip, tab=False))

@@ -1,12 +1,11 @@
 """The sets that a table shatters while it is shifted, in a row for each size. Sizes are design pixels."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from shatterlab.engine.labs.shattering.shifting import Shifting, set_name
 from shatterlab.engine.text import words
 from shatterlab.gui.charts.gestures import on_click
+from shatterlab.gui.controls.kinds import Edit
 from shatterlab.gui.plotting import NOTE_WITH_ANSWER, TITLE_WITH_ANSWER, Canvas, Card, Part, Picture, Spot
 
 KEPT = Part("kept", "The sets that are shattered", "hypothesis", gives_away="unless named")
@@ -16,14 +15,14 @@ SETS = Picture("sets", "The shattered sets", (KEPT, LOST, TITLE_WITH_ANSWER, NOT
 _MOST_LINE, _LEAST_LINE = 72, 20
 
 
-def show(card: Card, result: Shifting, step: int, follow: Callable[[str], object]) -> None:
+def show(card: Card, result: Shifting, step: int, edit: Edit) -> None:
     at_first, now = len(result.tables[0].shattered), len(result.tables[step].shattered)
     title = words.count(now, "shattered set") + (f", of {at_first:,} at first" if now < at_first else "")
     card.set_texts(title, result.following(step) if result.followed else "Click a set to follow it in the table.")
-    card.plot.display(None, _paint, result, step, follow)
+    card.plot.display(None, _paint, result, step, edit)
 
 
-def _paint(canvas: Canvas, result: Shifting, step: int, follow: Callable[[str], object]) -> None:
+def _paint(canvas: Canvas, result: Shifting, step: int, edit: Edit) -> None:
     """A size with too many sets to name gets their number. Where not all sizes fit, the largest are shown."""
     at_first, now = result.tables[0].shattered, result.tables[step].shattered
     sizes = range(result.tables[0].dimension + 1)[-max(1, int(canvas.height / _LEAST_LINE)) :]
@@ -60,5 +59,5 @@ def _paint(canvas: Canvas, result: Shifting, step: int, follow: Callable[[str], 
                 if not is_kept:
                     canvas.segments(corners[0] + 3, y, corners[2] - 3, y, LOST.role, 1.6)
                 if subset:
-                    click = on_click(follow, "" if is_followed else letters)
+                    click = on_click(edit, follow="" if is_followed else letters)
                     canvas.hotspot(Spot(("set", letters), click=click), canvas.rectangle(*corners))

@@ -11,7 +11,8 @@ from shatterlab.gui.plotting import Canvas, Part, Spot
 
 from . import marks
 from .gestures import StageGestures
-from .stage_view import CERTIFICATE, SUBSET, WITNESS, StageView
+from .parts import CERTIFICATE, SUBSET, WITNESS
+from .stage_view import StageView
 
 ROWS = Part("rows", "The hypotheses")
 
@@ -36,6 +37,7 @@ def paint(canvas: Canvas, view: StageView, gestures: StageGestures) -> None:
     first = min(len(rows) - 1, (fitting or 0) if wanted_row is None else wanted_row) // fit * fit
     page = rows[first : first + fit]
     left = (canvas.width - _NAMES - n * pitch) / 2 + _NAMES
+    start, end = left - _NAMES + 6, left + n * pitch  # of a row, with its name
     top = head + (0 if paged else (canvas.height - head - line * fit) / 2)
     xs, bottom, level = left + pitch * (np.arange(n) + 0.5), top + line * len(page), top - head / 2
 
@@ -53,20 +55,17 @@ def paint(canvas: Canvas, view: StageView, gestures: StageGestures) -> None:
     with canvas.part(WITNESS):
         if fitting is not None and 0 <= fitting - first < fit:
             y = top + line * (fitting - first)
-            canvas.box(
-                left - _NAMES + 6, y + 1, left + n * pitch, y + line - 1, "hypothesis", 0.12, "hypothesis", radius=7
-            )
+            canvas.box(start, y + 1, end, y + line - 1, "hypothesis", 0.12, "hypothesis", radius=7)
     marks.draw_markers(canvas, [(x, level) for x in xs.tolist()], staged.mask, size, [1] * n)
     with canvas.part(ROWS):
-        canvas.segments(left - _NAMES + 6, top - 1, left + n * pitch, top - 1, "neutral", 1.4)
+        canvas.segments(start, top - 1, end, top - 1, "neutral", 1.4)
         ys = top + line * (np.arange(len(page)) + 0.5)
         plus = np.array([[sign == "+" for sign in row] for row in page]).ravel()
         across, down, cell = np.tile(xs, len(page)), np.repeat(ys, n), 0.7 * min(line, pitch)
         marks.draw_signs(canvas, across, down, plus, np.full(len(plus), cell))
+        name_size = round(max(16, line * 0.44))
         for row, y in enumerate(ys.tolist(), first + 1):
-            canvas.text(
-                left - 8, y, f"h{words.subscript(row)}", "ink", "body", (1, 0.5), size=round(max(16, line * 0.44))
-            )
+            canvas.text(left - 8, y, f"h{words.subscript(row)}", "ink", "body", (1, 0.5), size=name_size)
     if paged:
         text = f"Rows {first + 1:,} to {first + len(page):,} of {len(rows):,}"
         canvas.text(canvas.width / 2, canvas.height, text, "muted", anchor=(0.5, 1))
@@ -77,9 +76,8 @@ def paint(canvas: Canvas, view: StageView, gestures: StageGestures) -> None:
         return
     for index, x in enumerate(xs.tolist()):
         spot = gestures.point_spot(index, view.scene, movable=False)
-        canvas.handle(
-            x, level, replace(spot, tip=f"Point {name(index)}: click to flip its label", remove=None), size * 0.68
-        )
+        tip = f"Point {name(index)}: click to flip its label"
+        canvas.handle(x, level, replace(spot, tip=tip, remove=None), size * 0.68)
     for cell_index, (x, y) in enumerate(zip(across.tolist(), down.tolist(), strict=True)):
         row, column = divmod(cell_index, n)
         area = canvas.rectangle(x - pitch / 2, y - line / 2, x + pitch / 2, y + line / 2)

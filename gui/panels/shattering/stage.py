@@ -18,25 +18,12 @@ from shatterlab.gui.plotting import Axes, Axis, Canvas, Picture, Spot, legend
 from shatterlab.gui.plotting.motion import ease
 from shatterlab.gui.widgets.theme import Style
 
-from . import handles, marks, rule_details, waves
+from . import handles, marks, parts, rule_details, waves
 from .gestures import StageGestures
 from .sign_table import ROWS
-from .stage_view import (
-    ATTEMPT,
-    CERTIFICATE,
-    COMMON_POINT,
-    GRID,
-    LABELS,
-    MISTAKES,
-    POINTS,
-    SUBSET,
-    WEIGHTS,
-    WITNESS,
-    StagedLabeling,
-    StageView,
-)
+from .stage_view import StagedLabeling, StageView
 
-STAGE = Picture("stage", "One labeling", (GRID, POINTS, LABELS, WITNESS, CERTIFICATE))
+STAGE = Picture("stage", "One labeling", (parts.GRID, parts.POINTS, parts.LABELS, parts.WITNESS, parts.CERTIFICATE))
 
 _SHORTCUTS = 54  # design pixels, for the arrangements' buttons
 _CAPTION = legend.ROW  # above the picture, for the legend and the largest shattered subset
@@ -45,20 +32,20 @@ _BAND = 32  # half the height of a hypothesis on a line
 
 def picture(scene: ShatteringScene) -> Picture:
     """The stage, with the parts that this class and this activity can draw."""
-    family, parts = scene.hypotheses, list(STAGE.parts)
+    family, drawn = scene.hypotheses, list(STAGE.parts)
     if scene.mode in ("explore", "why"):
-        parts.append(SUBSET)
+        drawn.append(parts.SUBSET)
     if scene.mode == "why" and scene.show_weights:
-        parts += [WEIGHTS, COMMON_POINT]
+        drawn += [parts.WEIGHTS, parts.COMMON_POINT]
     if scene.mode == "game":
-        parts.append(ATTEMPT)
+        drawn.append(parts.ATTEMPT)
     if scene.mode in ("game", "rademacher"):
-        parts.append(MISTAKES)
+        drawn.append(parts.MISTAKES)
     if isinstance(family, Typed) and scene.mode not in ("rademacher", "shifting"):
-        parts += rule_details.PARTS
+        drawn += rule_details.PARTS
     if family.domain == "columns":
-        parts.append(ROWS)
-    return STAGE._replace(parts=tuple(parts))
+        drawn.append(ROWS)
+    return STAGE._replace(parts=tuple(drawn))
 
 
 def axes(view: StageView) -> Axes:
@@ -108,9 +95,9 @@ def paint(whole: Canvas, view: StageView, gestures: StageGestures) -> None:
         canvas = canvas.tile(0, 0, canvas.width, canvas.height, canvas.x, Axis(-half, half))
     size = marks.marker_size(canvas, board, view.large)
     if view.editable and view.can_add_points:
-        canvas.hotspot(gestures.board_spot())
+        canvas.hotspot(Spot("board", double_click=gestures.add))
     if view.with_grid:
-        with canvas.part(GRID):
+        with canvas.part(parts.GRID):
             marks.draw_grid(canvas, board)
     marks.draw_board(canvas, board)
     if view.scene.hypotheses.needs_origin:
@@ -131,15 +118,15 @@ def paint(whole: Canvas, view: StageView, gestures: StageGestures) -> None:
 
 def _draw_caption(canvas: Canvas, view: StageView) -> None:
     staged, top = view.shown, -_top_margin(view) - 2
-    entries = [MISTAKES] if staged.mistakes else []
+    entries = [parts.MISTAKES] if staged.mistakes else []
     if staged.mask is not None:
-        entries += legend.labels(LABELS, "+", "−")
+        entries += legend.labels(parts.LABELS, "+", "−")
     room = canvas.width + _right_margin(view) - 4
     legend.draw(canvas, entries, top, room=room, align=1)
     if view.subset is not None and staged.verdict:
-        with canvas.part(SUBSET):
+        with canvas.part(parts.SUBSET):
             width = room - legend.width(entries)
-            canvas.text(-1, top, wording.subset(view.subset), SUBSET.role, "strong", (0, 0), width=width)
+            canvas.text(-1, top, wording.subset(view.subset), parts.SUBSET.role, "strong", (0, 0), width=width)
 
 
 def _draw_verdict(canvas: Canvas, view: StageView, size: float) -> None:
@@ -148,20 +135,18 @@ def _draw_verdict(canvas: Canvas, view: StageView, size: float) -> None:
         with canvas.part(staged.hypothesis_part):
             marks.draw_hypothesis(canvas, staged.hypothesis, view.board, size)
     if staged.verdict and staged.verdict.certificate:
-        certificate = staged.verdict.certificate
-        with canvas.part(CERTIFICATE):
-            marks.draw_certificate(
-                canvas, replace(certificate, clashes=()) if view.radon else certificate, view.board, size
-            )
+        certificate = replace(staged.verdict.certificate, clashes=()) if view.radon else staged.verdict.certificate
+        with canvas.part(parts.CERTIFICATE):
+            marks.draw_certificate(canvas, certificate, view.board, size)
         if view.radon:
             _draw_radon(canvas, view.radon, view, size)
 
 
 def _draw_radon(canvas: Canvas, partition: RadonPartition, view: StageView, size: float) -> None:
     style: Style = "question" if view.large else "title"
-    with canvas.part(COMMON_POINT):
+    with canvas.part(parts.COMMON_POINT):
         marks.draw_clash(canvas, partition.common_point, view.board, size)
-    with canvas.part(WEIGHTS):
+    with canvas.part(parts.WEIGHTS):
         for index, weight in partition.weights.items():
             x, y = view.board.place(view.board.points[index])
             text = f"+{weight}" if weight > 0 else f"−{-weight}"
@@ -173,14 +158,18 @@ def _draw_points(canvas: Canvas, view: StageView, strength: float, size: float, 
     places = marks.spread(canvas, true_places, size, view.board)
     marks.draw_scale(canvas, view.board, places, size, view.with_grid)
     displaced = [(a, b) for a, b in zip(true_places, places, strict=True) if math.dist(a, b) > 1e-6]
-    marks.draw_edges(canvas, displaced, "ink", 2)
+    canvas.segment_rows(displaced, "ink", 2)
     xs, ys = np.reshape(places, (-1, 2)).T
     if subset := list(view.subset or ()):
-        with canvas.part(SUBSET):
-            canvas.dots(xs[subset], ys[subset], SUBSET.role, size * 1.6, edge=SUBSET.role, width=3.2, alpha=0.07)
+        with canvas.part(parts.SUBSET):
+            canvas.dots(
+                xs[subset], ys[subset], parts.SUBSET.role, size * 1.6, edge=parts.SUBSET.role, width=3.2, alpha=0.07
+            )
     if wrong := list(staged.mistakes):
-        with canvas.part(MISTAKES):
-            canvas.dots(xs[wrong], ys[wrong], MISTAKES.role, size * 1.5, edge=MISTAKES.role, width=2, alpha=0.6)
+        with canvas.part(parts.MISTAKES):
+            canvas.dots(
+                xs[wrong], ys[wrong], parts.MISTAKES.role, size * 1.5, edge=parts.MISTAKES.role, width=2, alpha=0.6
+            )
     turning = [view.before and _label(view.before, i) != _label(view.now, i) for i in range(len(places))]
     marks.draw_markers(canvas, places, staged.mask, size, [0.3 + 0.7 * strength if each else 1 for each in turning])
     for index, place in enumerate(places if view.editable else ()):

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +11,8 @@ from PySide6.QtGui import QPainterPath, QPen, QPolygonF
 
 from shatterlab.engine.families.typed import Typed
 from shatterlab.engine.lab import Floats, Ints
-from shatterlab.engine.labs.shattering import wording
-from shatterlab.engine.labs.shattering.boards import (
-    RADIUS,
-    CircleBoard,
-    CubeBoard,
-    Place,
-    PointBoard,
-    PowersBoard,
-    TableBoard,
-)
+from shatterlab.engine.labs.shattering import boards, wording
+from shatterlab.engine.labs.shattering.boards import Place, PointBoard
 from shatterlab.engine.labs.shattering.figures import HypothesisFigure, cube_edges
 from shatterlab.engine.labs.shattering.labeling_table import LabelingTable, Verdicts, position
 from shatterlab.gui.plotting import NOTE_WITH_ANSWER, TITLE_WITH_ANSWER, Canvas, Part, Picture, Spot
@@ -45,6 +36,8 @@ _GAP = 5  # design pixels
 _SCROLLBAR = 18
 _COUNT_HEIGHT = 36
 _FOOT = 22  # for the line that says which page this is
+
+_Witness = tuple[HypothesisFigure | None, QRectF, float, float]  # with its tile, and the centre of its board
 
 
 class WallView(NamedTuple):
@@ -74,21 +67,21 @@ class WallPage:
     def size(self) -> int:
         return self.columns * self.rows
 
-    def corner(self, slot: int) -> QPointF:
+    def tile(self, slot: int) -> QRectF:
         row, column = divmod(slot, self.columns)
-        return QPointF(column * self.pitch[0], row * self.pitch[1])
+        corner = QPointF(column * self.pitch[0], row * self.pitch[1])
+        return QRectF(corner, corner + QPointF(*self.pitch) - QPointF(_GAP, _GAP))
 
     def slot_at(self, x: float, y: float) -> int:
-        return min(self.rows - 1, int(y // self.pitch[1])) * self.columns + min(
-            self.columns - 1, int(x // self.pitch[0])
-        )
+        column, row = int(x // self.pitch[0]), int(y // self.pitch[1])
+        return min(self.rows - 1, row) * self.columns + min(self.columns - 1, column)
 
 
 def _text_room(board: PointBoard) -> int:
     """The room in a tile for a hypothesis that is written, not drawn."""
-    if isinstance(board, PowersBoard):
+    if isinstance(board, boards.PowersBoard):
         return 100
-    return 18 if isinstance(board, TableBoard) else 0
+    return 18 if isinstance(board, boards.TableBoard) else 0
 
 
 def page_for(count: int, width: float, height: float, board: PointBoard) -> WallPage:
@@ -98,19 +91,15 @@ def page_for(count: int, width: float, height: float, board: PointBoard) -> Wall
 
     def page(columns: int, rows: int, width: float, height: float) -> WallPage:
         across, down = (width + _GAP) / columns, (height + _GAP) / rows
-        return WallPage(
-            columns,
-            rows,
-            (across, min(down, 110)) if board.flat else (min(across, 1.5 * down), min(down, 1.4 * across)),
-        )
+        pitch = (across, min(down, 110)) if board.flat else (min(across, 1.5 * down), min(down, 1.4 * across))
+        return WallPage(columns, rows, pitch)
 
     def roominess(page: WallPage) -> float:
         return min(page.pitch[0] / least[0], page.pitch[1] / least[1])
 
     def best(widths: Iterable[int]) -> WallPage:
-        return max(
-            (page(each, math.ceil(count / each), width, height) for each in widths if each <= count), key=roominess
-        )
+        pages = (page(each, math.ceil(count / each), width, height) for each in widths if each <= count)
+        return max(pages, key=roominess)
 
     powers = [1 << i for i in range(7)]
     whole = best(powers)
@@ -130,9 +119,8 @@ def paint(canvas: Canvas, view: WallView, fetch: Callable[[LabelingTable, list[i
         canvas.text(canvas.width / 2, canvas.height / 2, "?", "neutral", "question", size=56)
         return
     if view.with_count:
-        canvas = canvas.tile(
-            0, _COUNT_HEIGHT, canvas.width, canvas.height - _COUNT_HEIGHT, canvas.x, canvas.y
-        ).in_pixels()
+        below = canvas.height - _COUNT_HEIGHT
+        canvas = canvas.tile(0, _COUNT_HEIGHT, canvas.width, below, canvas.x, canvas.y).in_pixels()
     if not len(listed):
         text = "No labeling is known to be impossible."
         if labelings.shattered:
@@ -155,17 +143,13 @@ def paint(canvas: Canvas, view: WallView, fetch: Callable[[LabelingTable, list[i
             text = wording.realisable_count(labelings)
             right = min(canvas.width, max(left + width, canvas.text_width(text, "question")))
             canvas.text(right, top - _COUNT_HEIGHT - 2, text, role, "question", (1, 0), width=canvas.width)
-    tiles = [
-        QRectF(page.corner(slot), page.corner(slot) + QPointF(*page.pitch) - QPointF(_GAP, _GAP))
-        for slot in range(len(masks))
-    ]
+    tiles = [page.tile(slot) for slot in range(len(masks))]
     _draw_tiles(area, view, known, masks, tiles, first)
     if view.mask in masks:
         frame = tiles[masks.index(view.mask)]
         if view.before in masks:
-            frame = frame.translated(
-                (tiles[masks.index(view.before)].topLeft() - frame.topLeft()) * (1 - ease(view.share))
-            )
+            way_back = tiles[masks.index(view.before)].topLeft() - frame.topLeft()
+            frame = frame.translated(way_back * (1 - ease(view.share)))
         with canvas.part(view.part(CHOSEN)):
             area.box(frame.left(), frame.top(), frame.right(), frame.bottom(), edge="ink", width=3)
     if paged:
@@ -214,12 +198,12 @@ def _draw_tiles(
         canvas.segments(across, down - dot / 2, across, down + dot / 2, "ink", 1.3)
         canvas.segments(across - dot / 2, down, across + dot / 2, down, "ink", 1.3)
     if view.verdicts:
-        middles = zip(middle_x.tolist(), middle_y.tolist(), strict=True)
         shapes = [known[mask].tile if mask in known else None for mask in masks]
+        placed = zip(shapes, tiles, middle_x.tolist(), middle_y.tolist(), strict=True)
         with canvas.part(view.part(WITNESSES)):
-            _draw_witnesses(canvas, shapes, zip(tiles, middles, strict=True), zoom, dot, view.witnesses - first)
-    sides = (np.concatenate(ends) for ends in ((x0, x0, x0, x1), (y0, y1, y0, y0), (x1, x1, x0, x1), (y0, y1, y1, y1)))
-    canvas.segments(next(sides), next(sides), next(sides), next(sides), "neutral", 1.1, alpha=0.55)
+            _draw_witnesses(canvas, placed, zoom, dot, view.witnesses - first)
+    sides = [(x0, y0, x1, y0), (x0, y1, x1, y1), (x0, y0, x0, y1), (x1, y0, x1, y1)]
+    canvas.segment_rows(np.transpose(sides, (0, 2, 1)), "neutral", 1.1, alpha=0.55)
     if labelings.places:
         xs, ys = np.array(labelings.places).T
         plus, half = (np.array(masks)[:, None] >> np.arange(len(xs)) & 1).ravel() == 1, dot * 0.44
@@ -235,33 +219,24 @@ def _draw_boards(
     edges: list[tuple[Place, Place]] = []
     if board.flat:
         edges = [((-10.5, 0), (10.5, 0))]
-    elif isinstance(board, CubeBoard):
+    elif isinstance(board, boards.CubeBoard):
         edges = cube_edges(board, list(board.sites())) if board.movable else []
-    elif isinstance(board, CircleBoard):
-        canvas.dots(xs, ys, "border", 2 * RADIUS * zoom[0], edge="border", width=1.2, alpha=0)
+    elif isinstance(board, boards.CircleBoard):
+        canvas.dots(xs, ys, "border", 2 * boards.RADIUS * zoom[0], edge="border", width=1.2, alpha=0)
     elif axes:
         (x, y), reach = board.place((0, 0)), board.reach
         if max(abs(x), abs(y)) <= reach:
             edges = [((x, -reach), (x, reach)), ((-reach, y), (reach, y))]
-    if edges:
-        ends = np.reshape(edges, (-1, 4)) * (*zoom, *zoom)
-        x0, y0, x1, y1 = (np.column_stack([xs, ys, xs, ys])[:, None] + ends).reshape(-1, 4).T
-        canvas.segments(x0, y0, x1, y1, "neutral" if board.flat else "border", 1)
+    ends = np.reshape(edges, (-1, 4)) * (*zoom, *zoom)
+    canvas.segment_rows(np.column_stack([xs, ys, xs, ys])[:, None] + ends, "neutral" if board.flat else "border", 1)
 
 
-def _draw_witnesses(
-    canvas: Canvas,
-    shapes: Iterable[HypothesisFigure | None],
-    tiles: Iterable[tuple[QRectF, Place]],
-    zoom: Place,
-    dot: float,
-    count: float,
-) -> None:
-    """Each tile comes with the place of its board's centre. Those beyond the first `count` stay bare."""
+def _draw_witnesses(canvas: Canvas, placed: Iterable[_Witness], zoom: Place, dot: float, count: float) -> None:
+    """The tiles beyond the first `count` stay bare."""
     painter, origin, (across, up) = canvas.painter, canvas.rect.topLeft(), zoom
     pen, fill = QPen(look.ink("hypothesis"), max(1.4, min(2.6, dot / 5))), look.color("positive", REGION_ALPHA)
-    for slot, (shape, (tile, middle)) in enumerate(zip(shapes, tiles, strict=True)):
-        x, y = middle[0] + origin.x(), middle[1] + origin.y()
+    for slot, (shape, tile, middle_x, middle_y) in enumerate(placed):
+        x, y = middle_x + origin.x(), middle_y + origin.y()
         if slot >= count or shape is None or shape == HypothesisFigure():
             continue
         painter.save()
@@ -327,13 +302,10 @@ def _draw_scrollbar(canvas: Canvas, view: WallView, page: WallPage, at: int) -> 
     top = (canvas.height - thumb) * (at // page.size) / (pages - 1)
     canvas.box(2, 0, 10, canvas.height, "density", radius=4)
     canvas.box(2, top, 10, top + thumb, "neutral", radius=4)
+
+    def go(x: float, y: float) -> None:
+        _go(view.browse, view.listed, int(y * pages / canvas.height) * page.size)
+
     if view.browse:
-        go = partial(_to_page, view, page.size, pages / canvas.height)
-        canvas.hotspot(
-            Spot("pages", "Drag, or turn the wheel, for more", go, drag=go, tab=False),
-            canvas.rect.adjusted(-4, 0, 4, 0),
-        )
-
-
-def _to_page(view: WallView, size: int, pages_a_pixel: float, x: float, y: float) -> None:
-    _go(view.browse, view.listed, int(y * pages_a_pixel) * size)
+        tip = "Drag, or turn the wheel, for more"
+        canvas.hotspot(Spot("pages", tip, go, drag=go, tab=False), canvas.rect.adjusted(-4, 0, 4, 0))

@@ -35,10 +35,8 @@ def draw(canvas: Canvas, board: PowersBoard, staged: StagedLabeling, strength: f
                 if (board.reach + 1 - xs[-1]) * step_size(canvas) > 150 and top.height > 90:
                     top.text(board.reach + 1, 1, "too fine to draw", "ink", anchor=(1, 0), offset=(-6, 2))
     top.hline(0, "neutral", 1.6)
-    width, head = (
-        min(pitch - 5, _MOST_CLOSE_UP[0]),
-        1.1 + 2.4 * 20 / max(10, close_height - 20),
-    )  # with room for a letter
+    width = min(pitch - 5, _MOST_CLOSE_UP[0])
+    head = 1.1 + 2.4 * 20 / max(10, close_height - 20)  # with room for a letter
     for point, index in {point: index for index, point in enumerate(board.points)}.items():
         x, i = board.place(point)[0], halvings(point)
         text = f"1/{2**i}" if pitch > _WIDTH_FOR_FRACTIONS else f"2{words.superscript(-i)}"
