@@ -37,6 +37,11 @@ class HypothesisClass:
     is_custom: bool = False  # only a size or a dimension, which describe no class in particular
 
     @property
+    def exact_problems(self) -> dict[str, ExactProblem]:
+        """By the key of each one's exact value."""
+        return {key: problem for key, problem in (("exact", self.problem), ("hard", self.harder)) if problem}
+
+    @property
     def most_dimension(self) -> int | None:
         """⌊log₂|H|⌋."""
         return bounds.most_vc_dimension(self.size) if isinstance(self.size, int) else None
@@ -60,14 +65,13 @@ def pick(name: str, n: int, rivals: int = USUAL_RIVALS) -> HypothesisClass:
         test |= {"target": [0.2, 0.8]}
         return HypothesisClass(title, "infinite", 2, 2, problem=problems.on_the_line(2), test=test)
     if name == "rectangle":
-        return HypothesisClass(title, "infinite", 4, 4, None, problems.quarter(), problems.whole_square(), test)
+        return HypothesisClass(title, "infinite", 4, 4, None, problems.QUARTER, problems.WHOLE_SQUARE, test)
     if name == "half-planes":
         return HypothesisClass(title, "infinite", 3, test={"lab": "shattering", "family": name})
     if name == "near-tight":
         test = {"lab": "occam", "family": name, "size": rivals, "learner": "worst"}
-        return HypothesisClass(
-            title, rivals, bounds.most_vc_dimension(rivals), problem=problems.rivals(rivals), test=test
-        )
+        d = bounds.most_vc_dimension(rivals)
+        return HypothesisClass(title, rivals, d, problem=problems.rivals(rivals), test=test)
     if name == "all-functions":
         return HypothesisClass(title, 2**2**n, 2**n, test={"lab": "overfitting", "experiment": "memoriser", "n": n})
     monotone = name == "monotone-conjunctions"
@@ -81,7 +85,5 @@ def pick(name: str, n: int, rivals: int = USUAL_RIVALS) -> HypothesisClass:
 def custom(size: Size | None, dimension: int | None) -> HypothesisClass:
     """Neither number is inferred from the other: a class of dimension d may be infinite."""
     tried = pick("near-tight", 1, size) if isinstance(size, int) else None
-    fits = tried is not None and dimension in (None, tried.dimension)
-    return HypothesisClass(
-        "Your own numbers", size, dimension, test=tried.test if tried and fits else {}, is_custom=True
-    )
+    test = tried.test if tried and dimension in (None, tried.dimension) else {}
+    return HypothesisClass("Your own numbers", size, dimension, test=test, is_custom=True)

@@ -11,7 +11,6 @@ from shatterlab.engine.theory.elimination import hard_bias, literals_allowed
 
 MOST_EXACT_VARIABLES = 100
 BAD_ERROR = 1.01  # times ε: each rival in the nearly tight class is only just bad
-QUARTER, SQUARE = (0.25, 0.75, 0.25, 0.75), (0.0, 1.0, 0.0, 1.0)
 
 ProblemKind = Literal["line", "quarter", "square", "rivals", "fair bits", "biased bits"]
 
@@ -26,18 +25,13 @@ class ExactProblem:
     levels: tuple[float, ...] = ()  # the only errors that can occur, rising, if they are few
 
 
+_ON_A_QUARTER = partial(tightest.rectangle_failure, mass=0.25)
+QUARTER = ExactProblem("quarter", "easy", _ON_A_QUARTER, lambda _: {"target": (0.25, 0.75, 0.25, 0.75)})
+WHOLE_SQUARE = ExactProblem("square", "hard", tightest.rectangle_failure, lambda _: {"target": (0.0, 1.0, 0.0, 1.0)})
+
+
 def on_the_line(ends: int) -> ExactProblem:
     return ExactProblem("line", "hardest", tightest.zero_to_a_failure if ends == 1 else tightest.interval_failure)
-
-
-def quarter() -> ExactProblem:
-    return ExactProblem(
-        "quarter", "easy", partial(tightest.rectangle_failure, mass=0.25), lambda _: {"target": QUARTER}
-    )
-
-
-def whole_square() -> ExactProblem:
-    return ExactProblem("square", "hard", tightest.rectangle_failure, lambda _: {"target": SQUARE})
 
 
 def rivals(size: int) -> ExactProblem:

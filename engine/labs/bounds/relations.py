@@ -36,28 +36,23 @@ class Relation:
 def relations(hypothesis_class: HypothesisClass, n: int) -> dict[str, Relation]:
     """Every bound and exact value that a class has, in the order of KEYS."""
     found = {"strips": replace(_union_bound(hypothesis_class.strips or 1), applies=bool(hypothesis_class.strips))}
-    for key, problem in zip(EXACT, (hypothesis_class.problem, hypothesis_class.harder), strict=True):
-        if problem:
-            found[key] = _exact(problem)
+    found |= {key: _exact(problem) for key, problem in hypothesis_class.exact_problems.items()}
     if hypothesis_class.strips == 4:
         found["four_point"] = _from_failure_chance(tightest.four_point_failure)
     if hypothesis_class.monotone is not None or hypothesis_class.is_custom:
         monotone = hypothesis_class.monotone is not False
         asked = partial(bounds.m_conjunction, n=n, monotone=monotone)
-        found["literals"] = replace(
-            _union_bound(bounds.literals(n, monotone)), m=asked, applies=not hypothesis_class.is_custom
-        )
+        union = _union_bound(bounds.literals(n, monotone))
+        found["literals"] = replace(union, m=asked, applies=not hypothesis_class.is_custom)
     if isinstance(size := hypothesis_class.size, int):
         found["occam"] = Relation(
             partial(bounds.m_finite, hypotheses=size),
             lambda m, delta: (math.log(size) - math.log(delta)) / m,
             partial(bounds.finite_failure, hypotheses=size),
         )
-        found |= {
-            "hoeffding": _hoeffding(size),
-            "mitchell": _hoeffding(size, sides=1),
-            "shalev_shwartz": _hoeffding(size, gaps=2),
-        }
+        found["hoeffding"] = _hoeffding(size)
+        found["mitchell"] = _hoeffding(size, sides=1)
+        found["shalev_shwartz"] = _hoeffding(size, gaps=2)
     if (d := hypothesis_class.dimension_at_most) is not None:
         found |= {"growth": _ghost_sample(d, bounds.log_sauer), "sauer": _ghost_sample(d, bounds.log_sauer_power)}
         found |= {"vc": _vc(d), "srm": _srm(d), "abu_mostafa": _polynomial_growth(d)}
@@ -103,9 +98,8 @@ def _hoeffding(size: int, sides: int = 2, gaps: int = 1) -> Relation:
 
 def _ghost_sample(d: int, log_labelings: Callable[[int, int], float]) -> Relation:
     failure = partial(bounds.growth_failure, d=d, log_labelings=log_labelings)
-    return replace(
-        _from_failure_chance(failure), epsilon=partial(bounds.growth_epsilon, d=d, log_labelings=log_labelings)
-    )
+    epsilon = partial(bounds.growth_epsilon, d=d, log_labelings=log_labelings)
+    return replace(_from_failure_chance(failure), epsilon=epsilon)
 
 
 def _vc(d: int) -> Relation:

@@ -36,12 +36,8 @@ class BoundsResult(Result[BoundsScene]):
         return wording.caption(self.solved, step)
 
     def report(self) -> dict[str, Any]:
-        scene, solved, hypothesis_class, needs = (
-            self.scene,
-            self.solved,
-            self.solved.hypothesis_class,
-            self.solved.needs,
-        )
+        scene, solved = self.scene, self.solved
+        hypothesis_class, needs = solved.hypothesis_class, solved.needs
         return {
             "m_interval": bounds.m_strips(scene.epsilon, scene.delta),
             "m_finite": needs.get("occam"),
@@ -94,8 +90,6 @@ class BoundsResult(Result[BoundsScene]):
     def numbers(self) -> Numbers:
         name, curves = "delta" if self.scene.solve_for == "delta" else "epsilon", self.solved.curves
         heights = np.column_stack(list(curves.values())).tolist()
-        rows = (
-            [int(m), *(h if math.isfinite(h) else None for h in row)]
-            for m, row in zip(self.solved.sizes, heights, strict=True)
-        )
+        pairs = zip(self.solved.sizes, heights, strict=True)
+        rows = ([int(m), *(h if math.isfinite(h) else None for h in row)] for m, row in pairs)
         return Numbers(["m", *(f"{key}_{name}" for key in curves)], rows)

@@ -69,8 +69,7 @@ class Solutions:
 
     @property
     def problems(self) -> dict[str, ExactProblem]:
-        pairs = zip(EXACT, (self.hypothesis_class.problem, self.hypothesis_class.harder), strict=True)
-        return {key: problem for key, problem in pairs if problem}
+        return self.hypothesis_class.exact_problems
 
     @property
     def hard(self) -> str | None:

@@ -301,9 +301,8 @@ def _amount(solved: Solutions, key: str, step: int) -> str:
         return "1 sample" if value_text == "1" else f"{value_text} samples"
     if unknown == "epsilon":
         return f"an error ε = {value_text}"
-    return (
-        f"a chance of failure δ {value_text}" if value_text.startswith("<") else f"a chance of failure δ = {value_text}"
-    )
+    relation = "" if value_text.startswith("<") else "= "
+    return f"a chance of failure δ {relation}{value_text}"
 
 
 def _claim(solved: Solutions, key: str, step: int) -> str:
@@ -332,16 +331,13 @@ def _formula(solved: Solutions, step: int) -> tuple[str, ...]:
     numbers = {field: words.tex(number, 6) for field, number in known.items() if field != unknown}
     if key in EXACT:
         law = _LINE_LAWS.get(solved.hypothesis_class.strips or 0, _FAILURE)
-        parts = (
-            rf"{law} \le \delta",
-            r"\qquad " + r",\ ".join(f"{_SYMBOLS[field]} = {n}" for field, n in numbers.items()),
-        )
+        values = r",\ ".join(f"{_SYMBOLS[field]} = {n}" for field, n in numbers.items())
+        parts = rf"{law} \le \delta", rf"\qquad {values}"
     else:
         parts = _relation(solved, key, numbers)
     if (value := solved.value(key, step)) is None:
-        return parts[
-            0
-        ], rf"\quad\text{{only for}}\ m \ge {words.tex(solved.hypothesis_class.dimension_at_most or 0, 12)}"
+        least = words.tex(solved.hypothesis_class.dimension_at_most or 0, 12)
+        return parts[0], rf"\quad\text{{only for}}\ m \ge {least}"
     outcome = "< 10^{-300}" if unknown == "delta" and value < 1e-300 else f"= {words.tex(value)}"
     if solved.is_vacuous(key, step):
         outcome = (outcome if value < 1e6 else "> 1") + r"\ \text{(vacuous)}"

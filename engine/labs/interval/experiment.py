@@ -146,9 +146,8 @@ class IntervalExperiment:
         """The learned boxes, of shape (dimensions, 2, sizes, trials). This uses up the trials' numbers."""
         if not self.needs_erm:
             points = self._points(drawn, trials)
-            return self._tightest(
-                lambda first, end: [x[first:end] for x in points], sizes, points[0].shape[1], MAX_SAMPLES
-            )
+            count = points[0].shape[1]
+            return self._tightest(lambda first, end: [x[first:end] for x in points], sizes, count, MAX_SAMPLES)
         samples, from_zero = self.samples(drawn, trials), self.concept.from_zero
         fits = [
             tightest_fit.fewest_mistakes([x[:m] for x in samples.points], samples.positive[:m], from_zero)

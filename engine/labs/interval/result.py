@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from shatterlab.engine import trials
@@ -39,10 +39,6 @@ class IntervalResult(Result[IntervalScene]):
     def opening_step(self) -> int:
         return 0 if self.shown_ghost else self.steps
 
-    def sample_step(self, step: int) -> int:
-        """How far the trial has come at a step of the player."""
-        return len(self.trial.seen) - 1 if self.shown_ghost else step
-
     def pace(self, step: int) -> float:
         """The first samples decide the most, so they fall slowly however many follow. So do the first swaps."""
         if self.shown_ghost:
@@ -53,7 +49,7 @@ class IntervalResult(Result[IntervalScene]):
         scene, trial = self.scene, self.trial
         if ghost := self.shown_ghost:
             return wording.ghost_caption(scene, trial, ghost, step)
-        position = wording.position(scene, trial, step)
+        position = f"Sample {int(trial.seen[step]):,} of {scene.m:,}"
         if scene.hide_target:
             return Caption(wording.WHERE, *wording.hidden_target(scene, trial, step), position)
         if scene.charts == "none":
@@ -68,16 +64,11 @@ class IntervalResult(Result[IntervalScene]):
     def report(self) -> dict[str, Any]:
         scene, trial, experiment = self.scene, self.trial, self.trial.experiment
         lapsed = [assumption.field for assumption in theory.broken(experiment)]
-        closed_form, plane = (
-            not lapsed and theory.is_smooth(experiment),
-            not lapsed and experiment.concept.dimensions == 2,
-        )
+        closed_form = not lapsed and theory.is_smooth(experiment)
+        plane = not lapsed and experiment.concept.dimensions == 2
         learned = trial.boxes[..., -1].ravel().tolist()[-experiment.concept.strips :]
         noisy = theory.noise_bound(scene, experiment)
-
-        def four_point(m: int) -> float:
-            return four_point_failure(m, scene.epsilon)
-
+        four_point = partial(four_point_failure, epsilon=scene.epsilon)
         return {
             **self.evidence.report(),
             "mean_error_exact": experiment.concept.mean_error(scene.m, experiment.mass) if closed_form else None,
@@ -108,7 +99,7 @@ class IntervalResult(Result[IntervalScene]):
     def quotable(self, step: int) -> dict[str, Any]:
         scene, trial = self.scene, self.trial
         of_ghost = self.shown_ghost.quotable(scene, step) if self.shown_ghost else {}
-        step = self.sample_step(step)
+        step = len(trial.seen) - 1 if self.shown_ghost else step  # the swaps come after the whole sample
         error = float(trial.errors[step])
         return {
             **of_ghost,

@@ -46,16 +46,14 @@ def theory_of(scene: IntervalScene, experiment: IntervalExperiment) -> trials.Th
     m_bound, line, grain = bounds.m_strips(epsilon, delta, strips), experiment.testing.line, None
     if isinstance(line, Atoms):
         grain = Fraction(1, sum(line.weights) ** experiment.concept.dimensions)
-    sweep_to = None
     if broken(experiment):
-        lapsed = trials.FailureBound("lapsed bound", bound, m_bound, lapsed=True)
-        sweep_to = max(3 * m_bound // 2, scene.m)  # failures may now go on far beyond what was promised
-        noisy = noise_bound(scene, experiment)
-        sweep_to = max(sweep_to, min(noisy.m or 0, 10 * m_bound)) if noisy else sweep_to
-        return trials.Theory(
-            others=(lapsed, noisy) if noisy else (lapsed,), sweep_to=sweep_to, grain=grain, most_m=experiment.most_m
-        )
-    exact, others = _exact_failure(experiment), []
+        others = [trials.FailureBound("lapsed bound", bound, m_bound, lapsed=True)]
+        beyond = max(3 * m_bound // 2, scene.m)  # failures may now go on far beyond what was promised
+        if noisy := noise_bound(scene, experiment):
+            others.append(noisy)
+            beyond = max(beyond, min(noisy.m or 0, 10 * m_bound))
+        return trials.Theory(others=tuple(others), sweep_to=beyond, grain=grain, most_m=experiment.most_m)
+    exact, others, sweep_to = _exact_failure(experiment), [], None
     if exact is None:
         four_point = partial(four_point_failure, epsilon=epsilon)
         others.append(trials.FailureBound("four-point bound", four_point, trials.least_m(four_point, delta)))

@@ -55,16 +55,12 @@ def replay(scene: IntervalScene, experiment: IntervalExperiment) -> IntervalTria
         each = [np.append(0, x)[None] for x in points], np.append(False, positive)[None]
         boxes = tightest_fit.growing(tightest_fit.tightest(*each, experiment.concept.from_zero))
     # Under these breaches a full strip no longer promises anything.
-    strips = (
-        []
-        if experiment.needs_erm or experiment.testing != experiment.training
-        else strips_of(experiment, scene.epsilon)
-    )
+    breached = experiment.needs_erm or experiment.testing != experiment.training
+    strips = [] if breached else strips_of(experiment, scene.epsilon)
     hit_by = [int(np.append(tightest_fit.inside(strip, list(points)), True).argmax()) + 1 for strip in strips]
     flipped = np.zeros(scene.m, bool) if samples.flipped is None else samples.flipped[:, 0]
-    return IntervalTrial(
-        experiment, points, positive, flipped, seen, boxes, experiment.error(boxes), mistakes, strips, hit_by
-    )
+    errors = experiment.error(boxes)
+    return IntervalTrial(experiment, points, positive, flipped, seen, boxes, errors, mistakes, strips, hit_by)
 
 
 def _refitted(experiment: IntervalExperiment, samples: LabelledSamples) -> tuple[Ints, Floats, Ints]:

@@ -95,10 +95,6 @@ def summary(scene: IntervalScene, trial: IntervalTrial, evidence: Evidence, gues
     return lines
 
 
-def position(scene: IntervalScene, trial: IntervalTrial, step: int) -> str:
-    return f"Sample {int(trial.seen[step]):,} of {scene.m:,}"
-
-
 def hidden_target(scene: IntervalScene, trial: IntervalTrial, step: int) -> tuple[str, tuple[str, ...]]:
     """The answer and the formula while the target is to be guessed."""
     task = "Drag your guess, then reveal the target." if scene.guess else "Where would you put it?"
@@ -168,9 +164,9 @@ def guess_verdict(guess_error: float | None, learner_error: float) -> str:
     yours, its = words.told_apart(guess_error, learner_error)
     if guess_error == learner_error:
         return f"you tie, at a true error of {its}"
-    return (
-        f"you win, {yours} against its {its}" if guess_error < learner_error else f"it wins, {its} against your {yours}"
-    )
+    if guess_error < learner_error:
+        return f"you win, {yours} against its {its}"
+    return f"it wins, {its} against your {yours}"
 
 
 def broken_assumptions(experiment: IntervalExperiment) -> str:

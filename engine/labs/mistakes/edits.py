@@ -54,10 +54,6 @@ def give_label(run: ExpertsRun, step: int, label: int) -> Changes:
     return {"adversary": "you", "outcomes": (*run.labels[:step].tolist(), label)}
 
 
-def start_over() -> Changes:
-    return {"adversary": "you", "moves": (), "outcomes": ()}
-
-
 def tune(scene: MistakesScene) -> Changes:
     """Hedge's β for the scene's rounds."""
     return {"beta": round(theory.hedge_beta(scene.experts, scene.rounds), 3)}

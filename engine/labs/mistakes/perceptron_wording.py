@@ -11,10 +11,11 @@ from .orders import OrderTrials
 from .perceptron_trace import PerceptronTrace
 from .scene import MistakesScene
 from .targets import TargetTrials
-from .wording import sign
+from .wording import position, sign
 
 _NAMED = 5  # points of a clash
 _TABLE_DIGITS = 7
+_RUNNING = "The perceptron is still cycling through the points."
 
 
 def vector(w: Floats, most: int = 4) -> str:
@@ -27,11 +28,7 @@ def vector(w: Floats, most: int = 4) -> str:
 
 def perceptron_caption(trace: PerceptronTrace, step: int) -> Caption:
     question = "How many mistakes can the perceptron make?"
-    return Caption(question, _perceptron_answer(trace), _length_formula(trace, step), _position(step))
-
-
-def _position(step: int) -> str:
-    return f"Mistake {step:,}" if step else "Start"
+    return Caption(question, _perceptron_answer(trace), _length_formula(trace, step), position("Mistake", step))
 
 
 def _perceptron_answer(trace: PerceptronTrace) -> str:
@@ -39,7 +36,7 @@ def _perceptron_answer(trace: PerceptronTrace) -> str:
     if trace.ending == "empty":
         return "There are no points yet, and so no mistakes. Add some to the picture."
     if trace.ending == "running":
-        return "The perceptron is still cycling through the points."
+        return _RUNNING
     if trace.ending == "inseparable":
         return f"{_clash(trace)}, so the mistakes never end. It was stopped after {made} in {passes}."
     if trace.ending == "converged":
@@ -108,10 +105,9 @@ def rule_in_force(trace: PerceptronTrace) -> str:
 
 def perceptron_details(trace: PerceptronTrace) -> list[str]:
     lines = [f"Weights{', the offset last' if trace.offset else ''}: {vector(trace.path[-1], 40)}"]
-    if trace.separation.margin:
-        lines.append(
-            f"Radius R: {decimal(trace.separation.radius, 4)}; margin γ: {decimal(trace.separation.margin, 4)}"
-        )
+    radius, _, margin, _ = trace.separation
+    if margin:
+        lines.append(f"Radius R: {decimal(radius, 4)}; margin γ: {decimal(margin, 4)}")
     if (error := trace.test_error) is not None:
         lines.append(f"Test error, on {trace.data.tested_on}: {percent(error)}")
     return [*lines, rule_in_force(trace), *trace.data.remarks]
@@ -132,10 +128,6 @@ def perceptron_note(trace: PerceptronTrace) -> str:
     if trace.test_error is not None:
         notes.append(f"Last test error: {percent(trace.test_error)}.")
     return " ".join(notes)
-
-
-def measure(symbol: str, value: float) -> str:
-    return f"{symbol} = {decimal(value)}"
 
 
 def update_label(trace: PerceptronTrace, step: int) -> str:
@@ -182,7 +174,7 @@ def update_cells(trace: PerceptronTrace, step: int, most_weights: int) -> list[s
 
 def orders_caption(run: OrderTrials, scene: MistakesScene, step: int) -> Caption:
     question = "How much does the order of the points matter?"
-    return Caption(question, _orders_answer(run, scene), _length_formula(run.trace, step), _position(step))
+    return Caption(question, _orders_answer(run, scene), _length_formula(run.trace, step), position("Mistake", step))
 
 
 def _orders_answer(run: OrderTrials, scene: MistakesScene) -> str:
@@ -191,13 +183,11 @@ def _orders_answer(run: OrderTrials, scene: MistakesScene) -> str:
     if run.trace.ending == "empty":
         return _perceptron_answer(run.trace)
     if not (run.trials and len(run.counts)):
-        return "The perceptron is still cycling through the points."
+        return _RUNNING
     least, most = int(run.counts.min()), int(run.counts.max())
-    made = (
-        count(most, "mistake")
-        if least == most
-        else f"from {least:,} to {most:,} mistakes, {decimal(run.mean)} on average"
-    )
+    made = count(most, "mistake")
+    if least < most:
+        made = f"from {least:,} to {most:,} mistakes, {decimal(run.mean)} on average"
     answer = f"In {count(len(run.counts), 'random order')} the perceptron makes {made}. "
     if run.unfinished:
         answer += f"The lab's limit stopped {run.unfinished:,} of them early. "
@@ -208,9 +198,8 @@ def _orders_answer(run: OrderTrials, scene: MistakesScene) -> str:
 
 def no_orders(run: OrderTrials) -> str:
     """In place of the histogram."""
-    return {"inseparable": "No order ever ends", "empty": "There are no points"}.get(
-        run.trace.ending, "No order has ended yet"
-    )
+    reasons = {"inseparable": "No order ever ends", "empty": "There are no points"}
+    return reasons.get(run.trace.ending, "No order has ended yet")
 
 
 def targets_caption(run: TargetTrials, step: int) -> Caption:
@@ -222,7 +211,7 @@ def targets_caption(run: TargetTrials, step: int) -> Caption:
         f"{decimal(run.errors.mean())}.{cut}"
     )
     question = "How many mistakes does a random target cost?"
-    return Caption(question, answer, _length_formula(run.trace, step), _position(step))
+    return Caption(question, answer, _length_formula(run.trace, step), position("Mistake", step))
 
 
 def targets_title(run: TargetTrials, trial: int, step: int) -> str:

@@ -23,6 +23,7 @@ from .threshold_game import ThresholdGame
 from .winnow_run import WinnowRun
 
 P = TypeVar("P")
+T = TypeVar("T", bound=PerceptronTrace | OrderTrials | TargetTrials)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,30 +49,30 @@ class MistakesResult(Result[MistakesScene], Generic[P]):
         return [self.caption(self.steps).answer]
 
 
-def _perceptron_values(trace: PerceptronTrace, step: int) -> dict[str, Any]:
-    floor, ceiling = trace.length_bounds(np.array(float(step)))
-    progress = None if trace.progress is None else float(trace.progress[step])
-    now = {"mistakes": step, "length": float(trace.lengths[step]), "progress": progress}
-    return {
-        "now": {
-            **now,
-            "floor": float(floor),
-            "ceiling": float(ceiling),
-            "w": perceptron_wording.vector(trace.path[step]),
-        }
-    }
+class TraceResult(MistakesResult[T]):
+    """Of the three experiments that have one run of the perceptron on the stage. The player stops at its mistakes."""
 
-
-def _perceptron_report(trace: PerceptronTrace) -> dict[str, Any]:
-    found = {"mistakes": trace.mistakes, "weights": trace.path[-1].tolist(), "bound": trace.bound}
-    return {**found, "radius": trace.separation.radius, "margin": trace.separation.margin, "ending": trace.ending}
-
-
-class PerceptronResult(MistakesResult[PerceptronTrace]):
     @property
     def trace(self) -> PerceptronTrace:
-        return self.run
+        return self.run if isinstance(self.run, PerceptronTrace) else self.run.trace
 
+    def _history(self) -> MistakeHistory:
+        return MistakeHistory([], np.arange(self.trace.mistakes + 1))
+
+    def quotable(self, step: int) -> dict[str, Any]:
+        trace = self.trace
+        floor, ceiling = map(float, trace.length_bounds(np.array(float(step))))
+        progress = None if trace.progress is None else float(trace.progress[step])
+        now = {"mistakes": step, "length": float(trace.lengths[step]), "progress": progress}
+        return {"now": {**now, "floor": floor, "ceiling": ceiling, "w": perceptron_wording.vector(trace.path[step])}}
+
+    def report(self) -> dict[str, Any]:
+        trace = self.trace
+        found = {"mistakes": trace.mistakes, "weights": trace.path[-1].tolist(), "bound": trace.bound}
+        return {**found, "radius": trace.separation.radius, "margin": trace.separation.margin, "ending": trace.ending}
+
+
+class PerceptronResult(TraceResult[PerceptronTrace]):
     def _history(self) -> MistakeHistory:
         curve = curve_from_mistakes("learner", self.run.times)
         return MistakeHistory([curve, *flat_bound(self.run.bound)], curve.seen, self.run.visits)
@@ -82,9 +83,6 @@ class PerceptronResult(MistakesResult[PerceptronTrace]):
     def caption(self, step: int) -> Caption:
         return perceptron_wording.perceptron_caption(self.run, step)
 
-    def quotable(self, step: int) -> dict[str, Any]:
-        return _perceptron_values(self.run, step)
-
     def report(self) -> dict[str, Any]:
         trace, clash = self.run, self.run.separation.clash
         separable = None  # not known
@@ -93,7 +91,7 @@ class PerceptronResult(MistakesResult[PerceptronTrace]):
         elif clash is not None:
             separable = False
         return {
-            **_perceptron_report(trace),
+            **super().report(),
             "passes": trace.passes,
             "separable": separable,
             "clash": None if clash is None else [trace.data.row_number(row) for row in clash.tolist()],
@@ -116,30 +114,20 @@ class PerceptronResult(MistakesResult[PerceptronTrace]):
         return Numbers(("mistake", "example", "point", "length", *weights, "pass", "label", "score"), rows())
 
 
-class OrdersResult(MistakesResult[OrderTrials]):
+class OrdersResult(TraceResult[OrderTrials]):
     ESTIMATES = ("trials", "mean_mistakes", "median_mistakes", "least_mistakes", "most_mistakes", "unfinished")
-
-    @property
-    def trace(self) -> PerceptronTrace:
-        return self.run.trace
 
     @property
     def settled(self) -> bool:
         return self.run.trace.ending != "running"
 
-    def _history(self) -> MistakeHistory:
-        return MistakeHistory([], np.arange(self.run.trace.mistakes + 1))
-
     def caption(self, step: int) -> Caption:
         return perceptron_wording.orders_caption(self.run, self.scene, step)
-
-    def quotable(self, step: int) -> dict[str, Any]:
-        return _perceptron_values(self.run.trace, step)
 
     def report(self) -> dict[str, Any]:
         run, trials = self.run, len(self.run.counts)
         return {
-            **_perceptron_report(run.trace),
+            **super().report(),
             "trials": trials,
             "mean_mistakes": run.mean if trials else None,
             "median_mistakes": run.median if trials else None,
@@ -157,22 +145,16 @@ class OrdersResult(MistakesResult[OrderTrials]):
         return Numbers(("trial", "mistakes", "converged"), ((n, *pair) for n, pair in enumerate(pairs, 1)))
 
 
-class TargetsResult(MistakesResult[TargetTrials]):
+class TargetsResult(TraceResult[TargetTrials]):
     ESTIMATES = ("trials", "mean_mistakes", "median_mistakes", "most_mistakes", "mean_error", "unfinished")
-
-    def _history(self) -> MistakeHistory:
-        return MistakeHistory([], np.arange(self.run.trace.mistakes + 1))  # every example is chosen for being a mistake
 
     def caption(self, step: int) -> Caption:
         return perceptron_wording.targets_caption(self.run, step)
 
-    def quotable(self, step: int) -> dict[str, Any]:
-        return _perceptron_values(self.run.trace, step)
-
     def report(self) -> dict[str, Any]:
         run = self.run
         return {
-            **_perceptron_report(run.trace),
+            **super().report(),
             "trials": len(run.counts),
             "mean_mistakes": run.mean,
             "median_mistakes": run.median,
@@ -266,13 +248,8 @@ class WinnowResult(MistakesResult[WinnowRun]):
 
     def _history(self) -> MistakeHistory:
         run = self.run
-        winnow, perceptron = map(np.flatnonzero, run.wrong)
-        curves = [
-            curve_from_mistakes("learner", winnow),
-            curve_from_mistakes("rival", perceptron),
-            *flat_bound(run.bounds(run.n)[0]),
-        ]
-        return MistakeHistory(curves, run.seen)
+        curves = map(curve_from_mistakes, ("learner", "rival"), map(np.flatnonzero, run.wrong))
+        return MistakeHistory([*curves, *flat_bound(run.bounds(run.n)[0])], run.seen)
 
     def phase(self, step: int) -> str:
         example = self.run.seen[step] - 1
@@ -311,9 +288,8 @@ class StoppingResult(MistakesResult[StoppingTrials]):
 
     def _history(self) -> MistakeHistory:
         run = self.run
-        return MistakeHistory(
-            [curve_from_mistakes("learner", run.times), *flat_bound(run.bound)], np.arange(len(run.points) + 1)
-        )
+        curves = [curve_from_mistakes("learner", run.times), *flat_bound(run.bound)]
+        return MistakeHistory(curves, np.arange(len(run.points) + 1))
 
     def pace(self, step: int) -> float:
         return max(3, min(step, self.steps / 6))

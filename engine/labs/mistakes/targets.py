@@ -117,8 +117,6 @@ def _replay(scene: MistakesScene, source: RandomTargets) -> tuple[PerceptronTrac
     points = {"points": signed[:, :2] * signed[:, 2:], "labels": signed[:, 2], "features": PLANE_FEATURES}
     data = load(DataScene.parse({"lab": scene.lab, "data": points, "view": (-1, 1, -1, 1)}))
     ending = "limit" if len(rows) == perceptron.MOST_UPDATES else "converged"
-    training, separation = (
-        perceptron.Training.of(signed, data.y, perceptron.Conventions()),
-        last(separate(signed, True)),
-    )
+    training = perceptron.Training.of(signed, data.y, perceptron.Conventions())
+    separation = last(separate(signed, True))
     return PerceptronTrace(data, True, signed, training, separation, rows, len(rows), ending), targets[place]

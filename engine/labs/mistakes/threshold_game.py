@@ -25,9 +25,8 @@ class ThresholdGame:
 
     @cached_property
     def wrong(self) -> Bools:
-        return np.array(
-            [predict(self.hypothesis(n), point) != label for n, (point, label) in enumerate(self.moves)], bool
-        )
+        wrong = [predict(self.hypothesis(n), point) != label for n, (point, label) in enumerate(self.moves)]
+        return np.array(wrong, bool)
 
     def mistakes(self, step: int | None = None) -> int:
         return int(self.wrong[:step].sum())

@@ -20,6 +20,11 @@ def sign(label: int) -> str:
     return "+" if label > 0 else "−"
 
 
+def position(noun: str, number: int) -> str:
+    """Of the player."""
+    return f"{noun} {number:,}" if number else "Start"
+
+
 # Thresholds
 
 
@@ -36,11 +41,7 @@ def thresholds_caption(game: ThresholdGame, step: int) -> Caption:
         f"{why}, so an adversary can force {_mistakes(game.bound)} and no more."
     )
     question = "How many mistakes can an adversary force?"
-    return Caption(question, answer, (f"{formula} = {game.bound}",), _round(step))
-
-
-def _round(step: int) -> str:
-    return f"Round {step:,}" if step else "Start"
+    return Caption(question, answer, (f"{formula} = {game.bound}",), position("Round", step))
 
 
 def thresholds_title(game: ThresholdGame, step: int) -> str:
@@ -71,7 +72,7 @@ def experts_caption(run: ExpertsRun, scene: MistakesScene, step: int) -> Caption
         rf"{left} \le \dfrac{{{numerator[0]}}}{{{denominator[0]}}}",
         rf"{{}}= \dfrac{{{numerator[1]}}}{{{denominator[1]}}} = {tex(bound)}",
     )
-    return Caption("How close can a learner stay to the best expert?", answer, formula, _round(step))
+    return Caption("How close can a learner stay to the best expert?", answer, formula, position("Round", step))
 
 
 def experts_title(run: ExpertsRun, step: int) -> str:
@@ -96,7 +97,7 @@ def winnow_caption(run: WinnowRun, step: int) -> Caption:
         rf"\text{{Winnow: }} M \le 3k\lceil\log_2 n\rceil + 1 = {tex(bounds[0])},",
         rf"\quad\text{{perceptron: }} M \le (4k+1)(n+1) = {tex(bounds[1])}",
     )
-    return Caption("What do irrelevant bits cost?", answer, formula, f"Example {seen:,}" if step else "Start")
+    return Caption("What do irrelevant bits cost?", answer, formula, position("Example", seen))
 
 
 def winnow_title(run: WinnowRun, step: int) -> str:
@@ -124,7 +125,7 @@ def stopping_caption(run: StoppingTrials, scene: MistakesScene, step: int) -> Ca
         rf" \le \delta = {tex(scene.delta)}",
     )
     question = "How does a mistake bound become a PAC guarantee?"
-    return Caption(question, answer + delta_caution(scene.delta), formula, f"Example {step:,}" if step else "Start")
+    return Caption(question, answer + delta_caution(scene.delta), formula, position("Example", step))
 
 
 def stopping_title(run: StoppingTrials, trial: int, step: int) -> str:
@@ -137,21 +138,14 @@ def stopping_title(run: StoppingTrials, trial: int, step: int) -> str:
 # Charts
 
 CURVE_NAMES = {
-    "learner": "learner",
-    "rival": "perceptron",
-    "best": "best expert",
-    "expected": "expected",
-    "bound": "bound",
-}
-OWN_CURVE_NAMES = {
     "halving-pac": {"learner": "Halving"},
     "perceptron": {"learner": "perceptron"},
     "halving": {"learner": "Halving"},
-    "weighted-majority": {"learner": "the vote"},
-    "randomised-majority": {"learner": "this run", "bound": "bound on\nexpected"},
-    "winnow": {"learner": "Winnow", "bound": "Winnow's\nbound"},
+    "weighted-majority": {"learner": "the vote", "best": "best expert"},
+    "randomised-majority": {"learner": "this run", "best": "best expert", "bound": "bound on\nexpected"},
+    "winnow": {"learner": "Winnow", "rival": "perceptron", "bound": "Winnow's\nbound"},
 }
 
 
 def curve_name(learner: str, kind: str) -> str:
-    return OWN_CURVE_NAMES.get(learner, {}).get(kind, CURVE_NAMES[kind])
+    return CURVE_NAMES.get(learner, {}).get(kind, kind)

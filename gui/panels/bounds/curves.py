@@ -106,9 +106,8 @@ def _paint(canvas: Canvas, solved: Solutions, m: float, edit: Edit) -> None:
 
 def _heights(solved: Solutions, key: str) -> Floats:
     heights = solved.curves[key]
-    return np.where(
-        heights == 0, min(y_quantity(solved).lowest, heights[heights > 0].min(initial=1)) / 2, heights.clip(0, 1e300)
-    )
+    below_all = min(y_quantity(solved).lowest, heights[heights > 0].min(initial=1)) / 2
+    return np.where(heights == 0, below_all, heights.clip(0, 1e300))
 
 
 def _trace(canvas: Canvas, solved: Solutions, key: str) -> Floats:
@@ -182,10 +181,8 @@ def _paint_names(canvas: Canvas, solved: Solutions, traces: dict[str, Floats]) -
 
 
 def _choose_nearest(canvas: Canvas, traces: dict[str, Floats], edit: Edit, x: float, y: float) -> None:
-    point = canvas.pixel(x, y)
-    distances = {
-        key: np.hypot(*(trace - (point.x(), point.y())).T).min(initial=_REACH) for key, trace in traces.items()
-    }
+    point = np.ravel(canvas.pixels(x, y))
+    distances = {key: np.hypot(*(trace - point).T).min(initial=_REACH) for key, trace in traces.items()}
     nearest = min(distances, key=distances.__getitem__, default=None)
     if nearest and distances[nearest] < _REACH:
         edit(bound=nearest)

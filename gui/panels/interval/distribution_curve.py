@@ -40,10 +40,9 @@ class DistributionCurve:
         if isinstance(self.line, Density):
             canvas.polygon([low, *xs, high], [0, *ys, 0], role, alpha, edge, hatch=hatch)
         else:
+            half = self._half_width(canvas)
             for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
-                canvas.box(
-                    x - self._half_width(canvas), 0, x + self._half_width(canvas), y, role, alpha, edge, hatch=hatch
-                )
+                canvas.box(x - half, 0, x + half, y, role, alpha, edge, hatch=hatch)
 
     def outline(self, canvas: Canvas, role: Role, dash: Dash = "solid") -> None:
         xs: ArrayLike = self.xs

@@ -1,8 +1,7 @@
 """The trial on the stage at one position of the player."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +15,7 @@ from shatterlab.gui.plotting.motion import eased, share_of_step
 LANDING = 0.55  # the share of a step in which a sample arrives; the hypothesis moves in the rest
 
 
-@dataclass(frozen=True, eq=False)
-class TrialFrame:
+class TrialFrame(NamedTuple):
     """What one frame of the animation draws."""
 
     scene: IntervalScene
@@ -61,7 +59,7 @@ class TrialFrame:
         count = len(self.trial.strips)
         return "ε-strip" if count == 1 else f"ε/{count} strip"
 
-    @cached_property
+    @property
     def learned(self) -> Floats | None:
         """The hypothesis, on its way from the last step's, or None while it is empty or hidden."""
         trial, step = self.trial, self.step
@@ -89,7 +87,5 @@ class TrialFrame:
         positive, flipped = self.trial.positive[: self.in_sight], self.trial.flipped[: self.in_sight]
         canvas.examples(xs, ys, positive, sizes)
         if not self.scene.hide_target:
-            rings = sizes[flipped] * 1.55
-            canvas.dots(
-                xs[flipped], ys[flipped], "ink", rings, edge="ink", width=min(1.6, self.marker_size / 9), alpha=0
-            )
+            rings, width = sizes[flipped] * 1.55, min(1.6, self.marker_size / 9)
+            canvas.dots(xs[flipped], ys[flipped], "ink", rings, edge="ink", width=width, alpha=0)

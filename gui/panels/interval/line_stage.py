@@ -47,7 +47,7 @@ class BarRow(NamedTuple):
         return round(max(SMALLEST_TEXT, 1.3 * self.half))
 
 
-def paint(whole: Canvas, frame: TrialFrame, gestures: IntervalGestures, selected: object) -> None:
+def paint(whole: Canvas, frame: TrialFrame, gestures: IntervalGestures) -> None:
     scene, experiment = frame.scene, frame.trial.experiment
     if not whole.shows(parts.GRID):
         whole = whole.tile(_MARGIN, 0, whole.width - 2 * _MARGIN, whole.height, Axis(0, 1), Axis(0, 1)).as_main()
@@ -69,7 +69,7 @@ def paint(whole: Canvas, frame: TrialFrame, gestures: IntervalGestures, selected
         canvas.line((0, 1), (ground, ground), "neutral", 1.4)
     with canvas.part(parts.DISTRIBUTION):
         if isinstance(line, Density) and not scene.hide_target:
-            gestures.offer_brush(curve, line, selected)
+            gestures.offer_brush(curve, line)
     if scene.guess is not None:
         _paint_guess(canvas, frame, gestures, ground, rows["guess"])
     with canvas.part(parts.STRIP):

@@ -22,10 +22,8 @@ class IntervalPanel(TrialPanel[IntervalScene, IntervalResult]):
     PICTURES = LINE, HISTOGRAM, FAILURES, GHOST_CHANCE
 
     def build(self) -> None:
-        self.stage, self.histogram, self.failures, self.ghost_chance = (
-            self.cards[picture.name] for picture in self.PICTURES
-        )
-        self._gestures = IntervalGestures(lambda: self.scene, self.edit, self.stage.plot.redraw)
+        self.stage, self.ghost_chance = self.cards[LINE.name], self.cards[GHOST_CHANCE.name]
+        self._gestures = IntervalGestures(self, self.stage.plot)
 
     def pictures(self, result: IntervalResult) -> list[Picture]:
         one_trial = PLANE if result.scene.concept == "rectangle" else LINE
@@ -43,8 +41,9 @@ class IntervalPanel(TrialPanel[IntervalScene, IntervalResult]):
             if not self.wide or (tall and scene.concept != "rectangle"):
                 return column(flex(5, self.stage), flex(2, self.ghost_chance))
             return row(flex(5, self.stage), flex(2, self.ghost_chance))
-        chosen = {"errors": [self.histogram], "failures": [self.failures]}
-        charts = chosen.get(scene.charts, [self.histogram, self.failures] if tall else [self.histogram])
+        histogram, failures = self.cards[HISTOGRAM.name], self.cards[FAILURES.name]
+        chosen = {"errors": [histogram], "failures": [failures]}
+        charts = chosen.get(scene.charts, [histogram, failures] if tall else [histogram])
         if scene.concept == "rectangle" or not tall:
             return row(flex(4, self.stage), flex(3, column(*charts)))
         return column(self.stage, row(*charts))

@@ -28,7 +28,7 @@ _MARGINAL = 52  # at most, for the density of one coordinate above the square
 CELLS = 200  # a side, in the shading
 
 
-def paint(whole: Canvas, frame: TrialFrame, gestures: IntervalGestures, selected: object) -> None:
+def paint(whole: Canvas, frame: TrialFrame, gestures: IntervalGestures) -> None:
     scene, experiment, line = frame.scene, frame.trial.experiment, frame.trial.experiment.training.line
     with_axes = whole.shows(parts.GRID)
     head = min(_MARGINAL, whole.height / 8) if line and with_axes else _TOP
@@ -40,7 +40,7 @@ def paint(whole: Canvas, frame: TrialFrame, gestures: IntervalGestures, selected
     with canvas.part(parts.DISTRIBUTION):
         if line and with_axes:
             marginal = whole.tile(left, top - head + 2, side, head - 8, Axis(0, 1), Axis(0, 1))
-            _paint_marginal(marginal, frame, line, gestures, selected)
+            _paint_marginal(marginal, frame, line, gestures)
         _paint_density(canvas, experiment.testing)
     canvas.box(0, 0, 1, 1, edge="neutral", width=1.2)
     with canvas.part(parts.GRID):
@@ -62,21 +62,17 @@ def paint(whole: Canvas, frame: TrialFrame, gestures: IntervalGestures, selected
     _paint_names(canvas, frame)
 
 
-def _paint_marginal(
-    marginal: Canvas, frame: TrialFrame, line: Marginal, gestures: IntervalGestures, selected: object
-) -> None:
+def _paint_marginal(marginal: Canvas, frame: TrialFrame, line: Marginal, gestures: IntervalGestures) -> None:
     """The distribution of each coordinate, above the square."""
     experiment = frame.trial.experiment
     DistributionCurve(line, line).fill(marginal, 0, 1, "density")
     DistributionCurve(line, line).outline(marginal, "neutral")
     if isinstance(line, Density) and not frame.scene.hide_target:
-        gestures.offer_brush(marginal, line, selected)
+        gestures.offer_brush(marginal, line)
     if marginal.height > 28 and isinstance(line, Density) and line.flat:
-        name = (
-            "density of x₁, and of x₂"
-            if experiment.testing == experiment.training
-            else "training density of x₁, and of x₂"
-        )
+        name = "density of x₁, and of x₂"
+        if experiment.testing != experiment.training:
+            name = f"training {name}"
         marginal.text(0.5, 0, name, "muted", anchor=(0.5, 1), width=marginal.width)
 
 

@@ -3,9 +3,7 @@
 from shatterlab.engine.data.distributions import Density
 from shatterlab.engine.labs.interval import wording
 from shatterlab.engine.labs.interval.ghost import DoubleSample
-from shatterlab.engine.labs.interval.scene import IntervalScene
-from shatterlab.engine.labs.interval.trial import IntervalTrial
-from shatterlab.gui.plotting import Canvas, Card, Plot
+from shatterlab.gui.plotting import Card
 
 from . import ghost_stage, line_stage, plane_stage
 from .frame import TrialFrame
@@ -19,15 +17,13 @@ def show(card: Card, frame: TrialFrame, gestures: IntervalGestures, hinted: bool
     if isinstance(trial.experiment.training.line, Density) and not scene.hide_target:
         hints.append("draw on the density to reshape it")
     title = wording.trial_title(scene, trial, None if card.conceals(ERROR) else frame.step)
-    card.set_texts(
-        title,
-        "" if scene.hide_target else wording.broken_assumptions(trial.experiment),
-        " · ".join(hints) if hinted else "",
-    )
-    line_axes = line_stage.AXES if card.plot.shows(GRID) else line_stage.NO_AXES
-    axes = None if scene.concept == "rectangle" else line_axes
-    # The frame goes in pieces, so that the plot can tell when nothing has changed.
-    card.plot.display(axes, _paint, card.plot, gestures, scene, trial, frame.guess_error, frame.t)
+    note = "" if scene.hide_target else wording.broken_assumptions(trial.experiment)
+    card.set_texts(title, note, " · ".join(hints) if hinted else "")
+    if scene.concept == "rectangle":
+        card.plot.display(None, plane_stage.paint, frame, gestures)
+    else:
+        axes = line_stage.AXES if card.plot.shows(GRID) else line_stage.NO_AXES
+        card.plot.display(axes, line_stage.paint, frame, gestures)
 
 
 def show_ghost(card: Card, frame: TrialFrame, double: DoubleSample, gestures: IntervalGestures) -> None:
@@ -36,11 +32,3 @@ def show_ghost(card: Card, frame: TrialFrame, double: DoubleSample, gestures: In
         "A swap tosses a coin for each i, to exchange the i-th points of S and S′. The hypothesis stays as it is.",
     )
     card.plot.display(None, ghost_stage.paint, frame.trial, double, gestures, frame.t)
-
-
-def _paint(
-    canvas: Canvas, plot: Plot, gestures: IntervalGestures, scene: IntervalScene, trial: IntervalTrial,
-    guess_error: float | None, t: float,
-) -> None:  # fmt: skip
-    paint = plane_stage.paint if scene.concept == "rectangle" else line_stage.paint
-    paint(canvas, TrialFrame(scene, trial, guess_error, t), gestures, plot.selected if plot.hasFocus() else None)

@@ -13,9 +13,9 @@ from shatterlab.engine.labs.mistakes.perceptron_trace import PerceptronTrace
 from shatterlab.engine.labs.mistakes.result import (
     MistakesResult,
     OrdersResult,
-    PerceptronResult,
     StoppingResult,
     TargetsResult,
+    TraceResult,
     WinnowResult,
 )
 from shatterlab.engine.labs.mistakes.winnow_run import WinnowRun
@@ -75,8 +75,8 @@ def when_picture(*others: Part) -> Picture:
     return Picture("when", "When the mistakes come", (LEARNER, *others, BOUND), covered=True)
 
 
-def show_length(card: Card, result: PerceptronResult | TargetsResult, t: float, gestures: MistakesGestures) -> None:
-    trace = result.run if isinstance(result, PerceptronResult) else result.run.trace
+def show_length(card: Card, result: TraceResult[Any], t: float, gestures: MistakesGestures) -> None:
+    trace = result.trace
     bound, made = trace.bound, max(trace.mistakes, 1)
     near = bound is not None and bound <= NEAR * made
     reach = 1.12 * (max(bound, made) if near and bound else made)
@@ -204,20 +204,16 @@ def _paint_orders(canvas: Canvas, result: OrdersResult, gestures: MistakesGestur
 def show_errors(card: Card, result: StoppingResult, t: float, gestures: MistakesGestures) -> None:
     histogram = result.run.histogram
     card.set_texts(f"The last true error, over {words.count(len(histogram.bars), 'trial')}", hint=REPLAY_HINT)
-    axes = Axes(
-        Axis(histogram.edges[0], max(histogram.edges[-1], 1.1 * result.run.epsilon), "true error"),
-        _shares_axis(histogram),
-    )
-    card.plot.display(axes, _paint_errors, result, gestures)
+    x = Axis(histogram.edges[0], max(histogram.edges[-1], 1.1 * result.run.epsilon), "true error")
+    card.plot.display(Axes(x, _shares_axis(histogram)), _paint_errors, result, gestures)
 
 
 def _paint_errors(canvas: Canvas, result: StoppingResult, gestures: MistakesGestures) -> None:
     run, edges = result.run, result.run.histogram.edges
     with canvas.part(FAILED):
         canvas.box(run.epsilon, 0, canvas.x.high, canvas.y.high, FAILED.role, 0.1)
-        canvas.label(
-            (run.epsilon + canvas.x.high) / 2, canvas.y.high / 2, f"{run.failures:,} failed", FAILED.role, gap=0
-        )
+        middle = (run.epsilon + canvas.x.high) / 2
+        canvas.label(middle, canvas.y.high / 2, f"{run.failures:,} failed", FAILED.role, gap=0)
     _paint_histogram(canvas, run.histogram, result.scene.trial, int((~run.failing).sum()), gestures)
     with canvas.part(EXACT):
         law = run.law[: len(edges) - 1]
@@ -254,9 +250,8 @@ def show_bits(card: Card, result: WinnowResult, t: float, gestures: MistakesGest
     least = min(run.sizes[0], run.n)
     ticks = tuple((float(n), f"{n:,}") for n in (1, 4, 16, 64, 256, 1024))
     across = Axis(least / 1.25, 1.25 * run.sizes[-1], "bits n", log=True, ticks=ticks)
-    card.plot.display(
-        Axes(across, Axis(1, 1.5 * run.bounds(run.sizes[-1])[1], "mistakes", log=True)), _paint_bits, run, gestures
-    )
+    up = Axis(1, 1.5 * run.bounds(run.sizes[-1])[1], "mistakes", log=True)
+    card.plot.display(Axes(across, up), _paint_bits, run, gestures)
 
 
 def _paint_bits(canvas: Canvas, run: WinnowRun, gestures: MistakesGestures) -> None:

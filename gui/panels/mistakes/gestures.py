@@ -46,7 +46,7 @@ class MistakesGestures(Gestures):
         self._move(edits.give_label(run, step, label))
 
     def start_over(self) -> None:
-        self._move(edits.start_over())
+        self._move({"adversary": "you", "moves": (), "outcomes": ()})
 
     def _move(self, changes: Changes) -> None:
         before = self.panel.scene

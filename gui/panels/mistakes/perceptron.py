@@ -10,6 +10,7 @@ from shatterlab.engine.labs.mistakes import perceptron_wording as wording
 from shatterlab.engine.labs.mistakes import plane
 from shatterlab.engine.labs.mistakes.perceptron_trace import PerceptronTrace
 from shatterlab.engine.labs.mistakes.result import OrdersResult, PerceptronResult, TargetsResult
+from shatterlab.engine.text.words import decimal
 from shatterlab.gui.charts import point_stage
 from shatterlab.gui.charts.point_picture import label_entries, with_legend
 from shatterlab.gui.plotting import TITLE_WITH_ANSWER, Canvas, Card, Part
@@ -49,12 +50,10 @@ def show_perceptron(card: Card, result: PerceptronResult | OrdersResult, t: floa
 
 
 def show_targets(card: Card, result: TargetsResult, t: float, gestures: MistakesGestures) -> None:
-    run = result.run
-    title = wording.targets_title(run, result.scene.trial, math.ceil(t))
+    trace, target = result.trace, result.run.target
+    title = wording.targets_title(result.run, result.scene.trial, math.ceil(t))
     card.set_texts(title, "Each update is on a wrong point, chosen at random.")
-    card.plot.display(
-        point_stage.blank_axes(run.trace.data), _paint, run.trace, run.target, t, gestures, gestures.state
-    )
+    card.plot.display(point_stage.blank_axes(trace.data), _paint, trace, target, t, gestures, gestures.state)
 
 
 def _legend(trace: PerceptronTrace, has_target: bool) -> list[Part]:
@@ -102,9 +101,8 @@ def _paint(
 def _paint_line(canvas: Canvas, line: Floats, target: Floats | None, trace: PerceptronTrace) -> None:
     view = trace.data.view
     with canvas.part(LINE):
-        sides: tuple[tuple[Role, Floats], ...] = ("positive", line), ("negative", -line)
-        for role, side in sides:
-            _fill(canvas, plane.region(view, side), role, 0.11)
+        _fill(canvas, plane.region(view, line), "positive", 0.11)
+        _fill(canvas, plane.region(view, -line), "negative", 0.11)
     if target is not None:
         with canvas.part(TARGET):
             for direction in (1, -1):
@@ -132,7 +130,7 @@ def _paint_radius_and_margin(canvas: Canvas, trace: PerceptronTrace, style: Styl
         if rim is not None:
             if canvas.lights(RADIUS):
                 canvas.arrow((0, 0), rim, RADIUS.role, 2)
-            canvas.label(rim[0], rim[1], wording.measure("radius R", radius), RADIUS.role, style, 4)
+            canvas.label(rim[0], rim[1], f"radius R = {decimal(radius)}", RADIUS.role, style, 4)
     if margin:
         corners, tip = plane.margin_band(trace)
         with canvas.part(MARGIN):
@@ -142,7 +140,7 @@ def _paint_radius_and_margin(canvas: Canvas, trace: PerceptronTrace, style: Styl
                 canvas.line(ends[:, 0], ends[:, 1], MARGIN.role, 1.6, "dashed")
             foot = plane.margin_arrow_foot(trace)
             canvas.arrow(foot, foot + tip, MARGIN.role, 2)
-            text = wording.measure("margin γ", margin)
+            text = f"margin γ = {decimal(margin)}"
             if canvas.lights(MARGIN):
                 text += ", along u"
             canvas.label(*plane.margin_label_place(trace), text, MARGIN.role, style, 6)

@@ -35,15 +35,13 @@ def _paint(canvas: Canvas, result: StoppingResult, step: int, gestures: Mistakes
     errors, times = run.errors[: step + 1], run.times[run.times < step]
     with canvas.part(STREAK):
         if len(times) < run.bound:
-            start = step - run.successes(step)
-            canvas.box(
-                start, canvas.y.low, start + run.streak, canvas.y.high, edge=STREAK.role, width=1.4, dash="dashed"
-            )
-            canvas.box(start, canvas.y.low, step, canvas.y.high, STREAK.role, 0.1)
+            start, top = step - run.successes(step), canvas.y.high
+            canvas.box(start, canvas.y.low, start + run.streak, top, edge=STREAK.role, width=1.4, dash="dashed")
+            canvas.box(start, canvas.y.low, step, top, STREAK.role, 0.1)
             text = f"s = {run.streak:,} in a row" if canvas.shows(STREAK_LENGTH) else "s in a row"
             if run.successes(step) < run.streak:
                 text = f"{run.successes(step):,} of {text}"
-            canvas.label(start + run.streak / 2, 0.8 * canvas.y.high, text, STREAK.role, "title", 0)
+            canvas.label(start + run.streak / 2, 0.8 * top, text, STREAK.role, "title", 0)
     with canvas.part(EPSILON):
         canvas.hline(run.epsilon, label=f"ε = {words.decimal(run.epsilon)}", at=1)
     with canvas.part(ERROR):

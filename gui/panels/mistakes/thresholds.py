@@ -110,10 +110,8 @@ def _paint_moves(
     _name_row(canvas, y, f"show {wording.sign(label)}", "muted")
     size = float(np.clip(0.62 * canvas.width / (game.size + 0.6), 3, 19))
     canvas.examples(np.array(game.consistent_points(step, label)), y, label > 0, size, None)
-    show, tip = (
-        partial(gestures.show_point, game, step, label),
-        f"Show this point, with the label {wording.sign(label)}",
-    )
+    show = partial(gestures.show_point, game, step, label)
+    tip = f"Show this point, with the label {wording.sign(label)}"
     if cursor := gestures.cursor(game, step, label):
         canvas.handle(cursor, y, Spot(("cursor", label), click=show, nudge=partial(gestures.move_cursor, cursor)), 13)
     row = canvas.rectangle(canvas.x.low, y - ROW / 2, canvas.x.high, y + ROW / 2)

@@ -1,6 +1,7 @@
 """The table of updates that a homework asks for."""
 
 import math
+from functools import partial
 from itertools import accumulate
 
 from shatterlab.engine.labs.mistakes import perceptron_wording as wording
@@ -38,17 +39,11 @@ def _paint(canvas: Canvas, trace: PerceptronTrace, step: int, gestures: Mistakes
     height, fit = row_height(canvas.height, trace.mistakes + 1, TALLEST_ROW)
     steps = page(step, 0, step, fit)
     # Measured on the rows to come as well, so that the columns hold still while the page fills.
-    cells = {
-        at: wording.update_cells(trace, at, MOST_WEIGHTS) for at in page(steps[0] + fit // 2, 0, trace.mistakes, fit)
-    }
-    all_heads = wording.update_heads(trace)
-    widths = [
-        GAP
-        + max(
-            min(canvas.text_width(head, "strong"), WIDEST_HEAD), *(canvas.text_width(text, "strong") for text in texts)
-        )
-        for head, *texts in zip(all_heads, *cells.values(), strict=False)
-    ]
+    whole_page = page(steps[0] + fit // 2, 0, trace.mistakes, fit)
+    cells = {at: wording.update_cells(trace, at, MOST_WEIGHTS) for at in whole_page}
+    all_heads, text_width = wording.update_heads(trace), partial(canvas.text_width, style="strong")
+    columns = zip(all_heads, *cells.values(), strict=False)
+    widths = [GAP + max(min(text_width(head), WIDEST_HEAD), *map(text_width, texts)) for head, *texts in columns]
     widths = widths[: max(1, sum(right <= canvas.width for right in accumulate(widths)))]
     heads = all_heads[: len(widths)]
     if len(heads) < len(all_heads):
