@@ -27,22 +27,6 @@ class Curves:
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
-    """The chance of failure against m, simulated."""
-
-    sizes: tuple[int, ...]
-    results: TrialResults
-
-    @property
-    def failures(self) -> Ints:
-        return self.results.totals
-
-    @property
-    def trials(self) -> int:
-        return self.results.done
-
-
-@dataclass(frozen=True, eq=False)
 class Evidence:
     """The simulated chance of a true error above ε, beside its exact value and its bound."""
 
@@ -52,7 +36,8 @@ class Evidence:
     results: TrialResults
     histogram: Histogram
     law: Floats | None  # the exact chance of each bar
-    sweep: Sweep
+    sweep_sizes: tuple[int, ...]
+    sweep: TrialResults  # its totals are the failures at each of those sizes
     curves: Curves
     failure_exact: float | None
     failure_bound: float | None
@@ -75,7 +60,7 @@ class Evidence:
 
     @property
     def progress(self) -> float:
-        return (self.done + self.sweep.trials) / (self.scene.trials + self.sweep.results.planned)
+        return (self.done + self.sweep.done) / (self.scene.trials + self.sweep.planned)
 
     def next_trial(self, low: float, high: float, after: int) -> int | None:
         """The number of the next trial whose error is in (low, high], starting again after the last."""

@@ -10,7 +10,7 @@ import numpy as np
 from shatterlab.engine.lab import Floats, Ints, stream
 
 from .blocks import TrialResults, in_turn, paced, run_trials
-from .evidence import Curves, Evidence, Sweep
+from .evidence import Curves, Evidence
 from .histogram import Histogram
 from .scene import Experiment, TrialScene
 from .theory import Theory, least_m
@@ -72,7 +72,7 @@ def repeat(
 
     at_m, at_sizes = _TrueErrors(experiment, "trials", (scene.m,)), _TrueErrors(experiment, "sweep", sizes)
     main = run_trials(at_m, scene.seed, scene.trials, earlier.results if earlier else None)
-    kept = earlier.sweep.results if earlier else None
+    kept = earlier.sweep if earlier else None
     sweep = run_trials(at_sizes, scene.seed, planned, kept, count_failures)
     if not (kept and kept.come_from(at_sizes, scene.seed)):  # the first picture does not wait for the sweep
         no_rows = np.empty((0, len(sizes)))
@@ -83,7 +83,7 @@ def repeat(
         if exact and histogram.edges is not before.edges:
             law = -np.diff([1.0, *(exact(scene.m, float(e)) for e in histogram.edges[1:])])
         yield Evidence(
-            scene, results, histogram, law, Sweep(sizes, swept), curves,
+            scene, results, histogram, law, sizes, swept, curves,
             failure_exact, failure_bound, m_exact, theory.m_bound, theory.most_m,
         )  # fmt: skip
 

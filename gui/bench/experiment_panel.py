@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic
 
 from shatterlab.engine.lab import Bools
 from shatterlab.engine.trials import next_trial
@@ -17,15 +17,20 @@ FrontAndFolded = tuple[Controls, Controls]
 CHART = "chart"  # the field of the scene that chooses a chart, where there is not room for all
 
 
-class Gestures:
+class Gestures(Generic[S]):
     """What a touch on a lab's pictures does. Each lab adds its own."""
 
-    def __init__(self, panel: Panel[Any, Any]) -> None:
+    def __init__(self, panel: Panel[S, Any]) -> None:
         self.panel, self.playhead, self.edit = panel, panel.playhead, panel.edit
+
+    @property
+    def scene(self) -> S:
+        """The newest scene, which may be ahead of the picture that is touched."""
+        return self.panel.scene
 
     def replay(self, among: Bools) -> bool:
         """Stage the next of the trials that are marked in `among`, if there is one."""
-        trial = next_trial(among, self.panel.scene.trial)
+        trial = next_trial(among, self.panel.document.scene.trial)
         return trial is not None and self.edit(trial=trial)
 
 
@@ -46,7 +51,7 @@ class ExperimentPanel(Panel[S, R]):
 
     EXPERIMENTS: ClassVar[Mapping[str, ExperimentView]]
     CHOSEN_BY: ClassVar[str] = "experiment"  # the field of the scene that holds a key of EXPERIMENTS
-    GESTURES: ClassVar[type[Gestures]]
+    GESTURES: ClassVar[type[Gestures[Any]]]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -73,7 +73,7 @@ def show_failure_chart(card: Card, evidence: Evidence, choose_m: Callable[[int],
     card.set_texts("Chance of failure, as samples grow", hint=hint)
     reach = float(evidence.curves.sizes[-1])
     # A loose bound would squeeze all that is measured into the first few pixels.
-    wide = reach > 5 * evidence.sweep.sizes[-1]
+    wide = reach > 5 * evidence.sweep_sizes[-1]
     floor = 10.0 ** max(-15, math.floor(math.log10(evidence.scene.delta / 20)))
     x = Axis(1 if wide else 0, reach, "samples m", log=wide, whole=True)
     title = "chance of failure, log scale" if height >= _LONG_TITLED_HEIGHT else "chance of failure"
@@ -209,12 +209,13 @@ def _write(canvas: Canvas, centre: QPointF, text: str, role: Role) -> QRectF:
 
 def _paint_simulation(canvas: Canvas, evidence: Evidence) -> None:
     scene, sweep, floor = evidence.scene, evidence.sweep, canvas.y.low
+    sizes, failures = np.array(evidence.sweep_sizes), sweep.totals
     # Of the sizes at which nothing failed, the first says all that they can.
-    others = (np.array(sweep.sizes) != scene.m) & ((sweep.failures > 0) | (np.cumsum(sweep.failures == 0) == 1))
+    others = (sizes != scene.m) & ((failures > 0) | (np.cumsum(failures == 0) == 1))
     grown = max(1, min(1.6, canvas.height / 170, canvas.width / 600))
     with canvas.part(SIMULATED):
-        if sweep.trials:
-            _paint_estimates(canvas, np.array(sweep.sizes)[others], sweep.failures[others], sweep.trials, 8 * grown)
+        if sweep.done:
+            _paint_estimates(canvas, sizes[others], failures[others], sweep.done, 8 * grown)
     with canvas.part(PRESENT_RATE):
         _paint_estimates(canvas, np.array([scene.m]), np.array([evidence.failures]), evidence.done, 12 * grown)
         here, rate = max(scene.m, canvas.x.low), evidence.failures / evidence.done

@@ -199,7 +199,7 @@ def test_the_noise_bound_lies_above_the_simulation_at_every_m(noise, target):
     evidence = run(noise=noise, target=target, epsilon=0.2, trials=1000).evidence
     (bound, _), sweep = evidence.curves.others[-1], evidence.sweep
     assert bound.name == "noise bound"
-    assert (confidence(sweep.failures, sweep.trials)[0] <= [bound.chance(m) for m in sweep.sizes]).all()
+    assert (confidence(sweep.totals, sweep.done)[0] <= [bound.chance(m) for m in evidence.sweep_sizes]).all()
 
 
 def test_the_noise_bound_by_hand_and_where_there_is_none():
@@ -294,7 +294,7 @@ def test_refusals_name_the_field(fields, message):
 
 def test_once_the_guarantee_has_lapsed_the_dots_reach_the_present_m():
     evidence = run(test_distribution="rising", m=300, trials=50).evidence
-    assert evidence.sweep.sizes[-1] == 300
+    assert evidence.sweep_sizes[-1] == 300
 
 
 def test_a_light_target_cannot_be_missed_even_where_no_exact_law_is_known():

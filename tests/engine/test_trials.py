@@ -46,7 +46,7 @@ def scene(**fields):
 
 
 def everything(evidence):
-    parts = evidence.errors, evidence.histogram.edges, evidence.histogram.counts, evidence.sweep.failures, evidence.law
+    parts = evidence.errors, evidence.histogram.edges, evidence.histogram.counts, evidence.sweep.totals, evidence.law
     return [part.tolist() for part in parts], evidence.report()
 
 
@@ -55,8 +55,8 @@ def test_simulation_law_and_sweep_agree():
     assert (evidence.progress, evidence.m_exact) == (1, 29)
     assert evidence.failures == (evidence.errors > 0.1).sum()
     assert evidence.law[evidence.histogram.failing :].sum() == pytest.approx(0.9**20, abs=1e-3)
-    chances = 0.9 ** np.array(evidence.sweep.sizes)
-    assert (np.abs(evidence.sweep.failures / 3000 - chances) <= 4.5 * np.sqrt(chances * (1 - chances) / 3000)).all()
+    chances = 0.9 ** np.array(evidence.sweep_sizes)
+    assert (np.abs(evidence.sweep.totals / 3000 - chances) <= 4.5 * np.sqrt(chances * (1 - chances) / 3000)).all()
 
 
 @pytest.mark.parametrize("piece", [64, 10])
@@ -89,7 +89,7 @@ def test_further_bounds_widen_the_chart_but_not_the_dots():
     loose = trials.FailureBound("loose", lambda m: 2.0, 775)
     evidence = last(trials.repeat(scene(trials=10), Least(), trials.Theory(others=(loose,), sweep_to=40)))
     assert evidence.curves.sizes[-1] > 775
-    assert evidence.sweep.sizes[-1] == 40
+    assert evidence.sweep_sizes[-1] == 40
     assert evidence.report()["failure_bound"] is None
 
 

@@ -46,16 +46,18 @@ class CurveFitting:
     noise: float
     ridge: float
 
-    first_block = FAN_TRIALS
+    first_block = FAN_TRIALS  # how many trials come first. Their fits are kept, to be drawn
 
     @property
     def cost(self) -> float:
+        """Of one trial, roughly in microseconds."""
         k = len(self.powers)
         rows = self.m + k if self.ridge else self.m
         return 0.02 * k + 0.025 * self.m + 0.002 * rows * k * (k + 2)
 
     @property
     def best(self) -> Floats:
+        """The fit of this model that is nearest to the target."""
         return _projection(self.target, self.powers[-1])[0]
 
     @property
@@ -64,8 +66,9 @@ class CurveFitting:
 
     @property
     def tail_index(self) -> float:
-        """All m points lie within r of each other with chance about r^(m−1), and noise then grows by r^(−degree).
+        """A fit is longer than L with chance about L^(−tail_index), so only its moments below it are finite.
 
+        All m points lie within r of each other with chance about r^(m−1), and noise then grows by r^(−degree).
         Without noise, the slopes of a smooth target bound every fit.
         """
         degree = min(self.powers[-1], self.m - 1)
@@ -94,6 +97,7 @@ class CurveFitting:
         return x, y
 
     def fits(self, seed: int, block: int, size: int) -> tuple[Floats, Floats]:
+        """A block's fits, one to a row, and the mean squared error of each on its own sample."""
         x, y = self.samples(seed, block, size)
         columns = self._columns(x)
         weights = least_squares.fit_few_features(columns, y, self.ridge)

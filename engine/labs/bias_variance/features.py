@@ -22,7 +22,7 @@ def true_weights(signal: str, features: int) -> Floats:
 
 @dataclass(frozen=True)
 class FeatureFitting:
-    """Least squares on the first p features."""
+    """Least squares on the first p features. What it shares with CurveFitting means the same here."""
 
     signal: str
     features: int

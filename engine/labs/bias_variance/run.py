@@ -15,7 +15,7 @@ COMPARISON_TRIALS = 50, 20_000
 
 def run(scene: BiasVarianceScene, earlier: BiasVarianceResult | None) -> Iterator[BiasVarianceResult]:
     known = earlier.simulations if earlier and earlier.scene.seed == scene.seed else {}
-    return _RUNS[scene.experiment](scene, known)
+    return _fan(scene, known) if scene.experiment == "fan" else _descent(scene, known)
 
 
 def _fan(scene: BiasVarianceScene, known: Simulations) -> Iterator[BiasVarianceResult]:
@@ -40,7 +40,5 @@ def _plan(scene: BiasVarianceScene, others: Iterable[Fitting]) -> dict[Fitting, 
         plan.setdefault(other, min(scene.trials, most, max(least, int(COMPARISON_COST / other.cost))))
     return plan
 
-
-_RUNS = {"fan": _fan, "double-descent": _descent}
 
 LAB = Lab(BiasVarianceScene, run)

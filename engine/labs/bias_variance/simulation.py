@@ -4,50 +4,22 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
 from shatterlab.engine.lab import Floats, Pacer
 from shatterlab.engine.theory.squared_loss import RiskParts
 
+from .curves import CurveFitting
+from .features import FeatureFitting
+
 BLOCK_COST = 5000
 ROUNDING = 1e-13  # a mean square below this is zero, but for rounding
 FIRST_PICTURE = 0.06  # a Pacer waits half of this at first: long enough for most charts to come whole
 
 
-class Fitting(Protocol):
-    """A learner and its data. A fit is a vector, and its risk is ‖fit − best‖² + approximation_error + noise²."""
-
-    @property
-    def m(self) -> int: ...
-
-    @property
-    def noise(self) -> float: ...
-
-    @property
-    def first_block(self) -> int:
-        """How many trials come first. Their fits are kept, to be drawn."""
-
-    @property
-    def cost(self) -> float:
-        """Of one trial, roughly in microseconds."""
-
-    @property
-    def best(self) -> Floats:
-        """The fit of this model that is nearest to the target."""
-
-    @property
-    def approximation_error(self) -> float: ...
-
-    @property
-    def tail_index(self) -> float:
-        """A fit is longer than L with chance about L^(−tail_index), so only its moments below it are finite."""
-
-    def exact(self) -> RiskParts | None: ...
-
-    def fits(self, seed: int, block: int, size: int) -> tuple[Floats, Floats]:
-        """A block's fits, one to a row, and the mean squared error of each on its own sample."""
+# A learner and its data. A fit is a vector, and its risk is ‖fit − best‖² + approximation_error + noise².
+Fitting = CurveFitting | FeatureFitting
 
 
 @dataclass(frozen=True, eq=False)

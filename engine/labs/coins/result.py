@@ -161,9 +161,6 @@ class TossResult(GapResult):
             "luckiest_no_heads": float(self.laws[LUCKIEST][0]),
         }
 
-    def _table(self) -> Ints:
-        return self.trials.rows.astype(np.int64)
-
 
 @dataclass(frozen=True, eq=False)
 class ThresholdGapResult(GapResult):

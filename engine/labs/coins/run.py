@@ -1,7 +1,6 @@
 """Running whichever experiment a scene names."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -18,8 +17,11 @@ SWEEP_TRIALS = 10_000
 
 
 def run(scene: CoinsScene, earlier: CoinsResult | None) -> Iterator[CoinsResult]:
-    comparable = earlier and earlier.scene.experiment == scene.experiment
-    return _RUNS[scene.experiment](scene, earlier if comparable else None)
+    if scene.experiment == "coins":
+        return _coins(scene, earlier if isinstance(earlier, TossResult) else None)
+    if scene.experiment == "thresholds":
+        return _thresholds(scene, earlier if isinstance(earlier, ThresholdGapResult) else None)
+    return _rates(scene, earlier if isinstance(earlier, RateResult) else None)
 
 
 def _coins(scene: CoinsScene, earlier: TossResult | None) -> Iterator[TossResult]:
@@ -58,11 +60,5 @@ def _rates(scene: CoinsScene, earlier: RateResult | None) -> Iterator[RateResult
         _ = two_hypotheses.worst_cases(), result.fixed_problem_excesses  # worked out here, and not while drawing
         yield result
 
-
-_RUNS: dict[str, Callable[[CoinsScene, Any], Iterator[CoinsResult]]] = {
-    "coins": _coins,
-    "thresholds": _thresholds,
-    "rates": _rates,
-}
 
 LAB = Lab(CoinsScene, run)

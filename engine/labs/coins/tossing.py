@@ -41,16 +41,16 @@ class CoinTossing(CostedSource):
         """The random coin of each trial, drawn independently of the tosses."""
         return (stream(seed, "picks", block).random(count) * self.coins).astype(np.int64)
 
-    def measure(self, seed: int, block: int, count: int) -> Floats:
+    def measure(self, seed: int, block: int, count: int) -> Ints:
         heads = count_heads(self.toss(seed, block, count), self.m)
         picked = heads[np.arange(count), self.pick(seed, block, count)]
         least, most = heads.min(axis=1), heads.max(axis=1)
         low, high = deviations.gaps((least, most), self.m, self.chance)
-        return np.column_stack([heads[:, 0], picked, least, np.where(low >= high, least, most)]).astype(float)
+        return np.column_stack([heads[:, 0], picked, least, np.where(low >= high, least, most)]).astype(np.int64)
 
-    def add_up(self, rows: Floats) -> Ints:
+    def add_up(self, rows: Ints) -> Ints:
         """(column, heads): how many trials ended so."""
-        return np.array([np.bincount(heads, minlength=self.m + 1) for heads in rows.T.astype(np.int64)])
+        return np.array([np.bincount(heads, minlength=self.m + 1) for heads in rows.T])
 
     def replay(self, seed: int, trial: int) -> "Tosses":
         place = locate(self, trial)

@@ -115,9 +115,8 @@ def coins_caption(scene: CoinsScene, values: Values) -> Caption:
     hoeffding = r"\Pr[\text{fixed coin's gap} > \varepsilon] \le 2e^{-2m\varepsilon^2} = "
     hoeffding += tex_bound(values["hoeffding_bound"])
     if scene.coins == 1:
-        return Caption(
-            "How far can a share of heads be from the chance of heads?", f"{answer}.", (hoeffding,), position
-        )
+        question = "How far can a share of heads be from the chance of heads?"
+        return Caption(question, f"{answer}.", (hoeffding,), position)
     luckiest = percent(values["luckiest_rate"], 2) if values["luckiest_rate"] else "none"
     answer += f"; the luckiest of {scene.coins:,} coins, in {luckiest}."
     union = r"\Pr[\text{some coin's gap} > \varepsilon] \le 2|H|e^{-2m\varepsilon^2} = "
@@ -161,10 +160,6 @@ def bar_tip(trials: int, number: int, m: int) -> str:
 
 
 # Thresholds
-
-
-def error_name(scene: CoinsScene) -> str:
-    return "noisy-label error" if scene.noise else "true error"
 
 
 def thresholds_caption(scene: CoinsScene, values: Values) -> Caption:

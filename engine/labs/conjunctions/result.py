@@ -66,12 +66,8 @@ class RandomBitsResult(ConjunctionsResult):
     def caption(self, step: int) -> Caption:
         known = self.scene, self.evidence, self.history
         noun = "Example" if self.scene.examples else "Sample"
-        return Caption(
-            wording.QUESTION,
-            wording.answer(*known, self.hard, step),
-            wording.formula(*known, step),
-            f"{noun} {step:,} of {self.steps:,}",
-        )
+        answer, formula = wording.answer(*known, self.hard, step), wording.formula(*known, step)
+        return Caption(wording.QUESTION, answer, formula, f"{noun} {step:,} of {self.steps:,}")
 
     def report(self) -> dict[str, Any]:
         scene, history, end = self.scene, self.history, self.steps

@@ -1,6 +1,7 @@
 """The Conjunctions lab: elimination strikes out literals, one positive example at a time."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from shatterlab.engine import trials
 from shatterlab.engine.lab import Lab
@@ -26,16 +27,13 @@ def _repeat(scene: ConjunctionsScene, earlier: RandomBitsResult | None) -> Itera
     history = earlier.history if earlier and scene.same_trial(earlier.scene) else replay(scene)
     exact = failure_law(scene.target, scene.chances, scene.monotone)
     hard = hard_problem(scene.n, scene.monotone, scene.epsilon, scene.delta)
+    occam = partial(bounds.occam_failure, epsilon=scene.epsilon, hypotheses=scene.hypotheses)
     theory = trials.Theory(
         exact=exact,
         bound=lambda m: bounds.conjunction_failure(m, scene.epsilon, scene.n, scene.monotone),
         m_bound=bounds.m_conjunction(scene.epsilon, scene.delta, scene.n, scene.monotone),
         bound_name="bad literals",
-        others=(
-            trials.FailureBound(
-                "Occam", lambda m: bounds.occam_failure(m, scene.epsilon, scene.hypotheses), scene.m_occam
-            ),
-        ),
+        others=(trials.FailureBound("Occam", occam, scene.m_occam),),
         sweep_to=None if exact else _sweep_limit(scene, history),
     )
     for evidence in trials.repeat(scene, scene.experiment(), theory, earlier.evidence if earlier else None):

@@ -17,7 +17,7 @@ from shatterlab.engine.trials import column
 
 from .deaths import Eliminations, pick
 
-Box = tuple[int, int, int, int]
+CellRange = tuple[int, int, int, int]
 Words = NDArray[np.uint64]  # sets of hypotheses, 64 to a word
 
 
@@ -30,7 +30,7 @@ def class_size(columns: int, rows: int) -> int:
 class GridClass:
     columns: int
     rows: int
-    target: Box
+    target: CellRange
     learner: str
 
     @property
@@ -134,7 +134,7 @@ class _ShapeTable:
 
 
 @lru_cache(maxsize=2)
-def _shape_table(columns: int, rows: int, target: Box) -> _ShapeTable:
+def _shape_table(columns: int, rows: int, target: CellRange) -> _ShapeTable:
     across, up = np.array(np.triu_indices(columns + 1, 1)), np.array(np.triu_indices(rows + 1, 1))
     shapes = np.vstack([across.repeat(up.shape[1], axis=1), np.tile(up, across.shape[1])])
     shapes = np.column_stack([np.zeros(4, np.int64), shapes])
@@ -148,7 +148,7 @@ def _shape_table(columns: int, rows: int, target: Box) -> _ShapeTable:
     return _ShapeTable(shapes, wrong[order], covering)
 
 
-def _inside(columns: int, rows: int, box: Box) -> Bools:
+def _inside(columns: int, rows: int, box: CellRange) -> Bools:
     cells = np.zeros((rows, columns), bool)
     cells[box[2] : box[3], box[0] : box[1]] = True
     return cells.ravel()

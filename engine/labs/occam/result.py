@@ -59,9 +59,8 @@ class OccamResult(Result[OccamScene]):
 
     def caption(self, step: int) -> Caption:
         known = self.scene, self.evidence, self.survival
-        return Caption(
-            wording.QUESTION, wording.answer(*known), wording.formula(*known), f"Sample {step:,} of {self.steps:,}"
-        )
+        position = f"Sample {step:,} of {self.steps:,}"
+        return Caption(wording.QUESTION, wording.answer(*known), wording.formula(*known), position)
 
     def report(self) -> dict[str, Any]:
         survival, end = self.survival, self.steps

@@ -85,10 +85,9 @@ class OccamScene(TrialScene):
         elif isinstance(family, str) and family != self.family:
             following |= {"grid": USUAL_GRID[family], "target": usual_target(family, USUAL_GRID[family])}
         elif isinstance(grid, int) and 2 <= grid <= LARGEST_GRID[self.family]:
-            usual = self.target == usual_target(self.family, self.grid)
-            following["target"] = (
-                usual_target(self.family, grid) if usual else scaled_target(self.target, self.grid, grid)
-            )
+            following["target"] = scaled_target(self.target, self.grid, grid)
+            if self.target == usual_target(self.family, self.grid):
+                following["target"] = usual_target(self.family, grid)
         if isinstance(epsilon, int | float) and 0 < epsilon <= 1 and self.bad_error == just_above(self.epsilon):
             following["bad_error"] = just_above(epsilon)
         bad_error = changes.get("bad_error", following.get("bad_error", self.bad_error))
@@ -112,10 +111,8 @@ class OccamScene(TrialScene):
     def _complete_grid(self) -> None:
         largest = LARGEST_GRID[self.family]
         if self.given("size"):
-            fitting = (
-                side for side in range(2, largest + 1) if class_size(side, _rows(self.family, side)) <= self.size
-            )
-            self.imply("grid", max(fitting, default=2))
+            sizes = {side: class_size(side, _rows(self.family, side)) for side in range(2, largest + 1)}
+            self.imply("grid", max((side for side, size in sizes.items() if size <= self.size), default=2))
         else:
             self.imply("grid", USUAL_GRID[self.family])
         if self.grid > largest:

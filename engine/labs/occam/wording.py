@@ -25,11 +25,8 @@ def headings(survival: Survival, first: int, end: int, per_mark: int) -> list[st
     kind = "good" if first < survival.good else "bad" if first == survival.good else "worse"
     short, noun = f"{end - first:,} {kind}", "hypothesis" if end - first == 1 else "hypotheses"
     if per_mark > 1:
-        return [
-            f"{short} {noun}, {per_mark:,} to a mark",
-            f"{short}, {per_mark:,} to a mark",
-            f"{per_mark:,} to a mark",
-        ]
+        scale = f"{per_mark:,} to a mark"
+        return [f"{short} {noun}, {scale}", f"{short}, {scale}", scale]
     own_bits = [f"{short} {noun}: each reads a bit of its own"] if first and not survival.grid else []
     return [*own_bits, f"{short} {noun}", short]
 
@@ -48,10 +45,8 @@ def narration(survival: Survival, step: int) -> str:
     if step == survival.steps:
         who = words.count(bad, "bad hypothesis survives", "bad hypotheses survive")
         return f"{who if bad else 'no bad hypothesis survives'} {words.count(step, 'sample')}"
-    killed = (
-        words.count(survival.killed(step), "hypothesis", "hypotheses") if survival.killed(step) else "no hypothesis"
-    )
-    return f"sample {step:,} kills {killed}"
+    killed = survival.killed(step)
+    return f"sample {step:,} kills {words.count(killed, 'hypothesis', 'hypotheses') if killed else 'no hypothesis'}"
 
 
 def outcome(survival: Survival, step: int) -> str:
@@ -117,10 +112,8 @@ def formula(scene: OccamScene, evidence: Evidence, survival: Survival) -> tuple[
     failure = r"\Pr[\text{true error} > \varepsilon]"
     if exact is None:
         expected = float(survival.expected_bad(scene.m))
-        return (
-            rf"{failure} \le \sum_{{\text{{bad }} h}} (1-\operatorname{{error}}(h))^m = {words.tex(expected)}",
-            occam_bound,
-        )
+        mean_survivors = r"\sum_{\text{bad } h} (1-\operatorname{error}(h))^m"
+        return rf"{failure} \le {mean_survivors} = {words.tex(expected)}", occam_bound
     if scene.learner == "worst" and survival.good < survival.size:
         failure += rf" = 1 - (1 - {_complement(scene.bad_error)}^{{{scene.m}}})^{{{scene.size - 1}}}"
     return f"{failure} = {words.tex(exact)}", occam_bound

@@ -47,9 +47,8 @@ class CubeProblem:
     @property
     def cost(self) -> float:
         """Microseconds for one trial, roughly. It sets the limit on trials, so raising it shuts out saved scenes."""
-        return float(
-            40 + self.n**2 / 20 * len(self.sizes) + 2**self.n / 4000 + self.sizes[-1] * self.n / 60 + self._draws / 20
-        )
+        choosing_rules = self.n**2 / 20 * len(self.sizes)
+        return float(40 + choosing_rules + 2**self.n / 4000 + self.sizes[-1] * self.n / 60 + self._draws / 20)
 
     @property
     def block_size(self) -> int:

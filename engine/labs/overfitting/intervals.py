@@ -118,11 +118,9 @@ class IntervalProblem:
 
     def _positives_below(self, x: Floats, width: float) -> Floats:
         """The chance that a point of the target is measured below x."""
-        ends = np.array(self.target)
-        corners = np.concatenate([[0], ends, [1]])
-        below = np.interp(
-            x, corners, np.concatenate([[0], (np.diff(corners) * (np.arange(len(ends) + 1) % 2)).cumsum()])
-        )
+        corners = np.array([0, *self.target, 1])
+        positive_lengths = np.diff(corners) * (np.arange(len(self.target) + 1) % 2)
+        below = np.interp(x, corners, np.concatenate([[0], positive_lengths.cumsum()]))
         if width:
             # Noise rounds off each corner of that line, and of its mirror images in 0 and in 1.
             for number, end in enumerate(self.target):

@@ -74,9 +74,8 @@ class MemoriserResult(Result[OverfittingScene]):
     def curves(self) -> LearningCurves:
         dots, rows, n = self.sweep.source, self.sweep.rows, self.scene.n
         assert isinstance(dots, CubeProblem)
-        sizes = np.unique(
-            [*np.geomspace(1, self.scene.curve_most_m, 90).round().astype(np.int64), min(2**n, MOST_SAMPLES)]
-        )
+        spread = np.geomspace(1, self.scene.curve_most_m, 90).round().astype(np.int64)
+        sizes = np.unique([*spread, min(2**n, MOST_SAMPLES)])
         return LearningCurves(
             sizes,
             np.array([cube.memoriser_mean(n, m, False) for m in sizes.tolist()]),
@@ -282,9 +281,8 @@ class SrmResult(Result[OverfittingScene]):
     @cached_property
     def counts(self) -> Ints:
         """How often each method chose each k."""
-        return np.array(
-            [np.bincount(ks, minlength=self.steps + 1) for ks in self.rows[:, intervals.CHOSEN].T.astype(int)]
-        )
+        chosen = self.rows[:, intervals.CHOSEN].T.astype(int)
+        return np.array([np.bincount(ks, minlength=self.steps + 1) for ks in chosen])
 
     def hit_rate(self, method: int) -> float:
         right = self.scene.problem.right_k

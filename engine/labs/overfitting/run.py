@@ -1,8 +1,7 @@
 """Running whichever experiment a scene names."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -17,8 +16,11 @@ CURVE_TRIALS = 200
 
 
 def run(scene: OverfittingScene, earlier: OverfittingResult | None) -> Iterator[OverfittingResult]:
-    comparable = earlier and earlier.scene.experiment == scene.experiment
-    return _RUNS[scene.experiment](scene, earlier if comparable else None)
+    if scene.experiment == "memoriser":
+        return _memoriser(scene, earlier if isinstance(earlier, MemoriserResult) else None)
+    if scene.experiment == "no-free-lunch":
+        return _lunch(scene, earlier if isinstance(earlier, LunchResult) else None)
+    return _srm(scene, earlier if isinstance(earlier, SrmResult) else None)
 
 
 def _memoriser(scene: OverfittingScene, earlier: MemoriserResult | None) -> Iterator[MemoriserResult]:
@@ -67,11 +69,5 @@ def _srm(scene: OverfittingScene, earlier: SrmResult | None) -> Iterator[SrmResu
         _ = result.means, result.counts  # worked out here, and not while drawing
         yield result
 
-
-_RUNS: dict[str, Callable[[OverfittingScene, Any], Iterator[OverfittingResult]]] = {
-    "memoriser": _memoriser,
-    "no-free-lunch": _lunch,
-    "srm": _srm,
-}
 
 LAB = Lab(OverfittingScene, run)

@@ -162,9 +162,8 @@ class OverfittingScene(TableScene):
         return ModelSelection(self.max_k, self.eta, self.validation)
 
     def with_table(self, data: PointsData, test: PointsData | None, holdout: float) -> Self:
-        return self.edit(
-            **self.with_dependent_changes({"experiment": "srm", "data": data, "test": test, "holdout": holdout})
-        )
+        changes = {"experiment": "srm", "data": data, "test": test, "holdout": holdout}
+        return self.edit(**self.with_dependent_changes(changes))
 
     def with_dependent_changes(self, changes: dict[str, Any]) -> dict[str, Any]:
         """`changes`, and whatever else must change to keep the scene within its limits."""
@@ -223,7 +222,6 @@ class OverfittingScene(TableScene):
 
 def _cube_limits(cost: float, bits: int, distinct: bool, most_m: int) -> ExperimentLimits:
     if distinct and 2**bits < most_m:
-        return ExperimentLimits(
-            cost, most_m=2**bits, past_most_m=f"a cube of {bits} bits has only {2**bits:,} distinct cells"
-        )
+        cause = f"a cube of {bits} bits has only {2**bits:,} distinct cells"
+        return ExperimentLimits(cost, most_m=2**bits, past_most_m=cause)
     return ExperimentLimits(cost, most_m=most_m, past_most_m=f"in this experiment the limit is {most_m:,} samples")

@@ -74,9 +74,8 @@ def memoriser_caption(scene: OverfittingScene, trial: CubeTrial, step: int) -> C
         rf"\mathbb{{E}}[\text{{true error}}] = \frac{{1}}{{2}}\,{symbols}",
         rf"= \frac{{1}}{{2}}\,{filled} = {mean}",
     )
-    return Caption(
-        "Does zero training error mean that it has learned?", answer, formula, f"Sample {m:,} of {scene.m:,}"
-    )
+    question = "Does zero training error mean that it has learned?"
+    return Caption(question, answer, formula, f"Sample {m:,} of {scene.m:,}")
 
 
 def cube_heading(scene: OverfittingScene, trial: CubeTrial, step: int) -> tuple[str, str]:
@@ -167,9 +166,8 @@ def targets_mean(all_targets: AllTargets, tried: int) -> str:
 
 
 def tile_tip(all_targets: AllTargets, target: int, scored: bool) -> str:
-    score = (
-        f": {all_targets.misses[target]} of {words.count(all_targets.unseen, 'unseen cell')} wrong" if scored else ""
-    )
+    unseen = words.count(all_targets.unseen, "unseen cell")
+    score = f": {all_targets.misses[target]} of {unseen} wrong" if scored else ""
     return f"The target {as_signs(all_targets.labels[target])}{score}. Click to select it."
 
 

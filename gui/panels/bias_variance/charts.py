@@ -9,6 +9,7 @@ from shatterlab.engine.labs.bias_variance.result import DescentResult, FanResult
 from shatterlab.engine.labs.bias_variance.simulation import Simulation
 from shatterlab.engine.text import words
 from shatterlab.gui.plotting import Axes, Axis, Canvas, Card, Part, Picture
+from shatterlab.gui.widgets.theme import Role
 
 from . import marks
 from .gestures import BiasVarianceGestures
@@ -36,12 +37,8 @@ def show_model_risks(card: Card, result: FanResult, t: float, gestures: BiasVari
     card.set_texts(f"Risk of each model, on {words.count(result.scene.m, 'point')}", hint="Click a model to fit it")
     risks = [simulation.parts.risk for simulation in result.models.values() if not simulation.infinite] or [1]
     top = max(0.2, math.ceil(5.25 * max(risk for risk in risks if risk <= 3 * risks[0])) / 5)
-    axes = Axes(
-        Axis(0, top, "risk: the mean squared error"),
-        Axis(0, 1, hidden=True),
-        top=8 + marks.legend_room(card, _entries(result)),
-    )
-    card.plot.display(axes, _paint_model_risks, result, gestures)
+    x, room = Axis(0, top, "risk: the mean squared error"), marks.legend_room(card, _entries(result))
+    card.plot.display(Axes(x, Axis(0, 1, hidden=True), top=8 + room), _paint_model_risks, result, gestures)
 
 
 def _entries(result: FanResult) -> list[Part]:
@@ -80,9 +77,8 @@ def _paint_model(row: Canvas, simulation: Simulation, name: str, chosen: bool) -
         if value > 0 and start < right:
             with row.part(part):
                 end, text = min(right, start + value), words.decimal(value)
-                row.box(
-                    start, top, end, top + thick, part.role, part.alpha, hatch="card" if value == math.inf else None
-                )
+                hatch: Role | None = "card" if value == math.inf else None
+                row.box(start, top, end, top + thick, part.role, part.alpha, hatch=hatch)
                 if thick >= _LABELLED_BAR and (end - start) / right * row.width > row.text_width(text) * size / 15 + 12:
                     row.text((start + end) / 2, middle, text, size=size)
             start += value
@@ -117,9 +113,8 @@ def _paint_weights(canvas: Canvas, result: DescentResult, p: int) -> None:
             xs, ys = np.broadcast_arrays(places[:p], simulation.first_fits)
             canvas.dots(xs.ravel(), ys.ravel(), FITS.role, 5 * scale, edge=None, alpha=0.5)
             if beyond := int(((ys > canvas.y.high) | (ys < canvas.y.low)).sum()):
-                canvas.text(
-                    0, canvas.y.low, f"{beyond} off the chart", FITS.role, "strong", (0, 1), (6, -4), backed=True
-                )
+                text = f"{beyond} off the chart"
+                canvas.text(0, canvas.y.low, text, FITS.role, "strong", (0, 1), (6, -4), backed=True)
     with canvas.part(TRUTH):
         canvas.line(np.add.outer(places, (-0.5, 0.5)).ravel(), result.true_weights.repeat(2), width=2.2 * scale)
     marks.paint_legend(canvas, (TRUTH, FITS))

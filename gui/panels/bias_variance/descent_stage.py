@@ -71,9 +71,9 @@ def _paint(canvas: Canvas, result: DescentResult, t: float, gestures: BiasVarian
     with canvas.part(_as_shown(canvas, marks.EXACT)):
         paint_law(canvas, 0, [parts.risk for parts in result.law[: last + 1]])
     with canvas.part(_as_shown(canvas, marks.SIMULATED)):
-        counts = [count for count in result.by_p if count <= last]
+        shown = {count: simulation for count, simulation in result.by_p.items() if count <= last}
         size = max(4, min(9 * scale, 0.8 * canvas.width / result.steps))
-        marks.paint_risks(canvas, counts, [result.by_p[count] for count in counts], dot_role(result), size)
+        marks.paint_risks(canvas, shown, dot_role(result), size)
     if p in result.by_p:
         with canvas.part(PRESENT_RISK):
             marks.paint_ring(canvas, p, result.by_p[p])

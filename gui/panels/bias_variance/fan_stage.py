@@ -22,15 +22,8 @@ MISS = Part("miss", "Where the first fit misses the target", "error", "line", "g
 FITS = Part("fits", "The other fits", "hypothesis", "line", "other fits", 0.4)
 MEAN = Part("mean", "The mean fit", "accent", gives_away=True)
 BIAS = Part("bias", "The gap between the mean fit and the target", "error", "fill", "bias", 0.5, gives_away=True)
-SPREAD = Part(
-    "variance",
-    "The spread of the fits",
-    "hypothesis",
-    "fill",
-    with_formulas(r"spread: $\pm\sqrt{\text{variance}}$", "spread: ± √variance"),
-    0.16,
-    gives_away=True,
-)
+_SPREAD_LABEL = with_formulas(r"spread: $\pm\sqrt{\text{variance}}$", "spread: ± √variance")
+SPREAD = Part("variance", "The spread of the fits", "hypothesis", "fill", _SPREAD_LABEL, 0.16, gives_away=True)
 STAGE = Picture("stage", "The fits", (TARGET, SAMPLE, FIT, MISS, FITS, MEAN, BIAS, SPREAD, NOTE_WITH_ANSWER))
 
 MOST_HANDLES = 100

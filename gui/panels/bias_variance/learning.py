@@ -53,10 +53,8 @@ def _paint_models(canvas: Canvas, result: FanResult, gestures: BiasVarianceGestu
     with canvas.part(RISK):
         _paint_curve(canvas, result.learning, wording.model_name(own.powers), RISK.role, 0.3, len(own.powers))
     with canvas.part(UNDECIDED):
-        few = [simulation for simulation in result.learning if simulation.fitting.m < len(own.powers)]
-        marks.paint_risks(
-            canvas, [simulation.fitting.m for simulation in few], few, UNDECIDED.role, 8 * marks.line_scale(canvas)
-        )
+        few = {each.fitting.m: each for each in result.learning if each.fitting.m < len(own.powers)}
+        marks.paint_risks(canvas, few, UNDECIDED.role, 8 * marks.line_scale(canvas))
     marks.paint_legend(canvas, _models_entries(result))
 
 
@@ -70,8 +68,8 @@ def _paint_curve(
     else:
         simulated = [math.nan if simulation.infinite else simulation.simulated.risk for simulation in simulations]
         canvas.line(sizes, simulated, role, 1.6 * scale, "dotted", label=name, at=at)
-    dotted = [simulation for simulation in simulations if simulation.fitting.m >= first_dot]
-    marks.paint_risks(canvas, [simulation.fitting.m for simulation in dotted], dotted, role, 8 * scale)
+    dotted = {each.fitting.m: each for each in simulations if each.fitting.m >= first_dot}
+    marks.paint_risks(canvas, dotted, role, 8 * scale)
     free = -math.inf
     for simulation in simulations:
         left = canvas.pixel(simulation.fitting.m, 0).x()
@@ -113,7 +111,7 @@ def _paint_features(canvas: Canvas, result: DescentResult, gestures: BiasVarianc
         sizes, role = [simulation.fitting.m for simulation in result.learning], descent_stage.dot_role(result)
         if result.has_ridge:
             canvas.line(sizes, [simulation.simulated.risk for simulation in result.learning], role, 1.6, "dotted")
-        marks.paint_risks(canvas, sizes, result.learning, role, 9 * marks.line_scale(canvas))
+        marks.paint_risks(canvas, dict(zip(sizes, result.learning, strict=True)), role, 9 * marks.line_scale(canvas))
     with canvas.part(PRESENT_RISK):
         marks.paint_ring(canvas, result.scene.m, result.simulation)
     marks.paint_legend(canvas, _features_entries(result))

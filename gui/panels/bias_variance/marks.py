@@ -1,6 +1,6 @@
 """What the lab's pictures share: the colours of the risk's parts, simulated risks, and the legend's place."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -38,11 +38,9 @@ def simulated_entries(part: Part, simulations: Sequence[Simulation]) -> list[Par
     return [part]
 
 
-def paint_risks(
-    canvas: Canvas, places: Sequence[float], simulations: Sequence[Simulation], role: Role, size: float
-) -> None:
+def paint_risks(canvas: Canvas, simulations: Mapping[int, Simulation], role: Role, size: float) -> None:
     """A dot with its interval, or a ring where there is none to trust. An infinite risk has no place for either."""
-    finite = [(x, simulation) for x, simulation in zip(places, simulations, strict=True) if not simulation.infinite]
+    finite = [(x, simulation) for x, simulation in simulations.items() if not simulation.infinite]
     whiskers = [(x, each.interval[0], x, each.interval[1]) for x, each in finite if each.interval]
     canvas.segment_rows(whiskers, role, 1.5)
     if dots := [(x, simulation.simulated.risk) for x, simulation in finite if not simulation.heavy_tailed]:

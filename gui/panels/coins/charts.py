@@ -32,22 +32,13 @@ VC = _curve("vc", "The VC bound", "bound", label="VC bound")
 COIN_TAILS = Picture("tails", CHARTS["tails"], (PRESENT_EPSILON, HOEFFDING, UNION, FIXED_COIN, LUCKIEST), covered=True)
 THRESHOLD_TAILS = COIN_TAILS._replace(parts=(PRESENT_EPSILON, DKW, VC, FIXED_THRESHOLD, WORST))
 
-COIN_NEEDS = Picture(
-    "needs",
-    CHARTS["needs"],
-    (
-        HOEFFDING._replace(label="One fixed coin: Hoeffding asks for"),
-        UNION._replace(label="Every coin: the union bound asks for"),
-    ),
-    covered=True,
-)
-THRESHOLD_NEEDS = COIN_NEEDS._replace(
-    parts=(
-        WORST._replace(title="The exact need", role="ink", label="All thresholds: the exact need"),
-        DKW._replace(label="DKW asks for"),
-        VC._replace(label="The VC bound asks for"),
-    )
-)
+HOEFFDING_NEED = HOEFFDING._replace(label="One fixed coin: Hoeffding asks for")
+UNION_NEED = UNION._replace(label="Every coin: the union bound asks for")
+EXACT_NEED = WORST._replace(title="The exact need", role="ink", label="All thresholds: the exact need")
+DKW_NEED = DKW._replace(label="DKW asks for")
+VC_NEED = VC._replace(label="The VC bound asks for")
+COIN_NEEDS = Picture("needs", CHARTS["needs"], (HOEFFDING_NEED, UNION_NEED), covered=True)
+THRESHOLD_NEEDS = COIN_NEEDS._replace(parts=(EXACT_NEED, DKW_NEED, VC_NEED))
 
 PRESENT_EXCESS = _curve("now", "The present m", "error")
 FIXED_PROBLEMS = _curve("kept", "The problems on the stage, fixed as m changes", "neutral")
@@ -65,10 +56,8 @@ _DASHES: dict[str, Dash] = {"hoeffding": "dashed", "dkw": "dashed", "union": "do
 def show_tails(card: Card, result: GapResult, t: float, gestures: CoinsGestures) -> None:
     card.set_texts(wording.tails_title(result.scene), hint=wording.DOTS_HINT)
     title = "chance of a gap above ε" if card.height() >= look.px(_TITLED_HEIGHT) else ""
-    axes = Axes(
-        Axis(0, 1.01 * result.theory.most_epsilon, "error allowed ε"), Axis(-0.02, 1.02, title, percent=True), top=14
-    )
-    card.plot.display(axes, _paint_tails, result, gestures)
+    x, y = Axis(0, 1.01 * result.theory.most_epsilon, "error allowed ε"), Axis(-0.02, 1.02, title, percent=True)
+    card.plot.display(Axes(x, y, top=14), _paint_tails, result, gestures)
 
 
 def _paint_tails(canvas: Canvas, result: GapResult, gestures: CoinsGestures) -> None:

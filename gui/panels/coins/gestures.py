@@ -4,6 +4,7 @@ import numpy as np
 
 from shatterlab.engine.labs.coins import edits, wording
 from shatterlab.engine.labs.coins.result import TossResult
+from shatterlab.engine.labs.coins.scene import CoinsScene
 from shatterlab.gui.bench.experiment_panel import Gestures
 from shatterlab.gui.charts.gestures import bar_chooser, slider
 from shatterlab.gui.plotting import Spot
@@ -16,7 +17,7 @@ _TIPS = {
 }
 
 
-class CoinsGestures(Gestures):
+class CoinsGestures(Gestures[CoinsScene]):
     def band_edge(self, centre: float, side: int, epsilon: float) -> Spot:
         """An edge of the band within ε of `centre`, on its left (−1) or its right (1)."""
         return slider(
@@ -37,7 +38,7 @@ class CoinsGestures(Gestures):
 
     def sample_size(self, now: int) -> Spot:
         def choose(x: float) -> None:
-            self.edit(**edits.choose_m(self.panel.scene, x))
+            self.edit(**edits.choose_m(self.scene, x))
 
         return slider("m", "Click or drag to choose m", now, max(2, now // 10), choose, clicks=True)
 

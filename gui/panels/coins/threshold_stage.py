@@ -52,12 +52,11 @@ def _paint(canvas: Canvas, result: ThresholdGapResult, t: float, gestures: Coins
         field.line(corners, above, BAND.role, 1, alpha=0.5, label=f"within ε = {words.decimal(scene.epsilon)}", at=0.3)
     canvas.segments(0, 0, 1, 0, "neutral", 1)
     with canvas.part(SAMPLES):
-        lane = canvas.tile(
-            0, floor + _SAMPLE_GAP, canvas.width, canvas.height - floor - _SAMPLE_GAP - 2, canvas.x, Axis(0, 1)
-        )
+        lane_height = canvas.height - floor - _SAMPLE_GAP - 2
+        lane = canvas.tile(0, floor + _SAMPLE_GAP, canvas.width, lane_height, canvas.x, Axis(0, 1))
         paint_sample(lane, result.x[:step], result.positive[:step], t)
     with canvas.part(TRUE):
-        field.line(corners, errors, width=2.6, label=wording.error_name(scene), at=0.08)
+        field.line(corners, errors, width=2.6, label="noisy-label error" if scene.noise else "true error", at=0.08)
     if snapshot:
         with canvas.part(TRAINING):
             _paint_training(field, snapshot, result.snapshot(step - 1) if t < step else None, eased(t))

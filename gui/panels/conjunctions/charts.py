@@ -109,9 +109,8 @@ def _paint_mistakes(canvas: Canvas, result: ConjunctionsResult, step: int, seek:
     history, made = result.history, result.history.mistakes_by(step)
     with canvas.part(MISTAKE_BOUND):
         if bound:
-            canvas.hline(
-                bound, "bound", 2.4, "dashed", f"mistake bound {wording.mistake_limit(result.scene)} = {bound}"
-            )
+            name = f"mistake bound {wording.mistake_limit(result.scene)} = {bound}"
+            canvas.hline(bound, "bound", 2.4, "dashed", name)
     with canvas.part(COUNT):
         canvas.line(*_stairs(result, np.arange(made + 1, dtype=float), step), width=2.4)
         if made <= MOST_DOTS:

@@ -60,21 +60,17 @@ class ConjunctionGestures:
         def flip(index: int, x: float, y: float) -> None:
             self._apply(edits.flipped_bit, index, variable_at(x))
 
+        def tell_fate(x: float, y: float) -> str:
+            return wording.describe(result.scene, result.history, layout.column_at(x) + 1, now.step)
+
         if canvas.shows(TARGET):
             learned = canvas.rectangle(layout.left, layout.literals[0].top, layout.right, layout.harms.bottom)
-            status = Spot(
-                "literals",
-                lambda x, y: wording.describe(result.scene, result.history, layout.column_at(x) + 1, now.step),
-                tab=False,
-            )
-            canvas.hotspot(status, learned)
+            canvas.hotspot(Spot("literals", tell_fate, tab=False), learned)
             tip = "Click to add this variable to the target, to negate it, and to take it out"
             offer(layout.target, Spot("target", tip, click=change_target, nudge=move_cursor))
         if layout.chances.height:
-            offer(
-                layout.chances,
-                Spot("chance", tell_chance, press=grab_chance, drag=drag_chance, nudge=move_cursor_or_chance),
-            )
+            chance = Spot("chance", tell_chance, press=grab_chance, drag=drag_chance, nudge=move_cursor_or_chance)
+            offer(layout.chances, chance)
         examples = rows.in_view(layout, result.scene, result.history, now) if canvas.shows(EXAMPLES) else []
         for step, lane in reversed(examples):
             if (index := int(result.history.typed[step - 1])) >= 0:

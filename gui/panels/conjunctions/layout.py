@@ -130,9 +130,8 @@ def lay_out(
     harms_height = min(_MOST_HARMS, (height - 140) * 0.36) if full else height - chances.bottom - gap - learned
     harms = Lane(height - max(_LEAST_HARMS, harms_height) if HARMS in parts else height, height)
     first = min(harms.top - learned, chances.bottom + 2 * gap + most_rows * 1.25 * row - 2.5)
-    literals = tuple(
-        Lane(first + kind * literal_pitch, first + kind * literal_pitch + row + 1) for kind in range(kinds)
-    )
+    literal_tops = (first + kind * literal_pitch for kind in range(kinds))
+    literals = tuple(Lane(top, top + row + 1) for top in literal_tops)
     examples = Lane(chances.bottom + gap - 2, max(first - gap, chances.bottom + gap + row))
     rows = max(1, min(most_rows, examples.height // row))
     return BitLayout(

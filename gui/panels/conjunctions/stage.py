@@ -87,13 +87,8 @@ def _paint_variables(canvas: Canvas, layout: BitLayout, history: EliminationHist
     for column in range(layout.n):
         if target is None or not target[:, column].any():
             canvas.box(*layout.cell(column, lane), edge="neutral", width=1.2, dash="dashed", radius=6)
-            canvas.text(
-                layout.centre(column),
-                lane.middle,
-                wording.literal_name(history, column + 1),
-                "muted",
-                size=layout.name_size,
-            )
+            name = wording.literal_name(history, column + 1)
+            canvas.text(layout.centre(column), lane.middle, name, "muted", size=layout.name_size)
 
 
 def _paint_columns(canvas: Canvas, layout: BitLayout, names: Sequence[str]) -> None:
@@ -202,9 +197,8 @@ def _paint_harms(canvas: Canvas, layout: BitLayout, history: TrialHistory, now: 
                 canvas.boxes(left[seen], tops[seen], right[seen], base, role)
             for column in np.flatnonzero((presence[negated] == 1) & chosen[negated]).tolist() if labelled else ():
                 texts = [words.decimal(history.harm[negated, column], digits) for digits in (3, 2)]
-                text = _fitting(
-                    texts, right[column] - left[column] + (layout.gap / 4 if paired[column] else layout.gap)
-                )
+                room = right[column] - left[column] + (layout.gap / 4 if paired[column] else layout.gap)
+                text = _fitting(texts, room)
                 crossed = canvas.shows(THRESHOLD) and level - 1 < tops[column] < level + 21
                 foot = level - 1 if crossed else tops[column]
                 canvas.text((left[column] + right[column]) / 2, foot, text, role, anchor=(0.5, 1), size=size)
@@ -250,9 +244,8 @@ def _paint_struck(
         if fresh:
             canvas.box(*layout.cell(column, lane), "error", 0.4, radius=6)
         role: Role = "ink" if fresh else "muted"
-        widths.append(
-            canvas.text(layout.centre(column), lane.middle, names[column], role, size=layout.name_size).width()
-        )
+        written = canvas.text(layout.centre(column), lane.middle, names[column], role, size=layout.name_size)
+        widths.append(written.width())
     centres, half = layout.centres(columns), np.array(widths) / 2 + 2
     end, rise = 1 if cut is None else 2 * cut - 1, lane.height * 0.24
     strokes = centres - half, lane.middle + rise, centres + half * end, lane.middle - rise * end

@@ -13,7 +13,7 @@ from shatterlab.gui.bench.panel import Panel
 from shatterlab.gui.plotting import Canvas, Plot, Spot
 
 
-class IntervalGestures(Gestures):
+class IntervalGestures(Gestures[IntervalScene]):
     """Makes the stage's spots, and remembers a drag between frames."""
 
     def __init__(self, panel: Panel[IntervalScene, Any], stage: Plot) -> None:
@@ -28,10 +28,10 @@ class IntervalGestures(Gestures):
         """A handle for one end of the target or the guess, or for the two that meet in a corner."""
 
         def move(x: float, y: float) -> None:
-            self._apply(edits.set_ends(self.panel.scene, field, {across: x} if up is None else {across: x, up: y}))
+            self._apply(edits.set_ends(self.scene, field, {across: x} if up is None else {across: x, up: y}))
 
         def nudge(right: int, upwards: int) -> None:
-            ends = getattr(self.panel.scene, field) or ()
+            ends = getattr(self.scene, field) or ()
             if max(across, up or 0) < len(ends):
                 move(ends[across] + right / 100, ends[up or 0] + upwards / 100)
 
@@ -53,7 +53,7 @@ class IntervalGestures(Gestures):
         """Moves the target or the guess without changing its size."""
 
         def grab(x: float, y: float) -> None:
-            self._last, self._grabbed = (x, y), getattr(self.panel.scene, field) or ()
+            self._last, self._grabbed = (x, y), getattr(self.scene, field) or ()
 
         def move(x: float, y: float) -> None:
             self._apply(edits.shift(field, self._grabbed, self._last, (x, y)))
@@ -67,13 +67,13 @@ class IntervalGestures(Gestures):
             self._last = x, y
 
         def stroke(x: float, y: float) -> None:
-            self._apply(edits.paint(self.panel.scene, self._last, (x, y)))
+            self._apply(edits.paint(self.scene, self._last, (x, y)))
             self._last = x, y
 
         def nudge(right: int, upwards: int) -> None:
             self.brush = round(min(1, max(0, self.brush + right / 20)), 2)
             if upwards:
-                self._apply(edits.lift(self.panel.scene, self.brush, upwards / 5))
+                self._apply(edits.lift(self.scene, self.brush, upwards / 5))
             self._stage.redraw()
 
         canvas.hotspot(Spot("paint", "Draw here to paint your own density", press=start, drag=stroke, tab=False))

@@ -15,7 +15,7 @@ from shatterlab.gui.bench.point_editor import PointEditor
 from shatterlab.gui.plotting import Spot
 
 
-class MistakesGestures(Gestures):
+class MistakesGestures(Gestures[MistakesScene]):
     def __init__(self, panel: Panel[MistakesScene, MistakesResult[Any]]) -> None:
         super().__init__(panel)
         self.editor = PointEditor(panel.document, panel.edit, panel.changed.emit)
@@ -49,8 +49,8 @@ class MistakesGestures(Gestures):
         self._move({"adversary": "you", "moves": (), "outcomes": ()})
 
     def _move(self, changes: Changes) -> None:
-        before = self.panel.scene
-        if self.edit(**changes) and self.panel.scene is before:  # the last move, made again
+        before = self.scene
+        if self.edit(**changes) and self.scene is before:  # the last move, made again
             self.playhead.seek(None)
 
     def examples(self, history: MistakeHistory) -> Spot:

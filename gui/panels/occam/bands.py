@@ -46,9 +46,8 @@ class ErrorBand:
     def per_mark(self) -> int:
         """How many hypotheses a mark stands for."""
         least = LEAST_CELL if self.count * LEAST_CELL**2 <= self.area else 1.5 * LEAST_CELL
-        return next(
-            (per_mark for per_mark in _GROUP_SIZES if self.count / per_mark * least**2 <= self.area), self.count
-        )
+        fitting = (per_mark for per_mark in _GROUP_SIZES if self.count / per_mark * least**2 <= self.area)
+        return next(fitting, self.count)
 
     @property
     def marks(self) -> int:
@@ -97,17 +96,15 @@ def lay_out(survival: Survival, epsilon: float, width: float, height: float) -> 
     spans = list(zip(starts, [*starts[1:], survival.size], strict=True))
     gaps = [0, *(EPSILON_GAP if first == survival.good else GAP for first, _ in spans[1:])]
     # Far fewer hypotheses lie near ε than far from it, and those are the ones to watch: so widths grow slowly.
-    weights = np.array(
-        [(end - first - 1) ** (1 if survival.size <= SMALL_CLASS else 0.15) + 0.01 for first, end in spans]
-    )
+    growth = 1 if survival.size <= SMALL_CLASS else 0.15
+    weights = np.array([(end - first - 1) ** growth + 0.01 for first, end in spans])
     least = min(NARROWEST, (width - sum(gaps)) / len(spans))
     widths = least + (width - sum(gaps) - least * len(spans)) * weights / weights.sum()
     aspect = 1.3 if grid is None else 2.8 if grid.rows == 1 else 1
+    top, bottom = HEAD + PADDING, max(HEAD + PADDING + 10, height - FOOT - NAMES_HEIGHT - PADDING)
     bands, right = [], 0.0
     for (first, end), gap, wide in zip(spans, gaps, widths.tolist(), strict=True):
         left, right = right + gap, right + gap + max(wide, 3 * PADDING)
-        top, bottom = HEAD + PADDING, max(HEAD + PADDING + 10, height - FOOT - NAMES_HEIGHT - PADDING)
-        bands.append(
-            ErrorBand(first, end, first >= survival.good, left + PADDING, right - PADDING, top, bottom, aspect)
-        )
+        bad = first >= survival.good
+        bands.append(ErrorBand(first, end, bad, left + PADDING, right - PADDING, top, bottom, aspect))
     return tuple(bands)

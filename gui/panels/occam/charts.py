@@ -59,11 +59,9 @@ def _paint_slack(canvas: Canvas, result: OccamResult) -> None:
     outcome = "Chance that any survives" if result.scene.learner == "worst" else "Chance that one is picked"
     found = words.decimal(failure) if failure or not simulated else f"0 of {evidence.done:,}"
     bad_together = result.bad_together or 1
-    far = (
-        f"{words.decimal(bound / expected, 2)} times less, as most errors are far from ε"
-        if bound > 1.5 * expected > 1e-300
-        else ""
-    )
+    far = ""
+    if bound > 1.5 * expected > 1e-300:
+        far = f"{words.decimal(bound / expected, 2)} times less, as most errors are far from ε"
     overlap = f"{words.decimal(bad_together, 2)} times less, as they survive together" if bad_together >= 1.05 else ""
     failure_part = FAILURE
     if simulated:

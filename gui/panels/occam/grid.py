@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from shatterlab.engine.lab import Floats
+from shatterlab.engine.lab import Floats, Ints
 from shatterlab.engine.labs.occam import wording
 from shatterlab.engine.labs.occam.grid import GridClass
 from shatterlab.engine.labs.occam.survival import Survival, wrong_counts
@@ -39,10 +39,8 @@ def show_grid(card: Card, survival: Survival, t: float, move: MoveCorner) -> Non
 
 def _heat(survival: Survival, t: float) -> Floats:
     """For each cell, the share of the bad survivors that a sample there would kill."""
-    step, faded = math.ceil(t), dying(t)
-    before, after = (
-        wrong_counts(survival, each) / max(1, survival.bad_living[each]) for each in (max(0, step - 1), step)
-    )
+    steps, faded = (max(0, math.ceil(t) - 1), math.ceil(t)), dying(t)
+    before, after = (wrong_counts(survival, step) / max(1, survival.bad_living[step]) for step in steps)
     heat: Floats = before + (after - before) * faded
     return heat
 
@@ -51,9 +49,8 @@ def _paint_heat(canvas: Canvas, heat: Floats, bottom: float = 0, high: float = 1
     shades = np.ceil(heat * SHADES - 1e-9)
     for shade in range(1, SHADES + 1):
         rows, columns = np.nonzero(shades == shade)
-        canvas.boxes(
-            columns, bottom + rows * high, columns + 1, bottom + (rows + 1) * high, "error", 0.8 * shade / SHADES
-        )
+        alpha = 0.8 * shade / SHADES
+        canvas.boxes(columns, bottom + rows * high, columns + 1, bottom + (rows + 1) * high, "error", alpha)
 
 
 def paint_samples(
@@ -64,11 +61,10 @@ def paint_samples(
         return
     seen, newest = np.unique(survival.deaths.cells[: step - 1]), survival.deaths.cells[step - 1 : step]
     landed = eased(t, end=LANDING)
-    for cells, grown in ((seen, 1.0), (newest, 2.6 - 1.4 * landed)):
+    groups: list[tuple[Ints, float, Role]] = [(seen, 1.0, "card"), (newest, 2.6 - 1.4 * landed, "ink")]
+    for cells, grown, edge in groups:
         rows, columns = np.divmod(cells, grid.columns)
-        canvas.examples(
-            columns + 0.5, rows + level, grid.labels[cells], size * grown, "card" if cells is seen else "ink"
-        )
+        canvas.examples(columns + 0.5, rows + level, grid.labels[cells], size * grown, edge)
 
 
 def _paint_rectangles(canvas: Canvas, survival: Survival, grid: GridClass, t: float, move: MoveCorner) -> None:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from shatterlab.engine.lab import Ints
 from shatterlab.engine.labs.occam import wording
 from shatterlab.engine.labs.occam.survival import Survival
-from shatterlab.gui.plotting import NOTE_WITH_ANSWER, TITLE_WITH_ANSWER, Canvas, Part, Picture, Shape
+from shatterlab.gui.plotting import NOTE_WITH_ANSWER, TITLE_WITH_ANSWER, Canvas, Part, Picture
 from shatterlab.gui.plotting.motion import eased
 from shatterlab.gui.widgets.theme import Role
 
@@ -90,11 +90,7 @@ def _paint_marks(canvas: Canvas, band: ErrorBand, before: Ints, after: Ints, fad
     size = np.multiply(sizes(before), 1 - faded) + np.multiply(sizes(after), faded)
     shown = np.flatnonzero(size > 0)
     edge: Role | None = "ink" if band.bad and len(shown) < 30 else None
-    canvas.dots(*band.places(shown), _part(band).role, size[shown].round(), _shape(band), edge)
-
-
-def _shape(band: ErrorBand) -> Shape:
-    return "diamond" if band.bad else "circle"
+    canvas.dots(*band.places(shown), _part(band).role, size[shown].round(), "diamond" if band.bad else "circle", edge)
 
 
 def _paint_crosses(canvas: Canvas, xs: ArrayLike, ys: ArrayLike, arm: float, role: Role, alpha: float) -> None:
@@ -123,9 +119,8 @@ def _paint_counts(canvas: Canvas, band: ErrorBand, survival: Survival, step: int
 
 def _paint_errors(canvas: Canvas, band: ErrorBand, survival: Survival) -> None:
     middle = (band.left + band.right) / 2
-    canvas.text(
-        middle, 0, _fitting(band, *wording.headings(survival, band.first, band.end, band.per_mark)), anchor=(0.5, 0)
-    )
+    headings = wording.headings(survival, band.first, band.end, band.per_mark)
+    canvas.text(middle, 0, _fitting(band, *headings), anchor=(0.5, 0))
     spans = wording.error_spans(survival, band.first, band.end)
     canvas.text(middle, canvas.height, _fitting(band, *spans), "muted", anchor=(0.5, 1))
     if band.first == survival.good:
@@ -156,9 +151,8 @@ def _paint_names(
 def _ring(canvas: Canvas, band: ErrorBand, survival: Survival, mark: int, role: Role) -> tuple[float, float]:
     """Returns the point of the ring from which a line can drop: between the columns, if others stand below."""
     x, y = (float(each[0]) for each in band.places(mark))
-    across, down = (
-        side / 2 + 3 for side in tiles.tile_size(band, survival) or [min(36.0, max(16, min(band.cell)))] * 2
-    )
+    marker = min(36.0, max(16, min(band.cell)))
+    across, down = (side / 2 + 3 for side in tiles.tile_size(band, survival) or (marker, marker))
     canvas.box(x - across, y - down, x + across, y + down, edge=role, width=2.6, radius=7)
     is_lowest = (mark + 1) % band.rows == 0 or mark + 1 == band.marks
     return (x, y + down) if is_lowest else (x - across, y)

@@ -33,10 +33,8 @@ TRIALS = Picture("trials", "Many trials", (MEMORISER_TRIALS, RULE_TRIALS, EXACT_
 def show_curves(card: Card, result: MemoriserResult, t: float, gestures: OverfittingGestures) -> None:
     card.set_texts(CURVES.title, hint=wording.dots_hint(len(result.sweep.rows)))
     top = max(0.62, 1.05 * float(result.curves.means.max()))
-    axes = Axes(
-        Axis(1, float(result.curves.sizes[-1]), "samples m", log=True), Axis(0, top, "mean true error", percent=True)
-    )
-    card.plot.display(axes, _paint_curves, result, math.ceil(t), gestures)
+    x, y = Axis(1, float(result.curves.sizes[-1]), "samples m", log=True), Axis(0, top, "mean true error", percent=True)
+    card.plot.display(Axes(x, y), _paint_curves, result, math.ceil(t), gestures)
 
 
 def show_trials(card: Card, result: MemoriserResult, t: float, gestures: OverfittingGestures) -> None:

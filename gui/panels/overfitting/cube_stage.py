@@ -15,19 +15,8 @@ from shatterlab.gui.plotting import Axis, Canvas, Card, Part, Picture, Spot
 from shatterlab.gui.plotting.motion import eased
 from shatterlab.gui.widgets.theme import Style
 
-from .cells import (
-    LARGE_CELL,
-    LEGEND,
-    LINE,
-    OFF_PIXEL_EDGE,
-    SEEN,
-    TARGET_NEGATIVE,
-    TARGET_POSITIVE,
-    UNSEEN,
-    WRONG,
-    fill_cells,
-    paint_legend,
-)
+from . import cells
+from .cells import LEGEND, LINE, SEEN, WRONG, fill_cells
 from .gestures import OverfittingGestures
 
 TARGET = Part("target", "The target's cube", label="Target")
@@ -93,11 +82,11 @@ def _paint(canvas: Canvas, result: MemoriserResult, t: float) -> None:
     if not cubes:
         return
     scored = canvas.shows(WRONG)
-    entries = [TARGET_POSITIVE, TARGET_NEGATIVE] if scored or TARGET in cubes else []
+    entries = [cells.TARGET_POSITIVE, cells.TARGET_NEGATIVE] if scored or TARGET in cubes else []
     if cubes != [TARGET]:
-        entries.append(WRONG if scored else UNSEEN)
+        entries.append(WRONG if scored else cells.UNSEEN)
     has_figures = any(map(canvas.shows, (DESCRIPTION, TRAINING_ERROR, UNKNOWN_TRUE_ERROR)))
-    layout = _lay_out(canvas.width, paint_legend(canvas, entries), cubes, _FIGURES if has_figures else 0)
+    layout = _lay_out(canvas.width, cells.paint_legend(canvas, entries), cubes, _FIGURES if has_figures else 0)
     for cube in layout.lefts:
         _paint_cube(canvas, layout, cube, result, t)
 
@@ -106,7 +95,7 @@ def _paint_cube(canvas: Canvas, layout: _CubeLayout, cube: Part, result: Memoris
     trial, step, scored = result.trial, math.ceil(t), canvas.shows(WRONG)
     left, top, side = layout.lefts[cube], layout.top, layout.side
     columns, rows = Axis(0, int(trial.drawn.columns.max()) + 1), Axis(0, int(trial.drawn.rows.max()) + 1)
-    tile = canvas.tile(left + OFF_PIXEL_EDGE, top + OFF_PIXEL_EDGE, side, side, columns, rows)
+    tile = canvas.tile(left + cells.OFF_PIXEL_EDGE, top + cells.OFF_PIXEL_EDGE, side, side, columns, rows)
     with canvas.part(cube):
         above = top - 3 - LINE if layout.slot else top - 3
         canvas.text(left + side / 2, above, cube.label, cube.role, "strong", (0.5, 1))
@@ -170,22 +159,22 @@ def _paint_errors(canvas: Canvas, layout: _CubeLayout, cube: Part, result: Memor
 def _paint_ground(canvas: Canvas, result: MemoriserResult, step: int, greyed: bool) -> None:
     drawn = result.trial.drawn
     if greyed:
-        fill_cells(canvas, drawn.columns, drawn.rows, drawn.seen_after > result.trial.sizes[step], UNSEEN)
+        fill_cells(canvas, drawn.columns, drawn.rows, drawn.seen_after > result.trial.sizes[step], cells.UNSEEN)
     else:
-        fill_cells(canvas, drawn.columns, drawn.rows, drawn.target, TARGET_POSITIVE)
-        fill_cells(canvas, drawn.columns, drawn.rows, ~drawn.target, TARGET_NEGATIVE)
+        fill_cells(canvas, drawn.columns, drawn.rows, drawn.target, cells.TARGET_POSITIVE)
+        fill_cells(canvas, drawn.columns, drawn.rows, ~drawn.target, cells.TARGET_NEGATIVE)
 
 
 def _paint_wrong(canvas: Canvas, result: MemoriserResult, t: float, before: Bools, now: Bools) -> None:
     drawn, done = result.trial.drawn, eased(t)
     wrong, was_wrong = now != drawn.target, before != drawn.target
-    for cells, opacity in ((wrong & was_wrong, 1), (was_wrong & ~wrong, 1 - done), (wrong & ~was_wrong, done)):
+    for which, opacity in ((wrong & was_wrong, 1), (was_wrong & ~wrong, 1 - done), (wrong & ~was_wrong, done)):
         if opacity:
-            fill_cells(canvas, drawn.columns, drawn.rows, cells, WRONG, opacity)
+            fill_cells(canvas, drawn.columns, drawn.rows, which, WRONG, opacity)
 
 
 def _paint_grid(canvas: Canvas) -> None:
-    if canvas.width / canvas.x.high >= LARGE_CELL:
+    if canvas.width / canvas.x.high >= cells.LARGE_CELL:
         across, up = np.arange(1, canvas.x.high), np.arange(1, canvas.y.high)
         canvas.segments(across, 0, across, canvas.y.high, "card", 1.2)
         canvas.segments(0, up, canvas.x.high, up, "card", 1.2)
@@ -195,7 +184,7 @@ def _paint_grid(canvas: Canvas) -> None:
 def _paint_samples(canvas: Canvas, result: MemoriserResult, t: float) -> None:
     trial, step, done, cell = result.trial, math.ceil(t), eased(t), canvas.width / canvas.x.high
     drawn, seen = trial.drawn, trial.drawn.seen_after <= trial.sizes[step]
-    size = min(30, max(0.9 * cell if cell < LARGE_CELL else 0.6 * cell, 4.5 if seen.mean() < 0.1 else 0))
+    size = min(30, max(0.9 * cell if cell < cells.LARGE_CELL else 0.6 * cell, 4.5 if seen.mean() < 0.1 else 0))
     new = seen & (drawn.seen_after > trial.sizes[max(0, step - 1)])
     sizes = np.where(new, size + (1 - done) * 22, size)
     canvas.examples(drawn.columns[seen] + 0.5, drawn.rows[seen] + 0.5, drawn.target[seen], sizes[seen], width=0.8)

@@ -3,18 +3,19 @@
 from collections.abc import Callable
 
 from shatterlab.engine.labs.overfitting import edits, wording
+from shatterlab.engine.labs.overfitting.scene import OverfittingScene
 from shatterlab.gui.bench.experiment_panel import Gestures
 from shatterlab.gui.charts.gestures import on_click, slider
 from shatterlab.gui.plotting import Spot
 
 
-class OverfittingGestures(Gestures):
+class OverfittingGestures(Gestures[OverfittingScene]):
     def sample_size(self) -> Spot:
         def choose(x: float, y: float = 0) -> None:
-            self.edit(**edits.choose_m(self.panel.scene, x))
+            self.edit(**edits.choose_m(self.scene, x))
 
         def nudge(across: int, up: int) -> None:
-            m = self.panel.scene.m
+            m = self.scene.m
             choose(m + across * max(1, m // 10))
 
         return Spot("m", "Click or drag to choose m", click=choose, drag=choose, nudge=nudge)
@@ -38,5 +39,5 @@ class OverfittingGestures(Gestures):
     def target_end(self, number: int, end: float) -> Spot:
         return slider(
             ("end", number), "An end of the target. Drag to move it.", end, 2 * edits.END_STEP,
-            lambda x: self.edit(**edits.move_end(self.panel.scene, number, x)),
+            lambda x: self.edit(**edits.move_end(self.scene, number, x)),
         )  # fmt: skip

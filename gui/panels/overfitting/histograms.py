@@ -52,10 +52,8 @@ def paint_histograms(
         lane = canvas.tile(0, top + heading, canvas.width, height - heading - 3, canvas.x, Axis(0, tallest * 1.04))
         with canvas.part(part):
             indent = page.text(0, top + 2, part.label, part.role, "strong", (0, 0), size=size).width() + 8
-            remark = next(
-                (text for text in histogram.remarks if indent + page.text_width(text, size=size) < page.width),
-                histogram.remarks[-1],
-            )
+            fitting = (text for text in histogram.remarks if indent + page.text_width(text, size=size) < page.width)
+            remark = next(fitting, histogram.remarks[-1])
             said = page.text(indent, top + 2, remark, anchor=(0, 0), width=canvas.width - indent, size=size)
             _paint_bars(lane, histogram, shares, width, right)
             lane.hotspot(_spot(histogram, width, meaning, partial(replay, histograms.index(histogram))))

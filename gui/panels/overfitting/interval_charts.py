@@ -64,10 +64,8 @@ def show_errors(card: Card, result: SrmResult, t: float, gestures: OverfittingGe
 
 
 def show_bound(card: Card, result: SrmResult, t: float, gestures: OverfittingGestures) -> None:
-    fitted = result.fitted
-    card.set_texts(
-        f"SRM picks the lowest {'score' if result.scene.bound_invalid else 'bound'}", hint="Click or drag to slide k"
-    )
+    fitted, minimised = result.fitted, "score" if result.scene.bound_invalid else "bound"
+    card.set_texts(f"SRM picks the lowest {minimised}", hint="Click or drag to slide k")
     measured = max(errors.max() for errors in (fitted.train, fitted.noisy, fitted.held_out) if errors is not None)
     top = math.ceil(10 * max(1.1 * measured, min(1.08 * np.nanmax(fitted.score), 1.8 * np.nanmin(fitted.score)))) / 10
     card.plot.display(_axes(result, top if top <= 1 else 1.15), _paint_bound, result, t, gestures)
@@ -173,9 +171,8 @@ def _paint_choices(canvas: Canvas, result: SrmResult, gestures: OverfittingGestu
             gestures.playhead.seek(k)
 
     def histogram(method: int) -> LearnerBars:
-        remark = wording.choice_remarks(
-            result.scene.problem.right_k, result.hit_rate(method), result.means[TRUE][method]
-        )
+        right_k = result.scene.problem.right_k
+        remark = wording.choice_remarks(right_k, result.hit_rate(method), result.means[TRUE][method])
         return LearnerBars(CHOICE_TRIALS[method], remark, result.counts[method], result.fitted.chosen[method])
 
     histograms = [histogram(method) for method in (SRM, HOLDOUT, ERM)]

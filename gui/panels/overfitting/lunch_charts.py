@@ -74,9 +74,8 @@ def _paint_table(canvas: Canvas, result: LunchResult, gestures: OverfittingGestu
 
 
 def _paint_column(page: Canvas, heading: str, errors: Floats, best_learners: Bools, height: float) -> None:
-    styles: tuple[Style, Style] = (
-        ("answer", "title") if _is_larger(page.width, height, _LARGE_CELL) else ("small", "strong")
-    )
+    is_large = _is_larger(page.width, height, _LARGE_CELL)
+    styles: tuple[Style, Style] = ("answer", "title") if is_large else ("small", "strong")
     page.text(0, _HEADING / 2 - 1, heading, "ink", styles[1], (0, 0.5))
     for row, (error, is_best) in enumerate(zip(errors.tolist(), best_learners.tolist(), strict=True)):
         top, bottom = _HEADING + (row + 0.1) * height, _HEADING + (row + 0.9) * height

@@ -13,18 +13,8 @@ from shatterlab.engine.labs.overfitting.result import LunchResult
 from shatterlab.gui.plotting import Axis, Canvas, Card, Dash, Part, Picture
 from shatterlab.gui.widgets.theme import Style
 
-from .cells import (
-    LARGE_CELL,
-    LEGEND,
-    LINE,
-    OFF_PIXEL_EDGE,
-    SEEN,
-    TARGET_NEGATIVE,
-    TARGET_POSITIVE,
-    WRONG,
-    fill_cells,
-    paint_legend,
-)
+from . import cells
+from .cells import LEGEND, LINE, OFF_PIXEL_EDGE, SEEN, WRONG, fill_cells
 from .gestures import OverfittingGestures
 
 TARGETS = Part("targets", "Every target")
@@ -92,7 +82,7 @@ def _tiling(all_targets: AllTargets, bits: int, piled: bool, width: float, heigh
 
 
 def _paint(canvas: Canvas, result: LunchResult, t: float, gestures: OverfittingGestures) -> None:
-    height, left = paint_legend(canvas, _ENTRIES), 0.0
+    height, left = cells.paint_legend(canvas, _ENTRIES), 0.0
     has_targets = canvas.shows(TARGETS)
     if canvas.shows(PAIR) and (height >= _LEAST_PAIR_HEIGHT or not has_targets):
         width = max(_LEAST_PAIR_WIDTH, _PAIR_SHARE * canvas.width) if has_targets else canvas.width
@@ -191,17 +181,19 @@ def _paint_tiles(
     x, y, labels = lefts[:, None] + columns, tops[:, None] + rows.max() - rows, all_targets.labels[targets]
     seen, size = np.broadcast_to(all_targets.seen, labels.shape), min(56, 0.55 * cell)
     with canvas.part(part):
-        fill_cells(canvas, x, y, labels, TARGET_POSITIVE)
-        fill_cells(canvas, x, y, ~labels, TARGET_NEGATIVE)
+        fill_cells(canvas, x, y, labels, cells.TARGET_POSITIVE)
+        fill_cells(canvas, x, y, ~labels, cells.TARGET_NEGATIVE)
     with canvas.part(WRONG):
         fill_cells(canvas, x, y, all_targets.wrong[targets] & scored[:, None], WRONG)
-    if cell >= LARGE_CELL:
+    if cell >= cells.LARGE_CELL:
         canvas.segments(x.ravel(), y.ravel(), x.ravel() + 1, y.ravel(), "card", 1.2)
         canvas.segments(x.ravel(), y.ravel(), x.ravel(), y.ravel() + 1, "card", 1.2)
         with canvas.part(part):
             _paint_unseen_labels(canvas, x[~seen] + 0.5, y[~seen] + 0.5, labels[~seen], 0.8 * size)
     with canvas.part(SEEN):
-        canvas.examples(x[seen] + 0.5, y[seen] + 0.5, labels[seen], size, None, alpha=1 if cell >= LARGE_CELL else 0.6)
+        canvas.examples(
+            x[seen] + 0.5, y[seen] + 0.5, labels[seen], size, None, alpha=1 if cell >= cells.LARGE_CELL else 0.6
+        )
 
 
 def _paint_unseen_labels(canvas: Canvas, x: Floats, y: Floats, positive: Bools, size: float) -> None:

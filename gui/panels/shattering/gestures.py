@@ -21,7 +21,7 @@ FINE = Fraction(1, 10)  # of a grid step
 COARSE = Fraction(1, 2)
 
 
-class StageGestures(Gestures):
+class StageGestures(Gestures[ShatteringScene]):
     """A gesture may come from an older picture, so each starts from the newest scene, if it still applies."""
 
     def __init__(self, panel: Panel[ShatteringScene, Any], labeling: Callable[[], str | None], stage: Plot) -> None:
@@ -30,11 +30,6 @@ class StageGestures(Gestures):
         self.fine_keys = False
         self.wanted_row: int | None = None  # of a long table
         self._cell = 0, 0
-
-    @property
-    def scene(self) -> ShatteringScene:
-        scene: ShatteringScene = self.panel.scene
-        return scene
 
     def point_spot(self, index: int, scene: ShatteringScene, movable: bool) -> Spot:
         flippable = scene.mode == "explore" or (scene.mode == "why" and isinstance(scene.hypotheses, Searched))
