@@ -140,7 +140,7 @@ def test_a_table_shows_the_row_that_no_conjunction_can_reject(user):
 
 @pytest.mark.parametrize("fields", [{}, {"n": 4}, {"n": 50, "q": 0.9}])
 def test_each_bound_is_named_on_its_own_curve(user, fields):
-    load(user, trials=50, **fields)
+    load(user, trials=50, chart="failures", **fields)
     for size in ((1600, 900), (1024, 768)):
         user.resize(*size)
         assert user.layout_faults() == []

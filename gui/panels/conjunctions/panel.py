@@ -30,6 +30,7 @@ from .parts import STAGE, TABLE_STAGE, TARGET
 CARD_MARGINS = 34
 CHART_WIDTH, LEAST_CHART_WIDTH = 380, 370  # for a chart of many trials
 SMALL_CHART_WIDTH = 230  # for a chart of this trial
+FAILURES_WIDTH = 480  # in a low strip under the stage, where that chart must name three curves and three sample sizes
 NOTE_OF_TWO, NOTE_OF_THREE = 540, 800  # the stage's width for h and its error in one line, and for f as well
 NOTE_MARGINS = 90
 HINTED_HEIGHT = 470
@@ -69,7 +70,8 @@ class ConjunctionsPanel(TrialPanel[ConjunctionsScene, ConjunctionsResult]):
         chart, companion = self.cards[scene.chart], self.cards[COMPANIONS[scene.chart]]
         wanted = max(0.6 * width, width_for_names(scene.n) + CARD_MARGINS)
         if self.tall and width - wanted < LEAST_CHART_WIDTH:
-            return column(flex(1.8, self.stage), row(chart, companion) if width >= 2 * CHART_WIDTH else chart)
+            needed = FAILURES_WIDTH if FAILURES.name in (chart.name, companion.name) else CHART_WIDTH
+            return column(flex(1.6, self.stage), row(chart, companion) if width >= 2 * needed else chart)
         # In a narrow room the stage gives up its names to a chart of many trials, which is then the point.
         chart_width = max(SMALL_CHART_WIDTH, 0.28 * width) if scene.chart in ("error", "mistakes") else CHART_WIDTH
         stage_width = max(min(wanted, width - chart_width), width / 2)
