@@ -50,7 +50,7 @@ def test_the_report_gives_labelings_in_the_points_order_with_their_proofs():
     report = run(family="half-planes", points=SQUARE).report()
     assert (report["count"], report["shattered"], report["vc_dimension"]) == (14, False, 3)
     assert {proof["labeling"] for proof in report["proofs"]} - set(report["labelings"]) == {"+--+", "-++-"}
-    assert report["certificate"]["claim"] == "the segment B–C crosses the segment A–D"
+    assert (report["certificate"]["positives"], report["certificate"]["negatives"]) == (["B", "C"], ["A", "D"])
     witness = run(points=SQUARE, labeling="+---").report()["witness"]
     assert witness == {"shape": "HalfPlane", "text": "x + y ≤ 0.5", "normal": [-1, -1], "offset": "-1/2"}
     assert run(family="thresholds", points=[[0.5], [0.2]]).report()["labelings"] == ["++", "+-", "--"]
@@ -166,7 +166,8 @@ def test_the_player_keeps_the_chosen_labeling_when_the_wall_is_filtered():
 def test_the_proof_is_drawn_on_the_users_first_points():
     result = run(mode="why", points=[*TRIANGLE, [0, 0], [5, 5]])
     assert result.example.shattered and len(result.example.points) == 3
-    assert result.report()["certificate"]["claim"] == "D lies in the triangle ABC"
+    certificate = result.report()["certificate"]
+    assert (certificate["positives"], certificate["negatives"]) == (["A", "B", "C"], ["D"])
 
 
 def test_the_game_picks_an_impossible_labeling_whenever_there_is_one():

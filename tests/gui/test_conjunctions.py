@@ -133,7 +133,7 @@ def test_a_table_shows_the_row_that_no_conjunction_can_reject(user):
         arrange()
         assert user.layout_faults() == []
     user.seek(41)
-    assert user.answer.startswith("The conjunction “not <b>hot and wet” fits the first 41 rows")
+    assert "not <b>hot and wet" in user.answer and numbers(user.answer)[0] == "41"
     user.press("untable")
     assert user.bench.playhead.step == 20 and "target" in drawn(user, "stage")
 

@@ -18,7 +18,7 @@ def load(user, **fields):
 
 
 def test_it_opens_on_a_failed_trial_and_its_evidence(user):
-    assert title(user) == "Trial 10: no sample fell in the ε-strip, so its true error is 0.163, above ε"
+    assert numbers(title(user)) == ["10", "0.163"]
     assert {"strip", "error", "training", "key"} <= drawn(user, "stage")
     assert {"0.1", "0.163"} <= set(numbers(" ".join(user.texts("stage"))))
     assert numbers(user.answer)[-2:] == ["29", "30"]

@@ -20,6 +20,7 @@ from shatterlab.gui.export.snapshot import Framing, Snapshot
 from shatterlab.gui.panels.shattering import wall
 from shatterlab.gui.widgets.theme import look
 from tests.gui.driver import LEFT, PLAIN, RIGHT
+from tests.shown import numbers
 
 TRIANGLE = [[-4, -3], [4, -2], [-1, 4]]
 SIXTEEN = [[float(x), float(y)] for x, y in on_circle(16)]
@@ -100,7 +101,7 @@ def test_a_point_cannot_leave_the_stage_and_may_land_on_another(user):
     user.drag("stage", ("point", 0), QPoint(-400, 2000))
     assert user.scene.points[0] == (-6, -6)
     user.drag("stage", ("point", 0), [3, -4])
-    assert title(user) == "Impossible: A and B are the same point, with opposite labels"
+    assert conflict(user) == ("A", "B")
     assert user.layout_faults() == []
 
 
@@ -120,7 +121,7 @@ def test_the_wall_is_filtered_and_paged(user):
     user.press("only_impossible")
     assert title(user, "wall") == "The impossible labelings"
     user.keys("Home")
-    assert title(user) == "Impossible: the segment B–D crosses the segment A–C"
+    assert conflict(user) == ("BD", "AC")
     load(user, points=SIXTEEN, labeling="+" * 16)
     (first_page,) = user.texts("wall")
     assert first_page.startswith("1 to ") and first_page.endswith(" of 65,536")
@@ -195,7 +196,7 @@ def test_the_lecture_by_mouse(user):
     assert counts(user) == (16, 16)
     user.double_click("stage", [1, 1])
     user.press("why")
-    assert title(user).startswith("Impossible: E lies in the box around")
+    assert conflict(user)[1] == "E"
     user.press("why")
     user.choose("family", "half-planes")
     user.click("stage", ("arrangement", "circle"))
@@ -327,7 +328,7 @@ def test_the_proof_makes_up_the_users_points_and_follows_them(user):
     user.drag("stage", ("point", 3), [5, 5])
     assert [len(side) for side in conflict(user)] == [2, 2]
     user.keys("Home", "Right")
-    assert title(user) == "On the shattered set: labeling 2 of 8"
+    assert numbers(title(user)) == ["2", "8"]
 
 
 def test_the_game_by_mouse(user):

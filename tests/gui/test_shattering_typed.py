@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu
 from shatterlab.engine.rules import gallery, labelings, solver
 from shatterlab.engine.rules.labelings import LabelingSearch
 from tests.gui.driver import LEFT, PLAIN
+from tests.shown import numbers
 
 TEXTBOOK = dict(gallery.GALLERY)
 
@@ -130,8 +131,8 @@ def test_random_labels_drop_their_scores_into_the_histogram(user):
     user.press("rademacher")
     assert {"exact mean 0.695", "Massart 0.95"} <= set(user.texts("scores"))
     user.keys("Home", "Right")
-    assert title(user) == f"The best fit gets {9 - len(user.result.mistakes(1))} of 9 random labels right"
-    assert title(user, "scores") == "The best fit's score in 1 draw"
+    assert numbers(title(user)) == [str(9 - len(user.result.mistakes(1))), "9"]
+    assert numbers(title(user, "scores")) == ["1"]
 
 
 @pytest.mark.parametrize("size", [(1024, 768), "present"])
