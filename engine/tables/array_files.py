@@ -1,4 +1,4 @@
-"""MATLAB and NumPy files: which of their arrays are the features and the labels, and those as rows of a table."""
+"""MATLAB and NumPy files: which of their arrays are the features and the labels, and those as columns of a table."""
 
 import io
 import math
@@ -15,10 +15,9 @@ from numpy.typing import NDArray
 from shatterlab.engine.data import MAX_TABLE_BYTES
 from shatterlab.engine.scene import Refusal, quote
 from shatterlab.engine.text import words
-from shatterlab.engine.work import Work
 
 from . import matlab_check
-from .delimited import RawTable, join_cells
+from .delimited import RawTable
 from .refusals import SettingNeeded, check_size
 
 Arrays = dict[str, NDArray[Any]]
@@ -26,7 +25,6 @@ Selection = tuple[str, ...]  # arrays of features and then the array of labels, 
 
 _MATLAB, _NPY = b"MATLAB 5.0 MAT-file", b"\x93NUMPY"
 _MOST_ARRAYS, _MOST_OFFERED = 100, 60
-_CELLS_AT_ONCE = 20_000
 _FEATURES = re.compile(r"xs?|features?|fea|data|inputs?|images?")
 _LABELS = re.compile(r"ys?|t|labels?|targets?|class(es)?|gnd")
 _SPLITS = {  # by the word that an array's name starts or ends with
@@ -42,7 +40,7 @@ def recognises(content: bytes) -> bool:
     return content.startswith((_MATLAB, _NPY))
 
 
-def read(content: bytes, wanted: str | None, as_test: bool) -> Work[RawTable]:
+def read(content: bytes, wanted: str | None, as_test: bool) -> RawTable:
     """`wanted` names arrays, with commas between them. Read `as_test`, a file gives its test arrays if it has any."""
     arrays, unsupported = _load(content)
     offered = _possible_selections(arrays)
@@ -60,7 +58,7 @@ def read(content: bytes, wanted: str | None, as_test: bool) -> Work[RawTable]:
         cause = f"it is unclear which arrays hold the features and the labels: it has {contents}"
         advice = f"to the features' array and then the labels', such as {','.join(selection)}"
         question = SettingNeeded(cause, "arrays", f"{advice}, or to one array that has the label in a column")
-    lines = yield from _as_lines(arrays, selection)
+    lines = _as_table(arrays, selection)
     lines.question = question
     lines.arrays = ",".join(selection)
     lines.array_choices = tuple(",".join(each) for each in dict.fromkeys([selection, *offered]))
@@ -205,13 +203,13 @@ def _parse_selection(wanted: str, arrays: Arrays, unsupported: Sequence[str]) ->
     return selection
 
 
-def _as_lines(arrays: Arrays, selection: Selection) -> Work[RawTable]:
+def _as_table(arrays: Arrays, selection: Selection) -> RawTable:
     last = arrays[selection[-1]]
     has_labels = len(selection) > 1
     if has_labels and last.ndim > 1:
         raise Refusal(f"should have one label for each example, but has {_describe({selection[-1]: last}, ())}")
-    rows, blocks, names = len(last), [], list[str]()
-    lines = RawTable([], [], "arrays", names=names)
+    check_size(rows=(rows := len(last)))
+    lines = RawTable([], list(range(1, rows + 1)), "arrays")
     for name in selection:
         array = arrays[name]
         if len(array) != rows and array.shape[-1] == rows:
@@ -220,26 +218,19 @@ def _as_lines(arrays: Arrays, selection: Selection) -> Work[RawTable]:
         if len(array) != rows:
             shapes = _describe({each: arrays[each] for each in selection}, ())
             raise Refusal(f"has arrays that differ in their number of examples: {shapes}")
-        blocks.append(array.reshape(rows, -1))  # an image becomes one row
-        width = len(names) + blocks[-1].shape[1]
-        check_size(rows=rows, columns=width - 1 if has_labels else width)
-        names += [name] if array.ndim == 1 else [""] * blocks[-1].shape[1]
-    step = 1 + _CELLS_AT_ONCE // len(names)
-    for start in range(0, rows, step):
-        parts = [_row_texts(block[start : start + step]) for block in blocks]
-        lines.texts += map(",".join, zip(*parts, strict=True))
-        yield start / rows
-    lines.numbers, lines.decimal_point_columns = list(range(1, rows + 1)), range(len(names))
+        block = array.reshape(rows, -1)  # an image becomes one row
+        width = len(lines.vectors) + block.shape[1]
+        check_size(columns=width - 1 if has_labels else width)
+        lines.vectors += [(name if array.ndim == 1 else "", vector) for vector in _plain_values(block).T]
     if has_labels:
-        lines.roles[len(names) - 1] = "label"
+        lines.roles[len(lines.vectors) - 1] = "label"
     return lines
 
 
-def _row_texts(block: NDArray[Any]) -> list[str]:
-    if block.dtype.kind == "S":
-        block = np.char.decode(block, "utf-8", "backslashreplace")
-    if block.dtype.kind == "U":
-        return [join_cells(" ".join(cell.replace("\0", " ").split()) for cell in row) for row in block.tolist()]
-    if block.dtype.kind == "b":
-        block = block.astype(int)
-    return [",".join(map(str, row)) for row in block.tolist()]
+def _plain_values(array: NDArray[Any]) -> NDArray[Any]:
+    """True as 1, text without its padding, and numbers in this machine's byte order, as pandas needs."""
+    if array.dtype.kind == "S":
+        array = np.char.decode(array, "utf-8", "backslashreplace")
+    if array.dtype.kind == "U":
+        return np.array([[" ".join(cell.replace("\0", " ").split()) for cell in row] for row in array.tolist()], object)
+    return array.astype(np.uint8 if array.dtype.kind == "b" else array.dtype.newbyteorder("="), copy=False)

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import repeat
 from typing import Any, Literal, Self
 
@@ -123,6 +123,18 @@ class TableColumn:
     role: ColumnRole | None
     kept_words: frozenset[str] = frozenset()  # words such as "na" that are values here
 
+    @classmethod
+    def of_series(cls, name: str, values: Any, role: ColumnRole | None) -> Self:
+        """From a pandas series. Its numbers are kept as they are, and never become text."""
+        # As text, an infinity and a whole number too long for a float are refused, as they are in a file.
+        limit = np.inf if values.dtype.kind == "f" else 10**cells.FLOAT_DIGITS
+        numbers = values.to_numpy(float, na_value=np.nan) if values.dtype.kind in "iuf" else None
+        if numbers is not None and not (np.abs(numbers) >= limit).any():
+            return cls(name, bool(name), numbers, partial(_written, numbers), ".", ".", True, role)
+        written = [cell.decode(errors="backslashreplace") if isinstance(cell, bytes) else str(cell) for cell in values]
+        texts = np.where(values.isna(), "", np.array(written, object))
+        return cls(name, bool(name), TextCells.of(texts), texts.item, ".", ".", True, role)
+
     def keeping_as_values(self, values: Iterable[str]) -> Self:
         """With these as values, even if they would mean a missing cell."""
         kept_words = self.kept_words | cells.MISSING.intersection(map(name_key, values)) - {"", "?"}
@@ -235,3 +247,7 @@ class TableColumn:
         if isinstance(self.contents, TextCells):
             return len(self.contents.distinct) // 20  # a value has only so many spellings
         return len({value for value in self.contents[:30].tolist() if not math.isnan(value)})
+
+
+def _written(numbers: Floats, row: int) -> str:
+    return cells.format_number(numbers.item(row))

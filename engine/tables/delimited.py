@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, islice, repeat
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from numpy.typing import NDArray
 
 from shatterlab.engine.scene import Refusal
 
@@ -44,6 +46,7 @@ class RawTable:
     encoding: str = ""
     sheet: str = ""
     sheets: tuple[str, ...] = ()
+    vectors: list[tuple[str, NDArray[Any]]] = field(default_factory=list)  # named columns, in place of `texts`
     arrays: str = ""  # the names of those that were read, with commas between them
     array_choices: tuple[str, ...] = ()
     test_arrays: str = ""  # those of the same file that are named as test data

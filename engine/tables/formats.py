@@ -47,7 +47,7 @@ def read(source: Path | str, options: FileData, as_test: bool) -> Work[RawTable]
     encoding = ""
     if isinstance(content, bytes):
         if array_files.recognises(content):
-            return (yield from array_files.read(content, options.arrays, as_test))
+            return array_files.read(content, options.arrays, as_test)
         if content.startswith((b"PK\3\4", b"PK\5\6", b"\xd0\xcf\x11\xe0")):
             return (yield from workbook.read(content, options.sheet))
         for signature, kind in _NOT_TABLES.items():

@@ -1,4 +1,4 @@
-"""A pandas frame, an array or a pair (X, y) as a table. Its numbers are kept as they are, and never become text."""
+"""A pandas frame, an array or a pair (X, y) as a table."""
 
 from typing import Any
 
@@ -7,13 +7,12 @@ import pandas
 
 from shatterlab.engine.scene import Refusal
 
-from . import layout
-from .cells import FLOAT_DIGITS, format_number, normalise_text
+from .cells import normalise_text
 from .column import TableColumn, TextCells
 from .delimited import ColumnRole, RawTable
 from .options import TableInMemory
 from .refusals import check_size
-from .table import ParsedTable, with_unique_names
+from .table import ParsedTable, of_columns
 
 _KINDS = "should be a pair (X, y), a pandas frame, a table's path or a preset's name"
 
@@ -39,10 +38,8 @@ def load(data: TableInMemory, training: ParsedTable | None = None) -> ParsedTabl
         if training and training.columns[-1].role == "label":
             title = training.columns[-1].name
         columns.append(_column(title, labels.iloc[:, 0], "label"))
-    if len(columns) < 2:
-        raise Refusal(layout.TOO_NARROW)
-    lines = RawTable([""] * len(frame), list(range(1, len(frame) + 1)), "arrays")
-    return ParsedTable(data.file, with_unique_names(columns), lines, 0, int(is_named), ".", None)
+    lines = RawTable([], list(range(1, len(frame) + 1)), "arrays")
+    return of_columns(data.file, columns, lines, is_named)
 
 
 def _frame(values: Any, name: str) -> Any:
@@ -65,13 +62,8 @@ def _column(title: object, values: Any, role: ColumnRole | None = None) -> Table
         role = "category"
     if values.dtype.kind == "c":
         raise Refusal("holds complex numbers, and only real ones can be used")
-    if values.dtype.kind in "iuf":
-        numbers = values.to_numpy(float, na_value=np.nan)
-        # As text, an infinity and a whole number too long for a float are refused, as they are in a file.
-        if not (np.abs(numbers) >= (np.inf if values.dtype.kind == "f" else 10**FLOAT_DIGITS)).any():
-            return TableColumn(name, bool(name), numbers, lambda row: format_number(numbers[row]), ".", ".", True, role)
-    written = [value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value) for value in values]
-    texts = np.where(values.isna(), "", np.array(written, object))
-    column = TableColumn(name, bool(name), TextCells.of(texts), texts.item, ".", ".", True, role)
+    column = TableColumn.of_series(name, values, role)
     # Python has its own values for a missing label, so a word such as "NA" is a class.
-    return column.keeping_as_values(set(texts)) if role == "label" else column
+    if role == "label" and isinstance(column.contents, TextCells):
+        return column.keeping_as_values(column.contents.distinct)
+    return column

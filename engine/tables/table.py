@@ -34,13 +34,15 @@ class ParsedTable:
 
     @property
     def rows(self) -> int:
-        return len(self.lines.texts)
+        return len(self.lines.numbers)
 
     @property
     def named(self) -> bool:
         return bool(self.header) or self.lines.format == "ARFF"
 
     def cells(self, place: int) -> list[str]:
+        if self.lines.format == "arrays":
+            return [column.cell(place) for column in self.columns]
         return [*self.lines.row(place).cells[self.margin :], *[""] * len(self.columns)][: len(self.columns)]
 
     def is_identifier(self, index: int) -> bool:
@@ -57,6 +59,8 @@ def load(
     """Read a file, or pasted text. The `training` table settles what a test table leaves open."""
     usual_mark, known = (training.mark, [column.name for column in training.columns]) if training else (None, [])
     lines = yield from within(formats.read(source, options, as_test), 0, 0.3)
+    if lines.format == "arrays":
+        return of_columns(name_of(source), (yield from within(_vector_columns(lines), 0.3, 1)), lines, is_named=False)
     found = layout.find(lines, options.header, known)
     check_size(rows=len(lines.texts), cells=len(lines.texts) * found.least)
     shown = parsing.shown_marks(found.sample)
@@ -84,17 +88,28 @@ def load(
     if len(filled) < 2:
         raise Refusal(layout.TOO_NARROW)
     columns = columns[filled[0] : filled[-1] + 1]
-    has_separate_labels = lines.format in ("LIBSVM", "arrays") and "label" in lines.roles.values()
-    check_size(columns=len(columns) - 1 if has_separate_labels else len(columns))
+    check_size(columns=len(columns) - 1 if lines.format == "LIBSVM" else len(columns))  # whose label is apart
     return ParsedTable(
-        name_of(source),
-        with_unique_names(columns),
-        lines,
-        filled[0],
-        found.header,
-        mark,
-        lines.question or found.question,
+        name_of(source), _with_unique_names(columns), lines, filled[0], found.header, mark, found.question
     )
+
+
+def of_columns(name: str, columns: list[TableColumn], lines: RawTable, is_named: bool) -> ParsedTable:
+    """A table that was never text, and so has no layout to find."""
+    if len(columns) < 2:
+        raise Refusal(layout.TOO_NARROW)
+    return ParsedTable(name, _with_unique_names(columns), lines, 0, int(is_named), ".", lines.question)
+
+
+def _vector_columns(lines: RawTable) -> Work[list[TableColumn]]:
+    import pandas
+
+    columns = []
+    for index, (name, vector) in enumerate(lines.vectors):
+        columns.append(TableColumn.of_series(normalise_text(name), pandas.Series(vector), lines.roles.get(index)))
+        yield index / len(lines.vectors)
+    lines.vectors.clear()
+    return columns
 
 
 def name_of(source: Path | str) -> str:
@@ -116,7 +131,7 @@ def _checked_against_list(column: TableColumn, values: list[str], lines: RawTabl
     return column
 
 
-def with_unique_names(columns: list[TableColumn]) -> tuple[TableColumn, ...]:
+def _with_unique_names(columns: list[TableColumn]) -> tuple[TableColumn, ...]:
     given, apart = {column.name for column in columns}, dict[str, TableColumn]()
     for number, column in enumerate(columns, 1):
         name = stem = column.name if column.named else f"x{number}"

@@ -12,7 +12,6 @@ from scipy.io import savemat
 from shatterlab.engine.data.source import TableScene
 from shatterlab.engine.scene import Refusal
 from shatterlab.engine.tables import array_files
-from shatterlab.engine.work import finish
 from tests.tables import LABELS, POINTS, npz, read, save, tuples
 
 X, Y = np.array(POINTS), np.array(LABELS)
@@ -41,6 +40,8 @@ CLEAR = {
     "unnamed, labels first": npz(Y, X),
     "bytes": npz(data=X, target=WORDS.astype(bytes), names=np.array([None, 1])),
     "images": npz(images=X.reshape(6, 1, 2), labels=Y),
+    "big-endian": npz(X=X.astype(">f8"), y=Y.astype(">i2")),
+    "half precision for the labels": npz(X=X, y=Y.astype(np.float16)),
     "npy": npy(np.column_stack([X, Y])),
 }
 
@@ -125,7 +126,7 @@ def test_no_damaged_byte_of_a_matlab_file_crashes_the_reader(tmp_path):
         for offset, byte in ((0, 0), (0, 14), (1, 8)):
             with suppress(Refusal):
                 damaged = whole[: place + offset] + bytes([byte]) + whole[place + offset + 1 :]
-                finish(array_files.read(damaged, None, as_test=False))
+                array_files.read(damaged, None, as_test=False)
     for content in (whole, CLEAR["mat"], CLEAR["npz"], CLEAR["npy"]):
         with pytest.raises(Refusal, match="damaged"):
             read(tmp_path, content[:-20])
