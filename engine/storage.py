@@ -58,9 +58,9 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     return content
 
 
-def check_bytes(size: int, limit: int) -> None:
+def check_bytes(size: int, limit: int, unpacked: bool = False) -> None:
     if size > limit:
-        raise Refusal(f"is larger than the limit of {limit // 10**6} MB")
+        raise Refusal(f"is larger than the limit of {limit // 10**6} MB{' when unpacked' if unpacked else ''}")
 
 
 def refuse_if_input(path: Path, inputs: Iterable[Path]) -> None:

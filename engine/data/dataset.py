@@ -189,17 +189,12 @@ def load(scene: DataScene, earlier: tuple[DataScene, Dataset] | None = None) -> 
     test_y = np.where(positive, 1, -1)
     drawn = (scene.drawn[0] - 1, scene.drawn[1] - 1) if scene.drawn else _most_informative_features(table)
     across = table.x[:, drawn[0]].clip(-MAX_COORDINATE, MAX_COORDINATE)
-    up = (
-        table.x[:, drawn[1]].clip(-MAX_COORDINATE, MAX_COORDINATE)
-        if drawn[1:]
-        else 0.1 + 0.8 * uniform_per_row(scene.seed, "height", ids)
-    )
+    up = table.x[:, drawn[1]].clip(-MAX_COORDINATE, MAX_COORDINATE) if drawn[1:] else heights_of(scene.seed, ids)
     given = ViewRange(*scene.view) if scene.view else preset.view if preset else None
     if given and not scene.view and drawn == (1, 0):
         given = ViewRange(*given[2:], *given[:2])
-    view = ViewRange(
-        *_axis_range(across, given and given[:2]), *(_axis_range(up, given and given[2:]) if drawn[1:] else (0, 1))
-    )
+    vertical = axis_range(up, given and given[2:]) if drawn[1:] else (0, 1)
+    view = ViewRange(*axis_range(across, given and given[:2]), *vertical)
     wide, high = view.x1 - view.x0, view.y1 - view.y0
     is_plane = table.features in (PLANE_FEATURES, ("x1", "x2"), ("x", "y"))
     equal = is_plane and max(wide, high) / 5 < min(wide, high) < 1e100
@@ -229,6 +224,11 @@ def rows_of(data: Data, seed: int, purpose: str) -> LabelledPoints:
 def uniform_per_row(seed: int, purpose: str, ids: Ints) -> Floats:
     """A uniform number for each row, which stays with the row whatever happens to the others."""
     return stream(seed, purpose).random(int(ids.max(initial=0)) + 1)[ids]
+
+
+def heights_of(seed: int, ids: Ints) -> Floats:
+    """Where rows with only one feature are drawn."""
+    return 0.1 + 0.8 * uniform_per_row(seed, "height", ids)
 
 
 def _preset(data: Data | None) -> Preset | None:
@@ -271,7 +271,7 @@ def _most_informative_features(table: LabelledPoints) -> tuple[int, ...]:
     return tuple(chosen)
 
 
-def _axis_range(values: Floats, given: tuple[float, ...] | None) -> tuple[float, float]:
+def axis_range(values: Floats, given: tuple[float, ...] | None = None) -> tuple[float, float]:
     """The given range, widened where a value lies outside it; or the values' own range, with a margin."""
     if given:
         given = (

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from shatterlab.engine.lab import Floats, Ints, stream
 from shatterlab.engine.scene import Changes, Refusal
 
-from .dataset import MOST_EDITABLE, DataScene, Dataset, load, rows_of, uniform_per_row
+from .dataset import MOST_EDITABLE, DataScene, Dataset, heights_of, load, rows_of, uniform_per_row
 from .presets import PLANE_FEATURES, PRESETS, TEST_SIZE, PresetData, ViewRange
 from .source import PointsData
 
@@ -90,9 +90,8 @@ def erase(scene: DataScene, rows: ArrayLike) -> Changes:
     kept[np.asarray(rows, dtype=int)] = False
     if kept.all():
         return {}
-    return _changes(
-        scene, replace(data, x=data.x[kept], y=data.y[kept], flipped=data.flipped[kept], ids=data.ids[kept])
-    )
+    rest = replace(data, x=data.x[kept], y=data.y[kept], flipped=data.flipped[kept], ids=data.ids[kept])
+    return _changes(scene, rest)
 
 
 def distances(data: Dataset, x: float, y: float, radii: tuple[float, float]) -> Floats:
@@ -126,7 +125,7 @@ def _unflipped_ids(scene: DataScene, data: Dataset, count: int, heights: Floats 
     if heights is None:
         return free[:count]
     # With one feature a point's height is random, so take the draw that puts it under the pointer.
-    candidates, chosen = 0.1 + 0.8 * uniform_per_row(scene.seed, "height", free), []
+    candidates, chosen = heights_of(scene.seed, free), []
     for height in heights.tolist():
         chosen.append(int(np.abs(candidates - height).argmin()))
         candidates[chosen[-1]] = np.inf

@@ -5,8 +5,8 @@ from itertools import compress, count
 
 from shatterlab.engine.tables.cells import format_number
 from shatterlab.engine.tables.delimited import join_cells
-from shatterlab.engine.tables.options import FileData
-from shatterlab.engine.tables.preview import Preview, TableSource
+from shatterlab.engine.tables.options import FileData, TableSource
+from shatterlab.engine.tables.preview import Preview
 
 from .source import UNNAMED_CLASSES, PointsData
 
@@ -17,7 +17,7 @@ Cells = list[list[str]]  # the names, and then the rows
 _BLANK = TableSource("", FileData.parse({"file": "-", "header": 1, "separator": "comma"}), "Typed table")
 
 
-def holding(source: TableSource, cells: Cells) -> TableSource:
+def with_cells(source: TableSource, cells: Cells) -> TableSource:
     names = [name or f"x{number}" for number, name in enumerate(cells[0], 1)]
     return replace(source, content="\n".join(map(join_cells, [names, *cells[1:]])))
 
@@ -49,7 +49,7 @@ def of_points(data: object, most_features: int) -> tuple[TableSource, Cells]:
     cells += ([*map(format_number, point), classes[label > 0]] for point, label in rows)
     options = options.edit(label=data.width + 1, positive=[classes[1]])
     title = data.name if data.notes else ""  # only a real table's name outlasts a change of its cells
-    return holding(TableSource("", options, title or _BLANK.title), cells), cells
+    return with_cells(TableSource("", options, title or _BLANK.title), cells), cells
 
 
 def can_correct(preview: Preview) -> bool:
@@ -67,4 +67,4 @@ def of_preview(preview: Preview) -> tuple[TableSource, Cells]:
         features=[index + 1 for index in preview.features] or None,
         categories=[number for number, column in enumerate(table.columns, 1) if column.role == "category"],
     )  # fmt: skip
-    return holding(TableSource("", options, f"{table.name}, corrected"), cells), cells
+    return with_cells(TableSource("", options, f"{table.name}, corrected"), cells), cells

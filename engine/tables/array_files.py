@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from shatterlab.engine import storage
 from shatterlab.engine.data import MAX_TABLE_BYTES
 from shatterlab.engine.scene import Refusal, quote
 from shatterlab.engine.text import words
@@ -115,8 +116,7 @@ def _load_numpy(content: bytes) -> dict[str, NDArray[Any] | None]:
     if content.startswith(_NPY):
         return {"array": _load_npy(content)}
     with zipfile.ZipFile(io.BytesIO(content)) as npz:
-        if sum(part.file_size for part in npz.infolist()) > MAX_TABLE_BYTES:
-            raise Refusal(f"is larger than the limit of {MAX_TABLE_BYTES // 10**6} MB when unpacked")
+        storage.check_bytes(sum(part.file_size for part in npz.infolist()), MAX_TABLE_BYTES, unpacked=True)
         if {"format.npy", "shape.npy", "data.npy"} <= set(npz.namelist()):
             raise Refusal("is a SciPy sparse matrix; save it with its labels by numpy.savez(file, X=X.toarray(), y=y)")
         return {name.removesuffix(".npy"): _load_npy(npz.read(name)) for name in npz.namelist()}
@@ -185,12 +185,9 @@ def _usual_selection(
                 return None
             # Test arrays are not trained on in place of training arrays that have unusual names.
             return (features, labels) if as_test or split == "training" or len(arrays) == 2 else None
-    if unsupported:
-        return None
     by_size = tuple(sorted(arrays, key=lambda name: -arrays[name].ndim))
-    if [min(arrays[name].ndim, 2) for name in by_size] in ([2], [2, 1]):
-        return by_size
-    return None
+    has_one_matrix = [min(arrays[name].ndim, 2) for name in by_size] in ([2], [2, 1])
+    return by_size if has_one_matrix and not unsupported else None
 
 
 def _parse_selection(wanted: str, arrays: Arrays, unsupported: Sequence[str]) -> Selection:

@@ -39,9 +39,8 @@ def label(table: ParsedTable, wanted: str | int | None, positive: Sequence[str] 
         groups += [last_pair, pairs]
     if positive:
         holders = [index for index in filled if _holds(columns[index], positive)]
-        groups[:0] = [
-            [index for index in group if index in holders] for group in (*groups[:3], filled[-1:], pairs, filled)
-        ]
+        likeliest = *groups[:3], filled[-1:], pairs, filled
+        groups[:0] = [[index for index in group if index in holders] for group in likeliest]
     for group in groups:
         if len(group) == 1:
             return group[0]
@@ -116,13 +115,12 @@ def positive(column: TableColumn, wanted: Sequence[str] | None) -> frozenset[str
         found = f"only the value {quote(classes.names[0])}" if classes.keys else "no values"
         cause = f"the label {name} has {found}, but two classes are needed"
         if classes.keys and (gaps := words_for_missing(column)):
-            raise SettingNeeded(
-                f"{cause} ({quote(gaps[0])} counts as missing)", "positive", f"to {gaps[0]} if it is a class"
-            )
+            cause += f" ({quote(gaps[0])} counts as missing)"
+            raise SettingNeeded(cause, "positive", f"to {gaps[0]} if it is a class")
         raise Refusal(cause)
     if wanted is None and len(classes.keys) == 2:
         return frozenset([classes.keys[_likelier_positive(*map(name_key, classes.names))]])
-    advice = f"to those that count as positive, from {_values(classes)}"
+    advice = f"to those that count as positive, from {list_names(classes.names, _FEW)}"
     if not wanted:
         raise SettingNeeded(f"the label {name} has {len(classes.keys):,} values", "positive", advice)
     keys = class_keys(classes, wanted)
@@ -160,18 +158,15 @@ def usual_features(table: ParsedTable, label: int | None, most: int) -> list[int
 def named_columns(table: ParsedTable, wanted: Sequence[str | int], setting: str, label: int | None) -> list[int]:
     """By name or number, as a range such as 2-23, or all. On the command line they come as one text with commas."""
     names, found = {name_key(column.name) for column in table.columns}, []
+    usable = {index for index, column in enumerate(table.columns) if index != label and not column.empty}
     for item in wanted:
         for part in [item] if isinstance(item, int) or name_key(item) in names else item.split(","):
             key = name_key(str(part))
             if key in names or not (span := re.fullmatch(r"all|(\d{1,9})-(\d{1,9})", key)):
                 found.append(_find(table, part, setting))
                 continue
-            first, last = (
-                sorted(_find(table, int(end), setting) for end in span.groups())
-                if span[1]
-                else (0, len(table.columns) - 1)
-            )
-            found += [index for index in range(first, last + 1) if index != label and not table.columns[index].empty]
+            ends = [_find(table, int(end), setting) for end in span.groups() if end] or [0, len(table.columns)]
+            found += [index for index in range(min(ends), max(ends) + 1) if index in usable]
     return list(dict.fromkeys(found))
 
 
@@ -179,27 +174,25 @@ def features(table: ParsedTable, label: int, wanted: Sequence[str | int] | None,
     chosen = usual_features(table, label, most) if wanted is None else named_columns(table, wanted, "features", label)
     if label in chosen:
         raise Refusal(f"{quote(table.columns[label].name)} is the label, so it cannot also be a feature")
-    others = [column.name for index, column in enumerate(table.columns) if index != label]
+    names = [column.name for column in table.columns]
     if not chosen:
-        if wanted is None and (ids := [c.name for i, c in enumerate(table.columns) if table.is_identifier(i)]):
-            raise SettingNeeded(
-                f"no feature is left without the identifier {list_names(ids)}", "features", "to use it anyway"
-            )
-        cause = (
-            "no column of numbers or categories is left to be a feature" if wanted is None else "no feature is chosen"
-        )
-        raise SettingNeeded(cause, "features", f"to some of {list_names(others)}; text is one-hot encoded")
+        cause = "no feature is chosen"
+        if wanted is None:
+            if ids := [name for index, name in enumerate(names) if table.is_identifier(index)]:
+                cause = f"no feature is left without the identifier {list_names(ids)}"
+                raise SettingNeeded(cause, "features", "to use it anyway")
+            cause = "no column of numbers or categories is left to be a feature"
+        others = list_names(names[:label] + names[label + 1 :])
+        raise SettingNeeded(cause, "features", f"to some of {others}; text is one-hot encoded")
     if len(chosen) > most:
         cause = f"this lab takes {words.count(most, 'feature')}, not {len(chosen):,}"
-        raise SettingNeeded(
-            cause, "features", f"to {most:,} of {list_names([table.columns[index].name for index in chosen])}"
-        )
+        raise SettingNeeded(cause, "features", f"to {most:,} of {list_names([names[index] for index in chosen])}")
     return chosen
 
 
 def describe(table: ParsedTable, index: int) -> str:
     column = table.columns[index]
-    values = _values(column.classes) if column.classes and column.classes.keys else "many values"
+    values = list_names(column.classes.names, _FEW) if column.classes and column.classes.keys else "many values"
     return f"column {index + 1}, {quote(column.name)}, with {values}"
 
 
@@ -207,10 +200,6 @@ def list_names(names: Sequence[str], most: int = 12) -> str:
     """Names for a message: 'a', 'b' and 3 more."""
     more = [f"{len(names) - most:,} more"] if len(names) > most else []
     return words.listed([quote(name) for name in names[:most]] + more)
-
-
-def _values(classes: DistinctValues) -> str:
-    return list_names(classes.names, _FEW)
 
 
 def _find(table: ParsedTable, wanted: str | int, setting: str) -> int:

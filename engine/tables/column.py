@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import repeat
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -56,9 +55,7 @@ class TextCells:
 
         codes, distinct = pandas.factorize(column)
         values = distinct.tolist()
-        texts = (
-            map(str.strip, values, repeat(cells.BLANK)) if column.dtype == object else map(cells.format_number, values)
-        )
+        texts = map(cells.trimmed if column.dtype == object else cells.format_number, values)
         codes[codes < 0] = len(values)  # a missing cell
         return cls([*texts, ""], codes)
 
@@ -143,15 +140,17 @@ class TableColumn:
         texts = np.array(list(map(self.cell, range(len(self.missing)))), dtype=object)
         return replace(self, contents=TextCells.of(texts), kept_words=kept_words)
 
+    @property
+    def text_cells(self) -> TextCells:
+        return self.contents if isinstance(self.contents, TextCells) else TextCells.of(self.contents)
+
     @cached_property
     def kind(self) -> Literal["numbers", "booleans", "text"]:
         contents = self.contents
-        if self.role == "category" or (
-            isinstance(contents, TextCells) and any(map(cells.is_word, contents.distinct[:20]))
-        ):
-            classes = self.few_classes(2, 1)
-            if classes and {"0", "1"}.issuperset(classes.keys):
-                return "booleans"
+        has_words = isinstance(contents, TextCells) and any(map(cells.is_word, contents.distinct[:20]))
+        classes = self.few_classes(2, 1) if has_words or self.role == "category" else None
+        if classes and {"0", "1"}.issuperset(classes.keys):
+            return "booleans"
         is_numeric = contents.numeric if isinstance(contents, TextCells) else not self.empty
         return "numbers" if is_numeric and self.role != "category" else "text"
 
@@ -199,10 +198,8 @@ class TableColumn:
     @cached_property
     def precision_loss_row(self) -> int | None:
         """A row whose number has so many digits that it would equal another."""
-        if (
-            not isinstance(contents := self.contents, TextCells)
-            or max(map(len, contents.distinct)) <= cells.FLOAT_DIGITS
-        ):
+        contents = self.contents
+        if not isinstance(contents, TextCells) or max(map(len, contents.distinct)) <= cells.FLOAT_DIGITS:
             return None
         seen: dict[float, str] = {}
         digits = (re.sub(r"[eE].*|\D", "", text).strip("0") for text in contents.distinct)
@@ -212,7 +209,7 @@ class TableColumn:
     @cached_property
     def classes(self) -> DistinctValues | None:
         """None if there are too many."""
-        contents = self.contents if isinstance(self.contents, TextCells) else TextCells.of(self.contents)
+        contents = self.text_cells
         if len(contents.distinct) > 3 * MOST_CLASSES:
             return None
         mark = self.mark if contents is self.contents else "."

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import compress, islice, repeat
+from itertools import compress, count, islice, repeat
 from typing import Any, Literal, NamedTuple
 
 from numpy.typing import NDArray
@@ -74,8 +74,8 @@ def join_cells(cells: Iterable[str], separator: str = ",", quote: str = '"') -> 
 def first_rows(rows: Iterable[NumberedRow], most_rows: int) -> Iterator[NumberedRow]:
     """Enough of the first rows to judge by."""
     cells = 0
-    for count, row in enumerate(islice(rows, most_rows)):
-        if (cells := cells + sum(map(bool, row.cells))) > 3000 and count > 7:
+    for place, row in enumerate(islice(rows, most_rows)):
+        if (cells := cells + sum(map(bool, row.cells))) > 3000 and place > 7:
             return
         yield row
 
@@ -99,9 +99,7 @@ def read(text: str, texts: list[str], separator: str | None) -> RawTable:
         _join_broken_cells(texts, SEPARATORS[separator], quote)
     blank = BLANK + SEPARATORS[separator] + quote
     kept = list(map(str.rstrip, texts, repeat(blank)))
-    return RawTable(
-        list(compress(texts, kept)), list(compress(range(1, len(kept) + 1), kept)), "text", separator, quote
-    )
+    return RawTable(list(compress(texts, kept)), list(compress(count(1), kept)), "text", separator, quote)
 
 
 def _has_odd_line(text: str, quote: bytes) -> bool:
@@ -167,11 +165,8 @@ def _score_separator(sample: list[str], separator: str, quote: str) -> _Separato
     sample = list(map(_spaced, sample)) if separator == "space" else sample
     if not any(SEPARATORS[separator] in line for line in sample):
         return None
-    rows = [
-        row.cells
-        for row in first_rows((NumberedRow(0, _split(line, separator, quote)) for line in sample), 150)
-        if any(row.cells)
-    ]
+    split = (NumberedRow(0, _split(line, separator, quote)) for line in sample)
+    rows = [row.cells for row in first_rows(split, 150) if any(row.cells)]
     lengths = list(map(len, rows))
     rows = rows[len(rows) // 2 :]  # clear of titles
     if 2 * sum(len(row) > 1 for row in rows) < max(1, len(rows)):

@@ -9,10 +9,10 @@ from shatterlab.engine.scene import Refusal
 from shatterlab.engine.work import finish
 
 from . import choices, points
-from .options import SELECTION_FIELDS, FileData, TableInMemory
+from .options import SELECTION_FIELDS, FileData, TableInMemory, name_of
 from .points import ImportedExamples
 from .refusals import SettingNeeded
-from .table import ParsedTable, load, name_of
+from .table import ParsedTable, load
 
 
 def training(data: FileData, folder: Path, most_features: int) -> ImportedExamples:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from .column import TableColumn, TextCells
+from .column import TableColumn
 
 _SUBJECT = (
     "row|record|case|sample|subject|patient|participant|respondent|person|student|employee|customer|client|user|member"
@@ -30,11 +30,8 @@ def is_identifier(column: TableColumn, is_unnamed_first: bool) -> bool:
         return False
     if name == "no" and np.ptp(values) >= 2 * len(values):  # it could also be votes, or nitric oxide
         return False
-    distinct = len(np.unique(values))
-    if (
-        isinstance(column.contents, TextCells) and column.precision_loss_row is not None
-    ):  # too many digits to differ as floats
-        distinct = len(np.unique(column.contents.codes))
+    has_too_many_digits = column.precision_loss_row is not None
+    distinct = len(np.unique(column.text_cells.codes if has_too_many_digits else values))
     return distinct >= _LEAST_DISTINCT * len(values)
 
 

@@ -36,7 +36,7 @@ class TableLayout:
     """The shape of the rows of data, and the header above them."""
 
     length: int  # of a row
-    least: int  # cells that a row must have; any others are empty
+    min_length: int  # cells that a row must have; any others are empty
     sample: Sequence[str]  # of each column, some cells, one to a line
     names: Sequence[str] | None
     header: int = 0  # the number of the row that holds the names
@@ -111,9 +111,8 @@ def find(lines: RawTable, header: int | None, known: Sequence[str]) -> TableLayo
         raise Refusal("is empty" if lines.names is None else "has no rows of data")
     check_size(rows=len(lines.texts) - 2 * MARGIN_ROWS, columns=len(lines.row(len(lines.texts) // 2).cells) // 20)
     if lines.names is not None:
-        return TableLayout(
-            len(lines.names), len(lines.names), _sample(_head_and_tail(lines, 0), len(lines.names)), lines.names
-        )
+        length = len(lines.names)
+        return TableLayout(length, length, _sample(_head_and_tail(lines, 0), length), lines.names)
     if header in (None, lines.numbers[0]) and _read_type_rows(lines):
         header = lines.numbers[0]
     start = bisect_left(lines.numbers, header or 0)
@@ -145,8 +144,9 @@ def find(lines: RawTable, header: int | None, known: Sequence[str]) -> TableLayo
         raise Refusal("has a header, but no rows of data")
     rows = [row for row in rows if row.number not in dropped]
     names = _names(top, rows, profile) if top else None
-    least = max(profile.used[-1] + 1, filled_length(names or ()))
-    return TableLayout(profile.length, least, _sample(rows, profile.length), names, top.number if top else 0, question)
+    min_length = max(profile.used[-1] + 1, filled_length(names or ()))
+    sample = _sample(rows, profile.length)
+    return TableLayout(profile.length, min_length, sample, names, top.number if top else 0, question)
 
 
 def _head_and_tail(lines: RawTable, start: int) -> list[NumberedRow]:
@@ -198,9 +198,8 @@ def _guess_header(
     if fitting := [row for row in above if _could_be_header(row, rows[start:], profile)]:
         top = max(fitting, key=lambda row: _header_score(row, profile))
         # One word among the numbers may be a slip, if the row also holds one of the classes.
-        return top, _header_question(top) if profile.count_numbers_and_names(top)[1] < 2 and profile.has_class(
-            top
-        ) else None
+        may_be_data = profile.count_numbers_and_names(top)[1] < 2 and profile.has_class(top)
+        return top, _header_question(top) if may_be_data else None
     if above and not spaced and not any(map(is_number, above[-1].cells)):
         row = above[-1]
         names = filled_length(row.cells)
@@ -229,9 +228,8 @@ def _could_be_header(row: NumberedRow, below: list[NumberedRow], profile: _DataR
 
 def _header_score(row: NumberedRow, profile: _DataRowProfile) -> tuple[bool, bool, int, int]:
     """Of several rows of words, the header has the most names, and is the nearest to the data."""
-    is_data_with_typo = profile.has_class(row) and (
-        profile.count_numbers_and_names(row)[1] < 2 or bool(profile.count_numbers_and_names(row)[0])
-    )
+    numbers, names = profile.count_numbers_and_names(row)
+    is_data_with_typo = profile.has_class(row) and (names < 2 or numbers > 0)
     return not is_data_with_typo, not _is_units(row), len(set(filter(is_name, row.cells))), row.number
 
 
@@ -281,11 +279,8 @@ def _surrounding_rows(rows: list[NumberedRow], top: NumberedRow | None, profile:
             return sum(map(bool, row.cells)) == 1 and is_apart and not profile.has_class(row)
         if _CAPTION.match(first):
             return True
-        return not profile.is_broken_data(row) and (
-            top is None
-            or profile.is_sparse(row)
-            or sum(map(is_word, row.cells)) > len(profile.used) - len(profile.numeric)
-        )
+        has_more_words = sum(map(is_word, row.cells)) > len(profile.used) - len(profile.numeric)
+        return not profile.is_broken_data(row) and (top is None or profile.is_sparse(row) or has_more_words)
 
     def is_units(row: NumberedRow) -> bool:
         numbers, names = profile.count_numbers_and_names(row)

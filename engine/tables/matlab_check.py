@@ -4,8 +4,8 @@ import struct
 import zlib
 from collections.abc import Iterator
 
+from shatterlab.engine import storage
 from shatterlab.engine.data import MAX_TABLE_BYTES
-from shatterlab.engine.scene import Refusal
 
 _HEADER_BYTES = 128
 _MATRIX, _COMPRESSED = 14, 15
@@ -17,13 +17,12 @@ _COMPLEX_FLAG = 0x800
 def check(content: bytes) -> None:
     """Raises a Refusal if the file is too large when unpacked, and another exception if it is damaged."""
     order = "<" if content[_HEADER_BYTES - 2 : _HEADER_BYTES] == b"IM" else ">"
-    room = MAX_TABLE_BYTES
+    size = 0
     for kind, body in _elements(memoryview(content)[_HEADER_BYTES:], order):
         if kind == _COMPRESSED:
-            unpacked = zlib.decompressobj().decompress(body, room + 1)
-            room -= len(unpacked)
-            if room < 0:
-                raise Refusal(f"is larger than the limit of {MAX_TABLE_BYTES // 10**6} MB when unpacked")
+            unpacked = zlib.decompressobj().decompress(body, MAX_TABLE_BYTES - size + 1)
+            size += len(unpacked)
+            storage.check_bytes(size, MAX_TABLE_BYTES, unpacked=True)
             _, body = next(_elements(memoryview(unpacked), order))
         _check_matrix(body, order)
 

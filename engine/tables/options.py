@@ -1,6 +1,8 @@
 """How a scene names a file, and says how to read it."""
 
+from dataclasses import dataclass, field
 from decimal import Decimal
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import ValidationInfo, field_validator
@@ -73,3 +75,24 @@ class TableInMemory(FileData):
     @property
     def is_pair(self) -> bool:
         return isinstance(self.table, tuple | list) and len(self.table) == 2
+
+
+@dataclass(frozen=True)
+class TableSource:
+    """Where a previewed table comes from, and how it is to be read."""
+
+    content: Path | str  # a file, or pasted text
+    options: FileData = field(default_factory=lambda: FileData.parse({"file": "-"}))
+    title: str = ""  # of text that was typed or corrected
+
+    @property
+    def name(self) -> str:
+        return self.title or name_of(self.content)
+
+    def reads_like(self, other: "TableSource") -> bool:
+        return self.content == other.content and self.options.differences(other.options).isdisjoint(FORMAT_FIELDS)
+
+
+def name_of(source: Path | str) -> str:
+    # A name that is not valid Unicode could not be saved in a scene.
+    return source.name.encode(errors="replace").decode() if isinstance(source, Path) else "Pasted table"

@@ -112,9 +112,9 @@ def _frame(lines: RawTable, layout: TableLayout, places: range, mark: DecimalMar
         for place in places:
             lines.texts[place] = join_cells(_checked_cells(lines, layout, place), separator, lines.quote)
         return parse()
-    for row in np.flatnonzero(frame[layout.least - 1].isna()).tolist():  # pandas pads a short row in silence
+    for row in np.flatnonzero(frame[layout.min_length - 1].isna()).tolist():  # pandas pads a short row in silence
         text = lines.texts[places[row - 1]]
-        if text.count(separator) + 1 < layout.least or lines.quote in text or separator == " ":
+        if text.count(separator) + 1 < layout.min_length or lines.quote in text or separator == " ":
             _checked_cells(lines, layout, places[row - 1])
     return frame
 
@@ -122,7 +122,7 @@ def _frame(lines: RawTable, layout: TableLayout, places: range, mark: DecimalMar
 def _checked_cells(lines: RawTable, layout: TableLayout, place: int) -> list[str]:
     """A row with a cell too many or too few has its values under the wrong names, so it is never padded or cut."""
     number, cells = lines.row(place)
-    if len(cells) < layout.least or filled_length(cells) > layout.length:
+    if len(cells) < layout.min_length or filled_length(cells) > layout.length:
         cause = f"row {number:,} has {words.count(len(cells), 'cell')}, but the others have {layout.length:,}"
         raise Refusal(f"{cause}: {quote(' | '.join(cells))}")
     return [*cells, *[""] * layout.length][: layout.length]

@@ -78,21 +78,20 @@ def training(table: ParsedTable, wanted: FileData, most_features: int) -> Import
     positive = choices.positive(table.columns[label], wanted.positive)
     features = choices.features(table, label, wanted.features, most_features)
     columns = dict(enumerate(table.columns))
-    kept = _complete_rows([columns[index] for index in (*features, label)])
+    used = [columns[index] for index in (*features, label)]
+    kept = _complete_rows(used)
     categories = {index: _categories(columns[index], kept) for index in features if columns[index].kind == "text"}
     plan = ImportPlan(table, label, positive, features, categories, wanted.positive is not None)
     if (width := len(plan.names)) > most_features:
         cause = f"one-hot encoding makes {width:,} features, and the limit here is {most_features:,}"
-        raise SettingNeeded(
-            cause, "features", f"without {choices.list_names([columns[index].name for index in categories])}"
-        )
+        encoded = choices.list_names([columns[index].name for index in categories])
+        raise SettingNeeded(cause, "features", f"without {encoded}")
     notes = [*_column_notes(plan), f"The label is {quote(columns[label].name)}."]
     if wanted.label is None and (other_possible_labels := choices.other_possible_labels(table, label)):
         notes.append(f"With two values, {choices.list_names(other_possible_labels, 4)} could be the label instead.")
     examples = _examples(plan, table, columns, notes)
     if examples.positive.all() or not examples.positive.any():
-        incomplete = _most_missing([columns[index] for index in (*features, label)])
-        raise Refusal(f"only one class is left without the rows that have a missing cell, in {incomplete}")
+        raise Refusal(f"only one class is left without the rows that have a missing cell, in {_most_missing(used)}")
     return examples
 
 
@@ -113,9 +112,8 @@ def testing(table: ParsedTable, plan: ImportPlan) -> ImportedExamples:
         if new := [name for name in _categories(columns[index]).values() if key_of(name) not in categories]:
             notes.append(f"Only the test rows have {choices.list_names(new, 3)} in {quote(columns[index].name)}.")
     names = {column.name for column in plan.table.columns}
-    if table.lines.format == "LIBSVM" == plan.table.lines.format and (
-        extra := sum(c.name not in names for c in table.columns)
-    ):
+    extra = sum(column.name not in names for column in table.columns)
+    if extra and table.lines.format == plan.table.lines.format == "LIBSVM":
         notes.append(f"Left out {words.count(extra, 'column')} that only the test rows have.")
     return _examples(plan, table, columns, notes)
 
@@ -154,9 +152,7 @@ def _examples(
 
 
 def _complete_rows(used: list[TableColumn]) -> Bools:
-    kept = np.ones(len(used[0].missing), bool)
-    for column in used:
-        kept &= ~column.missing
+    kept: Bools = ~np.any([column.missing for column in used], axis=0)
     if not kept.any():
         raise Refusal(f"every row has a missing cell, in {_most_missing(used)}")
     return kept
@@ -210,11 +206,9 @@ def _matching_columns(table: ParsedTable, plan: ImportPlan) -> dict[int, TableCo
         lacking = [theirs[index].name for index in used if wanted[index] not in names]
         extra = [column.name for column, name in zip(own, names, strict=True) if column.named and name not in wanted]
         unclear = [theirs[i].name for i in used if names.count(wanted[i]) > 1 or wanted.count(wanted[i]) > 1]
-        if lacking or extra or unclear:
-            causes = {"it lacks": lacking, "it also has": extra, "it is unclear which is": unclear}
-            raise Refusal(
-                f"{other}: " + "; ".join(f"{how} {choices.list_names(what, 6)}" for how, what in causes.items() if what)
-            )
+        causes = {"it lacks": lacking, "it also has": extra, "it is unclear which is": unclear}
+        if found := [f"{how} {choices.list_names(what, 6)}" for how, what in causes.items() if what]:
+            raise Refusal(f"{other}: {'; '.join(found)}")
         return {index: own[names.index(wanted[index])] for index in used}
     if len(own) != len(theirs):
         raise Refusal(f"{other}: {words.count(len(own), 'column')}, not {len(theirs):,}")

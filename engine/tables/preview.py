@@ -14,10 +14,10 @@ from shatterlab.engine.work import Work, within
 
 from . import choices, points
 from .column import DistinctValues
-from .options import FORMAT_FIELDS, FileData
+from .options import TableSource, name_of
 from .points import ImportedExamples
 from .refusals import SettingNeeded
-from .table import ParsedTable, load, name_of
+from .table import ParsedTable, load
 
 MOST_PLOTTED = 1500
 _SIBLINGS = (
@@ -25,30 +25,6 @@ _SIBLINGS = (
     ("TRAIN(ING)?", "TEST"), (r"\.data$", ".test"), (r"\.tra$", ".tes"), (r"\.trn$", ".tst"), (r"\.tr$", ".t"),
     ("$", ".t"),
 )  # fmt: skip
-
-
-@dataclass(frozen=True)
-class TableSource:
-    """Where a table comes from, and how it is to be read."""
-
-    content: Path | str  # a file, or pasted text
-    options: FileData = field(default_factory=lambda: FileData.parse({"file": "-"}))
-    title: str = ""  # of text that was typed or corrected
-
-    @property
-    def name(self) -> str:
-        return self.title or name_of(self.content)
-
-    def load(self, training: ParsedTable | None = None) -> Work[ParsedTable]:
-        table = yield from load(self.content, self.options, training, as_test=training is not None)
-        if self.title:  # the editor's first row holds the names, and has no number
-            numbers = [number - 1 for number in table.lines.numbers]
-            dropped = [row._replace(number=row.number - 1) for row in table.lines.dropped]
-            table = replace(table, lines=replace(table.lines, numbers=numbers, dropped=dropped))
-        return replace(table, name=self.name)
-
-    def reads_like(self, other: "TableSource") -> bool:
-        return self.content == other.content and self.options.differences(other.options).isdisjoint(FORMAT_FIELDS)
 
 
 @dataclass(frozen=True)
@@ -102,7 +78,7 @@ def make(request: PreviewRequest, earlier: Preview | None = None) -> Work[Previe
     if earlier and data.reads_like(earlier.request.data):
         table = earlier.as_read
     else:
-        table, earlier = (yield from within(data.load(), 0, 0.7 if test else 1)), None
+        table, earlier = (yield from within(_load(data), 0, 0.7 if test else 1)), None
     preview = Preview(request, table, table)
     _choose(preview)
     yield 0.7 if test else 1
@@ -111,7 +87,7 @@ def make(request: PreviewRequest, earlier: Preview | None = None) -> Work[Previe
             if earlier and earlier.test_table and earlier.request.test and test.reads_like(earlier.request.test):
                 preview.test_table = earlier.test_table
             else:
-                preview.test_table = yield from within(test.load(table), 0.7, 1)
+                preview.test_table = yield from within(_load(test, table), 0.7, 1)
             if preview.examples:
                 preview.test_examples = points.testing(preview.test_table, preview.examples.plan)
         except Refusal as refusal:
@@ -120,7 +96,7 @@ def make(request: PreviewRequest, earlier: Preview | None = None) -> Work[Previe
     return preview
 
 
-def first(request: PreviewRequest) -> Work[Preview]:
+def make_with_test_data(request: PreviewRequest) -> Work[Preview]:
     """With the file's test arrays, or a test file beside it, taken too, unless they turn out not to belong to it."""
     path = request.data.content
     preview = yield from within(make(request), 0, 0.7)
@@ -135,10 +111,8 @@ def first(request: PreviewRequest) -> Work[Preview]:
     preview = yield from within(make(replace(request, test=test), preview), 0.7, 1)
     if preview.test_problem and not isinstance(preview.test_problem, SettingNeeded):
         why = f"{test.name} is not taken as test data: it {preview.test_problem}."
-        return replace(
-            (yield from make(request, preview)),
-            test_skipped_note=re.sub(r": it (?!has |is |holds |cannot )", ": ", why),
-        )
+        preview = yield from make(request, preview)
+        preview.test_skipped_note = re.sub(r": it (?!has |is |holds |cannot )", ": ", why)
     return preview
 
 
@@ -148,6 +122,14 @@ def sibling(path: Path) -> Path | None:
     with suppress(OSError):
         return next(filter(Path.is_file, (path.with_name(name) for name in names if name != path.name)), None)
     return None
+
+
+def _load(source: TableSource, training: ParsedTable | None = None) -> Work[ParsedTable]:
+    table = yield from load(source.content, source.options, training, as_test=training is not None)
+    if source.title and table.lines.format == "text":  # the editor's first row holds the names, and has no number
+        table.lines.numbers = [number - 1 for number in table.lines.numbers]
+        table.lines.dropped = [row._replace(number=row.number - 1) for row in table.lines.dropped]
+    return replace(table, name=source.name)
 
 
 def _choose(preview: Preview) -> None:

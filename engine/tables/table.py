@@ -14,7 +14,7 @@ from . import formats, identifiers, layout, parsing
 from .cells import DecimalMark, normalise_text
 from .column import TableColumn, TextCells
 from .delimited import RawTable
-from .options import FileData
+from .options import FileData, name_of
 from .refusals import SettingNeeded, check_size
 
 _NO_NAME = re.compile(r"(Unnamed: \d+)?")
@@ -62,11 +62,10 @@ def load(
     if lines.format == "arrays":
         return of_columns(name_of(source), (yield from within(_vector_columns(lines), 0.3, 1)), lines, is_named=False)
     found = layout.find(lines, options.header, known)
-    check_size(rows=len(lines.texts), cells=len(lines.texts) * found.least)
+    check_size(rows=len(lines.texts), cells=len(lines.texts) * found.min_length)
     shown = parsing.shown_marks(found.sample)
-    by_convention: DecimalMark | None = (
-        "." if lines.separator in ("comma", "space") and lines.format == "text" else None
-    )
+    has_usual_mark = lines.format == "text" and lines.separator in ("comma", "space")
+    by_convention: DecimalMark | None = "." if has_usual_mark else None
     guess = options.decimal or _one_of(shown, usual_mark or by_convention)
     sure = range(found.length) if guess else lines.decimal_point_columns
     contents = yield from within(parsing.columns(lines, found, guess or ".", sure), 0.3, 0.8)
@@ -110,11 +109,6 @@ def _vector_columns(lines: RawTable) -> Work[list[TableColumn]]:
         yield index / len(lines.vectors)
     lines.vectors.clear()
     return columns
-
-
-def name_of(source: Path | str) -> str:
-    # A name that is not valid Unicode could not be saved in a scene.
-    return source.name.encode(errors="replace").decode() if isinstance(source, Path) else "Pasted table"
 
 
 def _one_of(marks: set[DecimalMark], otherwise: DecimalMark | None) -> DecimalMark | None:

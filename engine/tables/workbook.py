@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import IO, TYPE_CHECKING
 
+from shatterlab.engine import storage
 from shatterlab.engine.data import MAX_COLUMNS, MAX_TABLE_BYTES, MAX_VALUES
 from shatterlab.engine.scene import Refusal, quote
 from shatterlab.engine.text import words
@@ -62,8 +63,7 @@ def _check_archive(content: bytes) -> Work[None]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if not any(name.endswith(("workbook.xml", "content.xml")) for name in archive.namelist()):
             raise Refusal("is an archive or a document, not a workbook (unpack it, or save it as .xlsx or CSV)")
-        if sum(part.file_size for part in archive.infolist()) > MAX_TABLE_BYTES:
-            raise Refusal(f"is larger than the limit of {MAX_TABLE_BYTES // 10**6} MB when unpacked")
+        storage.check_bytes(sum(part.file_size for part in archive.infolist()), MAX_TABLE_BYTES, unpacked=True)
         for part in archive.infolist():
             if re.search(r"worksheets/.*\.xml$|^content\.xml$", part.filename):
                 with archive.open(part) as sheet:
@@ -98,14 +98,12 @@ def _ods_reach(sheets: IO[bytes]) -> Iterator[tuple[int, int]]:
 
 def _lines(sheet: "CalamineSheet") -> Work[RawTable]:
     check_size(columns=sheet.width // 2)  # the exact limit is for the table, without what stands beside it
-    decimal_point_columns: set[int] = set()
-    lines = RawTable([], [], "workbook", decimal_point_columns=decimal_point_columns)
+    fractions: set[int] = set()  # the columns that hold any
+    lines = RawTable([], [], "workbook", decimal_point_columns=fractions)
     rows: Iterable[Sequence[object]] = sheet.iter_rows(preserve_errors=True) if sheet.start else ()
     for number, row in enumerate(rows, 1):
         if any(cells := list(map(_text, row))):
-            decimal_point_columns.update(
-                index for index, cell in enumerate(row) if isinstance(cell, float) and cell % 1
-            )
+            fractions.update(index for index, cell in enumerate(row) if isinstance(cell, float) and cell % 1)
             lines.numbers.append(number)
             lines.texts.append(join_cells(cells))
         if not number % 200:

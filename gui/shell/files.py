@@ -70,7 +70,7 @@ class Files(QObject):
         dialogs.choose_to_open(self._window, "Open a table", self._preferences.folder(), self.open)
 
     def type_table(self) -> None:
-        self.tables.type(self._scene())
+        self.tables.open(None, self._scene())
 
     def open(self, source: Path | str, assignments: Sequence[str] = (), bundled: bool = False, step: int = 0) -> None:
         """Open a scene, a lesson at a step, or a table. A bundled file is never saved over."""

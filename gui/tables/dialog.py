@@ -7,26 +7,27 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
 
 from shatterlab.engine import labs
 from shatterlab.engine.data import typed
 from shatterlab.engine.data.source import PointsData, TableScene
 from shatterlab.engine.scene import Refusal
 from shatterlab.engine.tables import preview as previews
-from shatterlab.engine.tables.preview import Preview, PreviewRequest, TableSource
+from shatterlab.engine.tables.options import TableSource
+from shatterlab.engine.tables.preview import Preview, PreviewRequest
 from shatterlab.engine.tables.refusals import SettingNeeded
 from shatterlab.engine.text import words
 from shatterlab.engine.work import Work
 from shatterlab.gui.bench.runner import Runner
-from shatterlab.gui.plotting import Card, Picture
+from shatterlab.gui.plotting import Card
 from shatterlab.gui.widgets import dialogs
 from shatterlab.gui.widgets.layout import button, hbox, vbox
 from shatterlab.gui.widgets.text import Text
 from shatterlab.gui.widgets.theme import look
 
 from . import scatter, wording
-from .draft import Provenance, SourceDraft, TableDraft
+from .draft import Provenance, TableDraft
 from .editor import CellEditor
 from .format_bar import FormatBar
 from .selection_panel import HOLD_OUT, OTHER_FILE, SelectionPanel
@@ -67,7 +68,7 @@ class TableDialog(QDialog):
         elif isinstance(content, TableDraft):
             self._restore(content)
         else:
-            self._start(_checked_by_lab(previews.first(self._request), into))
+            self._start(_checked_by_lab(previews.make_with_test_data(self._request), into))
 
     def _build(self) -> None:
         self.title, self.status = Text("question", most_lines=1), Text("body", "muted", most_lines=1)
@@ -78,21 +79,21 @@ class TableDialog(QDialog):
         self.editor.edited.connect(self._read_typed)
         self.editor.typing.connect(self.edited)
         self.editor.refused.connect(self.status.set_text)
-        self.reading, self.sheet, self.side = FormatBar(), PreviewGrid(), SelectionPanel()
-        self.reading.changed.connect(self._read_again)
+        self.format_bar, self.sheet, self.side = FormatBar(), PreviewGrid(), SelectionPanel()
+        self.format_bar.changed.connect(self._read_again)
         self.sheet.horizontalHeader().sectionClicked.connect(self._click_column)
         self.sheet.doubleClicked.connect(self._correct)
         self.side.changed.connect(self._choose)
-        self.side.test_picked.connect(self._pick_test)
-        self.side.share_changed.connect(self._show_outcome)
-        self.side.share_changed.connect(self.edited)
+        self.side.test.picked.connect(self._pick_test)
+        self.side.share.valueChanged.connect(self._show_outcome)
+        self.side.share.valueChanged.connect(self.edited)
         self.outcome = SummaryCard()
-        self.chart = Card(Picture("scatter", "Scatter plot"))
+        self.chart = Card(scatter.PICTURE)
         self.chart.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         below = hbox(self.chart, self.outcome, gap=12)
         below.setStretch(0, 1)
         below.setStretch(1, 1)
-        left = vbox(self.reading, self.sheet, self.editor, below, gap=12)
+        left = vbox(self.format_bar, self.sheet, self.editor, below, gap=12)
         for place in (1, 2, 3):
             left.setStretch(place, 1)
         across = hbox(left, self.side, gap=18)
@@ -109,9 +110,6 @@ class TableDialog(QDialog):
             part.setSizePolicy(policy)
         self.cancel = button("Cancel", self.reject)
         self.use = button(f"Use in {labs.TITLES[self._into.lab]}", self._use_table)
-        self._other_buttons = self.cancel, self.switch, self.correct, self.side.all, self.side.categories
-        for other in self._other_buttons:
-            other.setAutoDefault(False)
         self.use.setDefault(True)
         head = vbox(hbox(self.title, self.correct, self.switch, grow=self.title), self.progress, gap=2)
         foot = hbox(self.status, self.cancel, self.use, gap=10, grow=self.status)
@@ -188,15 +186,13 @@ class TableDialog(QDialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focus = self.focusWidget()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            for other in self._other_buttons:
-                if focus is other:
-                    other.click()
-                    return
-            if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-                self._use_table()
-                return
-        super().keyPressEvent(event)
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and isinstance(focus, QPushButton):
+            focus.click()
+        elif is_enter and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._use_table()
+        else:
+            super().keyPressEvent(event)
 
     # Recovery
 
@@ -204,26 +200,28 @@ class TableDialog(QDialog):
         """None until a cell has been changed."""
         if not self._typing or (cells := self.editor.cells()) == self._unedited:
             return None
-        data, test = replace(self._request.data, content=""), self._request.test
+        if (test := self._request.test) and isinstance(test.content, Path):
+            test = replace(test, content=test.content.absolute())
         return TableDraft(
             provenance=self.provenance,
             cells=cells,
             current=(self.editor.currentRow(), self.editor.currentColumn()),
-            data=SourceDraft.of(data),
-            test=SourceDraft.of(test) if test else None,
+            data=replace(self._request.data, content=""),
+            test=test,
+            test_is_file=test is not None and isinstance(test.content, Path),
             holdout=self._holdout,
         )
 
     def _restore(self, draft: TableDraft) -> None:
         self.provenance, self._holding_out = draft.provenance, bool(draft.holdout)
-        self._request = replace(self._request, test=draft.test.source() if draft.test else None)
+        if (test := draft.test) and draft.test_is_file:
+            test = replace(test, content=Path(test.content))
+        self._request = replace(self._request, test=test)
         self.side.hold_out(draft.holdout)
         if draft.provenance == "typed" and draft.data.options.label == len(draft.cells[0]):
             self._label_name = typed.LABEL
-        self.title.set_text(draft.data.title)
-        self._type(draft.data.source(), draft.cells, draft.current)
+        self._type(draft.data, draft.cells, draft.current)
         self._unedited = []
-        self.open()
 
     # Changes
 
@@ -246,9 +244,7 @@ class TableDialog(QDialog):
             self._holding_out = bool(into.holdout) and not test.content
             self.side.hold_out(into.holdout)
         self.provenance, self._label_name = "typed", cells[0][-1]
-        self.title.set_text(source.name)
         self._type(source, cells, (1, 0))
-        self.open()
 
     def _correct(self) -> None:
         if (preview := self.preview) and self.correct.isVisible():
@@ -259,6 +255,7 @@ class TableDialog(QDialog):
 
     def _type(self, source: TableSource, cells: typed.Cells, place: tuple[int, int]) -> None:
         self._typing, self._request = True, replace(self._request, data=source)
+        self.title.set_text(source.name)
         self._arrange()
         self._body.show()
         self._show_test()
@@ -266,11 +263,12 @@ class TableDialog(QDialog):
         self._unedited = self.editor.cells()
         self.editor.setCurrentCell(*place)
         self.editor.setFocus()
+        self.open()
 
     def _read_typed(self) -> None:
         self._test_shown = False
         cells = self.editor.cells()
-        source = typed.holding(self._request.data, cells)
+        source = typed.with_cells(self._request.data, cells)
         if self._label_name is not None:
             source = typed.with_label(source, cells, self._label_name)
         self._ask(replace(self._request, data=source))
@@ -334,7 +332,7 @@ class TableDialog(QDialog):
         self.sheet.setVisible(not is_editing)
         self.correct.setVisible(can_correct and not self._typing and not self._test_shown)
         if is_editing:
-            self.reading.hide()
+            self.format_bar.hide()
 
     def _show_cells(self) -> None:
         if not (preview := self.preview):
@@ -348,16 +346,15 @@ class TableDialog(QDialog):
             examples = preview.test_examples
             used = {column.name: uses[index] for index, column in examples.columns.items()} if examples else {}
             uses = {index: used[column.name] for index, column in enumerate(table.columns) if column.name in used}
-        self.title.set_text(
-            f"{table.name}: {words.count(table.rows, 'row')}, {words.count(len(table.columns), 'column')}"
-        )
+        size = f"{words.count(table.rows, 'row')}, {words.count(len(table.columns), 'column')}"
+        self.title.set_text(f"{table.name}: {size}")
         if self._typing and not self._test_shown:
             fault = self._fault()
             named = {index + table.margin: uses.get(index, UNUSED) for index in range(len(table.columns))}
             self.editor.show_uses(named, fault and (table.lines.numbers[fault[0]], fault[1] + table.margin))
             self.editor.number_rows(typed.row_numbers(preview, self.editor.rowCount() - 1))
         else:
-            self.reading.show_table(table, source.options, problem)
+            self.format_bar.show_table(table, source.options, problem)
         self._arrange()
         self.sheet.show_table(table, uses, examples.kept if examples else None)
         self.switch.setVisible(preview.test_table is not None)
@@ -372,9 +369,8 @@ class TableDialog(QDialog):
         """The row and the column of a cell at fault in the table on show."""
         if not (preview := self.preview):
             return None
-        table, problem = (
-            (preview.test_table, preview.test_problem) if self._test_shown else (preview.table, preview.problem)
-        )
+        table = preview.test_table if self._test_shown else preview.table
+        problem = preview.test_problem if self._test_shown else preview.problem
         if not (table and isinstance(problem, SettingNeeded) and problem.cell):
             return None
         return problem.cell[0], [column.name for column in table.columns].index(problem.cell[1])
@@ -384,15 +380,11 @@ class TableDialog(QDialog):
         fault = self.preview and (self.preview.problem or self.preview.test_problem)
         controls: dict[str, QWidget] = {
             "label": self.side.label.menu, "positive": self.side.positive, "features": self.side.features,
-            **{name: box.menu for name, box in self.reading.boxes.items()},
+            **{name: box.menu for name, box in self.format_bar.boxes.items()},
         }  # fmt: skip
-        return (
-            controls.get(fault.setting, self.use)
-            if isinstance(fault, SettingNeeded)
-            else controls["label"]
-            if fault
-            else self.use
-        )
+        if isinstance(fault, SettingNeeded):
+            return controls.get(fault.setting, self.use)
+        return controls["label"] if fault else self.use
 
 
 def _scene(request: PreviewRequest, shown: Preview | None, into: TableScene, holdout: float) -> Work[TableScene]:

@@ -4,12 +4,11 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QBrush, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QApplication,
-    QHeaderView,
     QLineEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -58,9 +57,6 @@ class CellEditor(QTableWidget):
         self._uses: Mapping[int, str] = {}
         self.used_columns = 0
         self.setAccessibleName("The table's cells, to type in")
-        self.setWordWrap(False)
-        self.setCornerButtonEnabled(False)
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.setItemDelegate(delegate := _CellDelegate(self))
         delegate.typing.connect(self.typing)
@@ -138,12 +134,6 @@ class CellEditor(QTableWidget):
         if action == self.CursorAction.MovePrevious and row > 1 and column == 0:
             return self.model().index(row - 1, max(0, self.used_columns - 1))
         return super().moveCursor(action, modifiers)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(look.px(300), look.px(130))
-
-    def sizeHint(self) -> QSize:
-        return self.minimumSizeHint()
 
     def _next_row(self) -> QModelIndex:
         return self.model().index(min(self.currentRow() + 1, self.rowCount() - 1), 0)

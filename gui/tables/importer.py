@@ -31,18 +31,16 @@ class TableImporter(QObject):
         self.dialog: TableDialog | None = None
         self._recovered = drafts.track("table", self, TableDraft, self._draft)
 
-    def open(self, path: Path, into: Scene) -> None:
-        self._preview(path, into)
+    def open(self, content: Path | str | None, into: Scene) -> None:
+        """A file, or pasted text. With None it is typed, starting from the scene's own table if that is small."""
+        self.reopen(into)
+        self.confirm_discard(partial(self._open_dialog, content, into))
 
     def paste(self, text: str, into: Scene) -> None:
         if text.strip():
-            self._preview(text, into)
+            self.open(text, into)
         else:
             self.failed.emit("There is no table to paste. Copy its cells in a spreadsheet first.")
-
-    def type(self, into: Scene) -> None:
-        """Starts from the scene's own table if it is small, and otherwise from an empty sheet."""
-        self._preview(None, into)
 
     def reopen(self, into: Scene) -> None:
         """Go on with the table that was being typed when the last window ended, if there is one."""
@@ -63,10 +61,6 @@ class TableImporter(QObject):
 
     def _draft(self) -> TableDraft | None:
         return self.dialog.draft() if self.dialog else self._recovered
-
-    def _preview(self, content: Path | str | None, into: Scene) -> None:
-        self.reopen(into)
-        self.confirm_discard(partial(self._open_dialog, content, into))
 
     def _open_dialog(self, content: Path | str | TableDraft | None, into: Scene) -> None:
         # Imported here, since most starts never open a table.

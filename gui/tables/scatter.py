@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from shatterlab.engine.lab import Floats
+from shatterlab.engine.data.dataset import axis_range
 from shatterlab.engine.tables.preview import ScatterSample
-from shatterlab.gui.plotting import Axes, Axis, Canvas, Plot, Shape
-from shatterlab.gui.widgets.theme import Role
+from shatterlab.engine.text import words
+from shatterlab.gui.plotting import Axes, Axis, Canvas, Part, Picture, Plot, legend
 
+_ROWS = Part("rows", "The rows")
+PICTURE = Picture("scatter", "Scatter plot", (_ROWS,))
 _GOLDEN = 0.618034  # its multiples spread the points of a strip evenly
 
 
@@ -14,16 +16,10 @@ def display(plot: Plot, scatter: ScatterSample | None, classes: tuple[str, str] 
     if scatter is None:
         plot.display(None, _nothing)
         return
-    axes = [_axis(values, title) for values, title in zip(scatter.values.T, scatter.titles, strict=True)]
+    axes = [Axis(*axis_range(scatter.values[:, index]), title[:100]) for index, title in enumerate(scatter.titles)]
     up = axes[1] if len(axes) > 1 else Axis(-0.6, 1.6, hidden=True)
     plot.display(Axes(axes[0], up, top=22), _draw, scatter, classes)
     plot.setAccessibleDescription(" against ".join(reversed(scatter.titles)))
-
-
-def _axis(values: Floats, title: str) -> Axis:
-    low, high = float(values.min()), float(values.max())
-    margin = max(0.05 * (high - low), 1e-9 * abs(low), 1e-100) if high > low else max(1.0, abs(low) / 2)
-    return Axis(low - margin, high + margin, title[:100])
 
 
 def _nothing(canvas: Canvas) -> None:
@@ -39,9 +35,5 @@ def _draw(canvas: Canvas, scatter: ScatterSample, classes: tuple[str, str] | Non
         canvas.dots(xs, ys, "neutral", size, "diamond")
         return
     canvas.examples(xs, ys, positive, size, width=0.8, alpha=0.85)
-    key, left = canvas.tile(0, -30, canvas.width, 22, Axis(0, canvas.width), Axis(0, 1)), 6.0
-    marks: tuple[tuple[str, Role, Shape], ...] = (classes[1], "positive", "circle"), (classes[0], "negative", "square")
-    for name, role, shape in marks:
-        key.dots(left, 0.5, role, 11, shape)
-        area = key.text(left + 11, 0.5, name[:100], role, "strong", anchor=(0, 0.5), width=canvas.width / 2 - 30)
-        left += area.width() + 34
+    entries = legend.labels(_ROWS, words.shortened(classes[1]), words.shortened(classes[0]))
+    legend.draw(canvas, entries, -30, align=0)

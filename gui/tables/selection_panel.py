@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from shatterlab.engine.tables.options import FileData
-from shatterlab.engine.tables.preview import Preview, TableSource
+from shatterlab.engine.tables.options import FileData, TableSource
+from shatterlab.engine.tables.preview import Preview
 from shatterlab.engine.tables.table import ParsedTable
 from shatterlab.engine.text import words
 from shatterlab.gui.widgets.inputs import Slider
@@ -13,7 +13,7 @@ from shatterlab.gui.widgets.layout import STRETCH, button, hbox, label, tooltip,
 from .format_bar import ChoiceBox
 from .tick_list import TickItem, TickList
 
-NO_TEST, HOLD_OUT, OTHER_FILE = "none", "hold-out", "other"
+NO_TEST, HOLD_OUT, OTHER_FILE = "none", "hold-out", "other"  # what `test` offers beside each TableSource
 _PERCENT_A_STEP, _MOST_STEPS = 5, 10
 
 
@@ -23,8 +23,6 @@ def _help(name: str) -> str:
 
 class SelectionPanel(QWidget):
     changed = Signal(object)  # a dict of FileData's fields
-    test_picked = Signal(object)  # a TableSource, or one of the three words above
-    share_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,19 +45,12 @@ class SelectionPanel(QWidget):
         self._share_row.setLayout(hbox(self.share, self._share_text, grow=self.share))
         self.label.picked.connect(self._pick_label)
         self.positive.toggled.connect(self._toggle_class)
-        self.features.toggled.connect(self._toggle_entry)
-        self.test.picked.connect(self.test_picked)
+        self.features.toggled.connect(self.toggle_feature)
         self.share.valueChanged.connect(self._show_share)
-        self.share.valueChanged.connect(self.share_changed)
         self._show_share()
         self.setEnabled(False)  # until there is a table
-        features = vbox(
-            hbox(label("Features", "muted"), STRETCH, self.all),
-            self.features,
-            hbox(STRETCH, self.categories),
-            gap=0,
-            grow=self.features,
-        )
+        heading = hbox(label("Features", "muted"), STRETCH, self.all)
+        features = vbox(heading, self.features, hbox(STRETCH, self.categories), gap=0, grow=self.features)
         positive = vbox(label("Positive class", "muted"), self.positive, gap=3)
         self.setLayout(vbox(self.label, positive, features, self.test, self._share_row, gap=8, grow=features))
 
@@ -100,10 +91,6 @@ class SelectionPanel(QWidget):
         if self.preview and index != self.preview.label:
             ticked = {key for key in self.features.ticked if isinstance(key, int)}
             self._tick_features({index} if self.preview.request.most_features == 1 else ticked ^ {index})
-
-    def _toggle_entry(self, place: int) -> None:
-        if isinstance(index := self.features.entries[place].key, int):
-            self.toggle_feature(index)
 
     def _tick_all(self) -> None:
         if preview := self.preview:
@@ -148,15 +135,14 @@ class SelectionPanel(QWidget):
             kept = [number for number in chosen or () if number != index + 1]
             self.changed.emit({"label": index + 1, "positive": None, "features": kept or None})
 
-    def _toggle_class(self, place: int) -> None:
-        entries, key = self.positive.entries, self.positive.entries[place].key
-        ticked = set(self.positive.ticked) ^ {key}
-        classes = self.preview and self.preview.classes
-        if classes and len(classes.keys) == 2 and place < 2:  # one of two is always positive, so a click swaps them
-            ticked = {key} if key in ticked else {entries[1 - place].key}
-        self.positive.show_entries(entries, ticked)
-        if self.preview and self.preview.label is not None:
-            self.changed.emit({"label": self.preview.label + 1, "positive": sorted(map(str, ticked))})
+    def _toggle_class(self, key: str) -> None:
+        if (preview := self.preview) and preview.label is not None:
+            ticked = set(self.positive.ticked) ^ {key}
+            keys = preview.classes.keys if preview.classes else ()
+            if len(keys) == 2 and key in keys:  # one of two is always positive, so a click swaps them
+                ticked = {key} if key in ticked else {other for other in keys if other != key}
+            self.positive.show_entries(self.positive.entries, ticked)
+            self.changed.emit({"label": preview.label + 1, "positive": sorted(map(str, ticked))})
 
     def _show_share(self) -> None:
         self._share_text.setText(words.percent(self.holdout))
@@ -170,8 +156,8 @@ def _feature_item(table: ParsedTable, index: int) -> TickItem:
         return TickItem(index, column.name, "counts rows")
     if table.is_identifier(index):
         return TickItem(index, column.name, "identifier")
+    if column.empty:
+        return TickItem(index, column.name, "empty")
     if column.kind == "text":
-        return TickItem(
-            index, column.name, "empty" if column.empty else "categories" if column.role == "category" else "text"
-        )
+        return TickItem(index, column.name, "categories" if column.role == "category" else "text")
     return TickItem(index, column.name, f"{gaps:,} missing" if (gaps := int(column.missing.sum())) else "")

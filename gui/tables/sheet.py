@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
 from shatterlab.engine.lab import Bools
 from shatterlab.engine.tables.table import ParsedTable
@@ -25,6 +25,11 @@ def cell_font(style: Style) -> QFont:
 
 
 def style_cells(view: QTableView) -> None:
+    """As the preview and the editor both show them, at the present scale."""
+    view.setWordWrap(False)
+    view.setCornerButtonEnabled(False)
+    view.setMinimumSize(look.px(300), look.px(130))
+    view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     view.setStyleSheet(
         f"QTableView {{ gridline-color: {look.color('grid').name()}; }}"
         f"QTableView::item:selected {{ background: {look.color('selection').name()}; "
@@ -33,6 +38,7 @@ def style_cells(view: QTableView) -> None:
         f"QHeaderView::section {{ color: {look.color('muted').name()}; font-weight: normal; }}"
         f"QLineEdit {{ padding: 0; border-radius: 0; }}"
     )
+    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     view.verticalHeader().setMinimumSectionSize(1)
     view.verticalHeader().setDefaultSectionSize(look.px(27))
 
@@ -90,12 +96,9 @@ class PreviewGrid(QTableView):
         self.setHorizontalHeader(_ColumnHeader(self))
         self.setModel(self.cells)
         self.setTabKeyNavigation(False)
-        self.setWordWrap(False)
-        self.setCornerButtonEnabled(False)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         rows = self.verticalHeader()
-        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         rows.setSectionsClickable(False)
         self._rescale()
@@ -103,26 +106,23 @@ class PreviewGrid(QTableView):
 
     def show_table(self, table: ParsedTable, uses: Mapping[int, str], kept: Bools | None) -> None:
         cells = self.cells
+        cells.uses, cells.kept = uses, kept
         if table is not cells.table:
             cells.beginResetModel()
-            cells.table, cells.uses, cells.kept = table, uses, kept
+            cells.table = table
             cells.endResetModel()
-            self._rescale()
-        cells.uses, cells.kept = uses, kept
+            self._fit_columns()
         self.viewport().update()
         self.horizontalHeader().viewport().update()
 
     def point_at(self, row: int, column: int) -> None:
         self.scrollTo(self.cells.index(row, column), QTableView.ScrollHint.PositionAtCenter)
 
-    def minimumSizeHint(self) -> QSize:
-        return QSize(look.px(300), look.px(130))
-
-    def sizeHint(self) -> QSize:
-        return self.minimumSizeHint()
-
     def _rescale(self) -> None:
         style_cells(self)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
         if table := self.cells.table:
             width_of, bold = QFontMetrics(cell_font("body")).horizontalAdvance, QFontMetrics(cell_font("strong"))
             first = zip(*map(table.cells, range(min(60, table.rows))), strict=True)

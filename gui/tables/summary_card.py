@@ -38,7 +38,7 @@ class SummaryCard(Card):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._settled:
-            paint_card(self, edge="error", width=3)
-        else:
+        if self._settled:
             paint_card(self)
+        else:
+            paint_card(self, edge="error", width=3)

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, QStringListModel, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from shatterlab.gui.widgets.icons import paint_sign
 from shatterlab.gui.widgets.theme import look
@@ -23,66 +23,51 @@ class TickItem(NamedTuple):
     faulty: bool = False
 
 
-class TickList(QListView):
+class TickList(QListWidget):
     """It only reports a click or Space. Its owner says what is ticked."""
 
-    toggled = Signal(int)  # a place in `entries`
+    toggled = Signal(object)  # an entry's key
 
     def __init__(self, name: str, most_rows: float) -> None:
         super().__init__()
         self._most_rows = most_rows  # that it asks room for
         self.entries: Sequence[TickItem] = ()
         self.ticked: Collection[object] = ()
-        self._names = _TickModel(self)
-        self.setModel(self._names)
         self.setAccessibleName(name)
         self.setItemDelegate(_TickDelegate(self))
         self.setUniformItemSizes(True)
-        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def show_entries(self, entries: Sequence[TickItem], ticked: Collection[object]) -> None:
         self.entries, self.ticked = entries, ticked
-        if (names := [entry.name for entry in entries]) != self._names.stringList():
-            self._names.setStringList(names)
+        if (names := [entry.name for entry in entries]) != [self.item(row).text() for row in range(self.count())]:
+            self.clear()
+            self.addItems(names)
             self.updateGeometry()
+        for row, entry in enumerate(entries):  # for a screen reader
+            self.item(row).setCheckState(Qt.CheckState.Checked if entry.key in ticked else Qt.CheckState.Unchecked)
         self.viewport().update()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(look.px(120), look.px(2 * _ROW_HEIGHT + 6))
 
     def sizeHint(self) -> QSize:
-        return QSize(
-            look.px(120), round(look.px(_ROW_HEIGHT) * max(2, min(len(self.entries), self._most_rows))) + look.px(6)
-        )
+        rows = max(2, min(len(self.entries), self._most_rows))
+        return QSize(look.px(120), round(look.px(_ROW_HEIGHT) * rows) + look.px(6))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         if event.button() == Qt.MouseButton.LeftButton and (row := self.indexAt(event.position().toPoint()).row()) >= 0:
-            self.toggled.emit(row)
+            self.toggled.emit(self.entries[row].key)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.entries:
-            self.toggled.emit(max(0, self.currentIndex().row()))
+            self.toggled.emit(self.entries[max(0, self.currentRow())].key)
         else:
             super().keyPressEvent(event)
-
-
-class _TickModel(QStringListModel):
-    """Tells a screen reader what is ticked."""
-
-    def __init__(self, view: TickList) -> None:
-        super().__init__(view)
-        self._view = view
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        if role == Qt.ItemDataRole.CheckStateRole and 0 <= index.row() < len(self._view.entries):
-            ticked = self._view.entries[index.row()].key in self._view.ticked
-            return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
-        return super().data(index, role)
 
 
 class _TickDelegate(QStyledItemDelegate):
@@ -91,6 +76,9 @@ class _TickDelegate(QStyledItemDelegate):
     def __init__(self, view: TickList) -> None:
         super().__init__(view)
         self._view = view
+
+    def editorEvent(self, *_: object) -> bool:
+        return False  # a click or Space is left to the list's owner
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(1, look.px(_ROW_HEIGHT))

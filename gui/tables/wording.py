@@ -43,18 +43,17 @@ def _problem(preview: Preview) -> str:
         asks_label = isinstance(preview.problem, SettingNeeded) and preview.problem.setting == "label"
         listed = list(preview.candidates)[:12] if asks_label else []
         candidates = (_capital(choices.describe(preview.table, index)) + "." for index in listed)
-        return "\n".join([with_remedy(preview.problem), *candidates])
-    if preview.test_problem and preview.request.test:
-        return with_remedy(preview.test_problem, preview.request.test.name)
-    return ""
+        return "\n".join([_with_remedy(preview.problem), *candidates])
+    assert preview.test_problem and preview.request.test
+    return _with_remedy(preview.test_problem, preview.request.test.name)
 
 
-def with_remedy(refusal: Refusal, file: str = "") -> str:
+def _with_remedy(refusal: Refusal, file: str = "") -> str:
     cause = str(refusal)
-    if file or cause.startswith(("has ", "is ", "holds ", "should ")):
-        cause = f"{file}: {cause}" if file else f"The table {cause}"
+    if file:
+        cause = f"{file}: {cause}"
     else:
-        cause = _capital(cause)
+        cause = f"The table {cause}" if cause.startswith(("has ", "is ", "holds ", "should ")) else _capital(cause)
     if isinstance(refusal, SettingNeeded) and refusal.cell and refusal.setting == "features":
         return f"{cause}.\nUntick that column, or correct the cell."
     return f"{cause}.\n{_REMEDIES.get(refusal.setting, '')}" if isinstance(refusal, SettingNeeded) else f"{cause}."

@@ -221,7 +221,7 @@ def test_an_identifier_holds_distinct_whole_numbers(tmp_path, numbers, left_out)
 
 def test_a_typed_table_leaves_out_its_identifier_too():
     cells = [["id", "size", "sky", "label"], ["4", "1.5", "a", "no"], ["9", "2", "b", "yes"], ["20", "3", "a", "no"]]
-    source = typed.holding(typed.of_points(None, 10)[0], cells)
+    source = typed.with_cells(typed.of_points(None, 10)[0], cells)
     assert finish(preview.make(preview.PreviewRequest(source, 10))).examples.plan.names == (
         "size",
         "sky = a",

@@ -110,6 +110,7 @@ def test_an_identifier_can_be_ticked_back(user, table):
 
 def test_test_arrays_are_proposed(user, table):
     table.open(npz(X=POINTS, y=LABELS, X_test=POINTS[:3], y_test=LABELS[:3]), "split.npz")
+    assert table.dialog.preview.test_table.lines.numbers == [1, 2, 3]
     scene = table.use()
     assert (tuples(scene.data.points), tuples(scene.test.points)) == (POINTS, POINTS[:3])
 
@@ -117,7 +118,7 @@ def test_test_arrays_are_proposed(user, table):
 def test_unclear_arrays_are_asked_for(user, table):
     table.open(npz(A=POINTS[::-1], B=POINTS, c=LABELS), "unclear.npz")
     assert not table.dialog.use.isEnabled()
-    table.choose(table.dialog.reading.boxes["arrays"], "Features in B")
+    table.choose(table.dialog.format_bar.boxes["arrays"], "Features in B")
     assert tuples(table.use().data.points) == POINTS
 
 
@@ -199,7 +200,7 @@ def test_a_table_can_be_pasted_or_dropped(user, table, tmp_path):
 
 def test_doubts_are_settled_in_the_preview(table):
     table.open("2019;2020;label\n1.234;7;0\n12;9;1\n30;4;0\n25;1;1\n")
-    boxes = table.dialog.reading.boxes
+    boxes = table.dialog.format_bar.boxes
     assert table.dialog.preview.problem.setting == "header"
     assert boxes["header"].menu.currentIndex() == -1
     table.choose(boxes["header"], "Row 1")
@@ -334,7 +335,7 @@ def typed(user, keys):
 
 
 def test_a_table_can_be_typed_and_then_corrected(user, table):
-    user.window.tables.type(user.scene)
+    user.window.tables.open(None, user.scene)
     user.settle()
     assert table.said.startswith("Type one example in each row")
     assert not table.dialog.use.isEnabled()
@@ -344,7 +345,7 @@ def test_a_table_can_be_typed_and_then_corrected(user, table):
         ((1, 5), (2, 3.125), (3, 4), (4, 1)),
         (-1, -1, 1, 1),
     )
-    user.window.tables.type(scene.edit(holdout=0.25))
+    user.window.tables.open(None, scene.edit(holdout=0.25))
     user.settle()
     assert table.dialog.editor.cells()[:2] == [["x1", "x2", "label"], ["1", "5", "no"]]
     typed(user, "7")
@@ -355,7 +356,7 @@ def test_a_table_can_be_typed_and_then_corrected(user, table):
 
 def test_new_names_widen_a_typed_table_and_the_lab_keeps_its_names_and_numbers(user, table):
     user.go("conjunctions")
-    user.window.tables.type(user.scene)
+    user.window.tables.open(None, user.scene)
     user.settle()
     editor = table.dialog.editor
     editor.setCurrentCell(0, 0)
@@ -372,7 +373,7 @@ def test_new_names_widen_a_typed_table_and_the_lab_keeps_its_names_and_numbers(u
 
 def test_the_label_of_the_labs_own_points_moves_to_the_new_last_column(user, table):
     user.go("mistakes")
-    user.window.tables.type(user.scene)
+    user.window.tables.open(None, user.scene)
     user.settle()
     table.dialog.editor.setCurrentCell(0, 2)
     typed(user, "x3\ty\n1\t2\t3\tno\t4\t5\t6\tyes\t")
