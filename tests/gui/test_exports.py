@@ -88,6 +88,16 @@ def test_a_gif_ends_on_the_last_picture_and_within_forty_seconds(prepared):
     assert np.abs(np.asarray(moving.convert("RGB"), int) - np.asarray(made(".png", 1))).mean() < 3  # of 255
 
 
+@pytest.mark.parametrize("name", ["boosting", "interval", "mistakes"])
+def test_a_gif_frame_with_copied_charts_is_the_one_painted_afresh(prepared, name):
+    result, positions = lab.last(labs.run(labs.opening_scene(name))), [0.3, 0.6, 1, 1.5, 3.5, 4]
+    framing = Framing((700, 400))
+    with Snapshot(result, framing) as film, Snapshot(result, framing) as fresh:
+        for position, frame in zip(positions, gif._frames(film, positions), strict=True):
+            fresh.seek(position)
+            assert frame == fresh.image(), position
+
+
 def test_a_wrong_chart_is_refused_before_the_long_work(prepared, tmp_path):
     scene = labs.opening_scene("interval").edit(m=3000, trials=10**6)
     with pytest.raises(Refusal, match="chart: should be one of stage"):
