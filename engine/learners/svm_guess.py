@@ -46,32 +46,40 @@ class _Guess:
         self._low = self._high = np.zeros(len(y))
 
     def improve(self, c: float, rounds: int) -> Work[None]:
-        """It ends early after a round that takes no α to or from 0 or C."""
+        """It ends early once hardly any α is still to go to or from 0 or C."""
         self._low, self._high = np.minimum(c * self._y, 0), np.maximum(c * self._y, 0)
         damping = _FIRST_DAMPING
         for _ in range(rounds):
-            changes = yield from self._smo()
+            yield from self._smo()
             clamped = yield from self._damped_step(damping)
-            if clamped == 0 and changes <= 2:
+            if clamped == 0 and self._wrongly_held() <= 2:
                 return
             damping *= 4 if clamped is None else 0.5
 
     def scale_up(self, c: float) -> bool:
-        """For the next stage's C, if that gains. False where no α has reached this stage's, so that none is needed."""
+        """For the next C, unless w is too long already. False if no α has reached this C, so that none is needed."""
         alphas, sums = np.abs(self.signed_alphas), self._y - self._gradient
         capped = alphas >= self._high - self._low
-        if alphas.sum() > self.signed_alphas @ sums / 2:
+        if capped.any() and alphas.sum() > self.signed_alphas @ sums / 2:
             self.signed_alphas = np.where(capped, c * self._y, _GROWTH * self.signed_alphas)
             self._gradient = self._y - _GROWTH * sums
         return bool(capped.any())
 
-    def _smo(self) -> Work[int]:
-        """Steps on the pair that is furthest from optimal. Returns how many took an α to or from 0 or C."""
+    def _wrongly_held(self) -> int:
+        """How many α at 0 or C would gain by leaving it, at the offset that the free points suggest."""
+        can_rise, can_fall = self.signed_alphas < self._high, self.signed_alphas > self._low
+        if not len(on_boundary := self._gradient[can_rise & can_fall]):
+            return 0
+        above = self._gradient - on_boundary.sum() / len(on_boundary)
+        return int(np.count_nonzero(~can_fall & (above > _CLOSE_ENOUGH) | ~can_rise & (above < -_CLOSE_ENOUGH)))
+
+    def _smo(self) -> Work[None]:
+        """Steps on the pair that is furthest from optimal, while they often take an α to or from 0 or C."""
         matrix, signed_alphas, low, high = self._matrix, self.signed_alphas, self._low, self._high
         # The gradient twice over: among the points whose signed α can rise, and among those whose can fall.
         rising = np.where(signed_alphas < high, self._gradient, -np.inf)
         falling = np.where(signed_alphas > low, self._gradient, np.inf)
-        least_curvature, changes, idle_steps = _LEAST_CURVATURE * matrix.size, 0, 0
+        least_curvature, idle_steps = _LEAST_CURVATURE * matrix.size, 0
         for step in range(1, 1 + _MOST_STEPS * len(low)):
             up, down = int(rising.argmax()), int(falling.argmin())
             highest, lowest = rising.item(up), falling.item(down)
@@ -86,7 +94,7 @@ class _Guess:
             if length == best and falling.item(up) == highest and rising.item(down) == lowest:
                 idle_steps += 1  # both points were free, and stay so
             else:
-                changes, idle_steps = changes + 1, 0
+                idle_steps = 0
                 falling[up], rising[down] = highest, lowest
             signed_alphas[up] += length
             signed_alphas[down] -= length
@@ -100,7 +108,6 @@ class _Guess:
             if step % _STEPS_BETWEEN_PAUSES == 0:
                 yield
         self._gradient = np.where(np.isfinite(rising), rising, falling)
-        return changes
 
     def _damped_step(self, damping: float) -> Work[int | None]:
         """How many α it takes to 0 or C. None if it would be no gain, and so is not taken."""
