@@ -17,7 +17,7 @@ class Overlay(QWidget):
         self.raise_()
 
 
-class Blank(Overlay):
+class BlankScreen(Overlay):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(BLANK))

@@ -9,7 +9,7 @@ from shatterlab.gui.widgets import dialogs
 from shatterlab.gui.widgets.theme import look
 
 from .drawings import Drawings, StoredDrawings
-from .overlays import Blank, Spotlight
+from .overlays import BlankScreen, Spotlight
 from .pen import Pen
 from .preferences import ZOOMS, Preferences
 from .workspace import Workspace
@@ -36,7 +36,7 @@ class Presenter(QObject):
         self.presenting = False
         self.controls_wanted = True
         self.drawings = Drawings(workspace.open_lesson)
-        self.pen, self.spotlight, self.blank = Pen(window, workspace.stack), Spotlight(window), Blank(window)
+        self.pen, self.spotlight, self.blank = Pen(window, workspace.stack), Spotlight(window), BlankScreen(window)
         self.blank.hide()
         self.spotlight.hide()
         self.view: PresenterView | None = None
