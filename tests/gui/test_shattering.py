@@ -121,7 +121,7 @@ def test_the_wall_is_filtered_and_paged(user):
     user.press("only_impossible")
     assert title(user, "wall") == "The impossible labelings"
     user.keys("Home")
-    assert conflict(user) == ("BD", "AC")
+    assert title(user) == "Impossible: the segment B–D crosses the segment A–C"
     load(user, points=SIXTEEN, labeling="+" * 16)
     (first_page,) = user.texts("wall")
     assert first_page.startswith("1 to ") and first_page.endswith(" of 65,536")
