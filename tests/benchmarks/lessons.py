@@ -22,7 +22,8 @@ from tests.benchmarks.window import open_window
 def is_whole(slideshow):
     """Whether the slide has the pictures and the words of the present press."""
     has_results = all(source.result for source in slideshow.sources)
-    return has_results and not slideshow._runner.busy and slideshow.slide.updatesEnabled()
+    is_worded = slideshow._worded_beat == slideshow.beat if slideshow._running else not slideshow._runner.busy
+    return has_results and is_worded and slideshow.slide.updatesEnabled()
 
 
 def presses(user, path):
