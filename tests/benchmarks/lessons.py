@@ -94,6 +94,7 @@ def rows():
         with tempfile.TemporaryDirectory() as folder:
             opening.save_lesson(lesson, path := Path(folder, "large.lesson"), [])
             os.environ["SHATTERLAB_HOME"] = folder  # so that no earlier lesson is recovered
-            window = open_window().window
-            frame, use = max((longest_frame(window, act), use) for use, act in uses(window, path))
+            user = open_window()
+            frame, use = max((longest_frame(user.window, act), use) for use, act in uses(user.window, path))
+            user.kill()
         yield f"The longest frame with a lesson of {name}", "100 ms", f"{frame:.0f} ms ({use})", frame <= 100
