@@ -56,7 +56,7 @@ def test_a_failure_becomes_a_message_over_the_last_picture(user, monkeypatch):
 
     before = user.answer
     with monkeypatch.context() as patch:
-        patch.setattr(labs, "run", broken)
+        patch.setattr(user.bench, "_run", broken)
         user.type("m", 5)
     assert user.message == "Something went wrong: ZeroDivisionError: oh dear"
     assert user.answer == before
@@ -71,7 +71,7 @@ def test_long_work_shows_its_progress(user, monkeypatch):
         release.wait()
         yield from real(scene, earlier)
 
-    monkeypatch.setattr(labs, "run", slow)
+    monkeypatch.setattr(user.bench, "_run", slow)
     user.bench.panel.edit(m=5)
     user.wait_until(user.bench.progress.isVisible)
     assert user.bench.progress.grab().toImage().pixelColor(10, 1) == look.color("accent")
