@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from shatterlab.engine import bundled, labs, opening
 from shatterlab.engine.lab import last
@@ -14,7 +15,7 @@ from shatterlab.engine.lessons import beats
 from shatterlab.engine.lessons.beats import StagedPicture, Staging
 from shatterlab.engine.lessons.lesson import Step
 from shatterlab.gui.export.snapshot import Framing, Snapshot
-from shatterlab.gui.plotting import placement
+from shatterlab.gui.plotting import markers, placement
 from shatterlab.gui.plotting.axes import Axes, Axis
 from shatterlab.gui.plotting.parts import Part
 from shatterlab.gui.plotting.plot import Plot
@@ -118,3 +119,26 @@ def test_the_points_on_segments_lie_on_them_and_inside_the_picture():
     )
     assert points[:, 0] == pytest.approx(points[:, 1])
     assert -2 < points.min() < 5 and 95 < points.max() < 101
+
+
+def test_trying_the_best_places_first_puts_a_label_where_trying_them_all_would(monkeypatch):
+    rng, area = np.random.default_rng(3), QRectF(0, 0, 400, 300)
+    for count in (0, 5, 50, 2000):
+        anchors, marks = rng.uniform(0, 300, (13, 2)), rng.uniform(0, 300, (count, 2))
+        texts = [QRectF(*corner, 60, 18) for corner in anchors[:3]]
+        quick = placement.clearest(70, 18, anchors, 5, area, marks, texts)
+        with monkeypatch.context() as patch:
+            patch.setattr(placement, "_FIRST_TRIED", 10_000)
+            assert placement.clearest(70, 18, anchors, 5, area, marks, texts) == quick
+
+
+@pytest.mark.parametrize("shape", ["circle", "square", "diamond"])
+@pytest.mark.parametrize("size", [4, 10.6, 11, 21, 32])
+def test_a_stamped_marker_has_the_area_of_its_size(prepared, shape, size):
+    image = QImage(60, 60 * (markers.CROWD + 1), QImage.Format.Format_RGB32)
+    image.fill(QColor("black"))
+    ys = 30.0 + 60 * np.arange(markers.CROWD + 1)
+    with QPainter(image) as painter:
+        markers.draw(painter, np.full_like(ys, 30), ys, np.full_like(ys, size), shape, QColor("white"), QColor(), 0)
+    area = np.frombuffer(image.constBits(), np.uint8)[1::4].sum() / 255 / len(ys)
+    assert area == pytest.approx(np.pi * size**2 / 4, rel=0.05)

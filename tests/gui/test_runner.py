@@ -2,10 +2,12 @@ import itertools
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 import shiboken6
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from shatterlab.engine import labs
 from shatterlab.engine.learners import compiled_loops, cores
@@ -107,3 +109,27 @@ def test_a_forest_is_shown_while_the_compiler_works(user, monkeypatch):
     assert (user.position, compiled_loops.is_ready()) == ("Tree 8 of 8", False)
     compiler.stdin.close()
     user.wait_until(lambda: compiled_loops.is_ready() and compiled_loops._wait is None)
+
+
+def test_a_worker_stays_paused_until_its_first_value_is_painted(prepared, qtbot, monkeypatch):
+    events = []
+
+    class Picture(QWidget):
+        def paintEvent(self, event):
+            time.sleep(0.02)  # a worker that was free would go on meanwhile
+            events.append("painted")
+
+    def work():
+        yield "first"
+        events.append("went on")
+
+    monkeypatch.setattr(threads, "LONGEST_PAUSE", 60)
+    qtbot.addWidget(picture := Picture())
+    picture.show()
+    qtbot.waitUntil(lambda: bool(events))
+    events.clear()
+    runner = Runner()
+    runner.produced.connect(lambda _: picture.update())
+    with qtbot.waitSignal(runner.finished):
+        runner.start(work)
+    assert events[-2:] == ["painted", "went on"]
