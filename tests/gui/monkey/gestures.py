@@ -100,6 +100,8 @@ def rare_key(monkey):
 
 @changes_only_the_scene_on_show
 def control(monkey):
+    if monkey.user.window.workspace.bench is None:
+        return  # a slide of words alone has no controls, and those of the lab behind it are out of reach
     column = monkey.user.bench.controls
     if monkey.random.random() < 0.1 or not column.rows:
         column.more.click()
