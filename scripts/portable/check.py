@@ -159,6 +159,7 @@ class Lecture:
             pc.press("ctrl+o")
             pc.choose_file("Open", pc.documents / name)
             wait_for(f"the lesson {name}", lambda: self._kept("whereabouts")["lesson"])
+            pc.wait_for_window("– Shatterlab")
             self._look(picture)
             pc.press("Next")
             self._look(f"{picture}-later")
