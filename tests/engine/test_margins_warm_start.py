@@ -5,7 +5,6 @@ import sys
 
 import numpy as np
 import pytest
-from scipy.optimize import nnls
 
 from shatterlab.engine import labs
 from shatterlab.engine.data import editing
@@ -116,11 +115,13 @@ assert not {"scipy", "numba"} & sys.modules.keys()
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
-def test_nonnegative_least_squares_comes_as_near_as_scipy():
+def test_nonnegative_least_squares_meets_the_conditions_of_an_optimum():
+    """scipy is no oracle here: its releases 1.13 and 1.15 each fail on one of these."""
     rng = np.random.default_rng(2)
     for _ in range(200):
         columns = rng.normal(size=rng.integers(1, (9, 30))).round(rng.choice([0, 9]))  # whole numbers tie and repeat
         target = rng.normal(size=len(columns))
         weights = nonnegative_least_squares(columns, target)
         assert weights.min() >= 0
-        assert np.linalg.norm(columns @ weights - target) == pytest.approx(nnls(columns, target)[1], abs=1e-9)
+        gains = (target - columns @ weights) @ columns
+        assert gains.max() < 1e-9 and np.abs(gains[weights > 0]).max(initial=0) < 1e-9
